@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+
+pub mod check;
+mod column;
+mod error;
+mod ids;
+mod import;
+mod matching;
+mod max_flow;
+mod memory;
+mod min_cost;
+mod number;
+mod options;
+mod shape;
+
+pub use error::Error;
+pub use import::FlowGraph;
+pub use matching::{
+    Bipartite, Matching, Pair, Usage, WeightedMatching, bipartite_matching, cheapest_largest_matching,
+    heaviest_matching,
+};
+pub use max_flow::{Cut, Flow, Network, Path, max_flow};
+pub use min_cost::{CostFlow, CostNetwork, min_cost_flow};
+pub use number::{Amount, Capacity, Integer, Limit};
+pub use options::{Algorithm, Options};
+pub use petgraph;
+pub use shape::EdgeFlow;

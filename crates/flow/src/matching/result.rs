@@ -1,0 +1,96 @@
+//! A largest matching and its cover, in the caller's ids.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::bipartite::Sides;
+use super::state::{CLOSED, State};
+use crate::Algorithm;
+use crate::memory::NONE;
+
+/// A matched edge and its ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pair<N, E> {
+    /// The end on the left side.
+    pub left: N,
+    /// The end on the right side.
+    pub right: N,
+    /// The edge.
+    pub edge: E,
+}
+
+/// A largest matching and its proof. `N` and `E` are the graph's node and edge ids.
+#[derive(Clone, Debug)]
+pub struct Matching<N = usize, E = usize> {
+    pub(super) sides: Arc<Sides<N, E>>,
+    pub(super) state: State,
+    len: usize,
+    engines: Vec<Algorithm>,
+}
+
+impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Matching<N, E> {
+    pub(super) fn new(sides: Arc<Sides<N, E>>, state: State, engines: Vec<Algorithm>) -> Self {
+        let len = state.left_mate.iter().filter(|&&mate| mate != NONE).count();
+        Matching { sides, state, len, engines }
+    }
+
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no pairs, which is so only if the graph has no edges.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The pairs, in the order of their left nodes. O(V + E) in all.
+    pub fn pairs(&self) -> impl Iterator<Item = Pair<N, E>> + '_ {
+        (0..self.state.left_mate.len() as u32)
+            .filter_map(|left| Some(self.sides.pair(left, self.slot(left)?)))
+    }
+
+    /// The slot of a left node's matched edge.
+    #[inline]
+    pub(super) fn slot(&self, left: u32) -> Option<usize> {
+        let (graph, mate) = (&self.sides.adjacency, self.state.left_mate[left as usize]);
+        Some(graph.slots(left).start + graph.of(left).iter().position(|&right| right == mate)?)
+    }
+
+    /// The node that `node` is paired with, if any. O(1), after O(V) on the first call.
+    pub fn mate(&self, node: N) -> Option<N> {
+        let (number, left_count) = (self.sides.node_number(node)?, self.state.left_mate.len());
+        let (mate, offset) = match number.checked_sub(left_count) {
+            None => (self.state.left_mate[number], left_count),
+            Some(right) => (self.state.right[right].mate, 0),
+        };
+        (mate != NONE).then(|| self.sides.node(offset + mate as usize))
+    }
+
+    /// A smallest set of nodes that touches every edge: one end of each pair, left nodes first. O(V).
+    pub fn cover(&self) -> impl Iterator<Item = N> + '_ {
+        self.nodes_where(true)
+    }
+
+    /// A largest set of nodes of which no two share an edge: all that are not in the cover. O(V).
+    pub fn independent_set(&self) -> impl Iterator<Item = N> + '_ {
+        self.nodes_where(false)
+    }
+
+    fn nodes_where(&self, covered: bool) -> impl Iterator<Item = N> + '_ {
+        let right = &self.state.right;
+        let lefts =
+            self.state.left_mate.iter().map(|&mate| mate != NONE && right[mate as usize].mark != CLOSED);
+        let in_cover = lefts.chain(right.iter().map(|node| node.mark == CLOSED));
+        in_cover
+            .enumerate()
+            .filter(move |&(_, inside)| inside == covered)
+            .map(|(number, _)| self.sides.node(number))
+    }
+
+    /// The engines that ran, in order.
+    pub fn engines(&self) -> &[Algorithm] {
+        &self.engines
+    }
+}
