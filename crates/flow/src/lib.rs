@@ -24,4 +24,4 @@ pub use min_cost::{CostFlow, CostNetwork, min_cost_flow};
 pub use number::{Amount, Capacity, Integer, Limit};
 pub use options::{Algorithm, Options};
 pub use petgraph;
-pub use shape::EdgeFlow;
+pub use shape::{Edge, EdgeFlow};

@@ -9,7 +9,25 @@ use crate::error::Fault;
 use crate::ids::Ids;
 use crate::import::{self, FlowGraph, GraphError};
 use crate::memory::{MAX_ITEMS, push};
-use crate::{Capacity, Error};
+use crate::{Amount, Capacity, Error, Limit};
+
+/// An edge of a network, as it was stated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edge<A, N, E> {
+    /// Its id.
+    pub id: E,
+    /// Its tail, or either end if it is undirected.
+    pub from: N,
+    /// Its other end.
+    pub to: N,
+    /// The least that it must carry.
+    pub lower: A,
+    /// The most that it may carry.
+    pub capacity: Limit<A>,
+    /// The cost of a unit; 0 in a network without costs.
+    pub cost: i128,
+}
 
 /// The flow on one edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -179,6 +197,24 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Shape<N, E> {
         } else {
             Ok(self.arcs.lower.set(arc, lower)?)
         }
+    }
+
+    /// `cost` is by arc.
+    pub(crate) fn edges<A: Amount>(
+        &self,
+        cost: impl Fn(usize) -> i128,
+    ) -> impl ExactSizeIterator<Item = Edge<A, N, E>> {
+        (0..self.arcs.len()).step_by(1 + usize::from(self.names.undirected)).map(move |arc| Edge {
+            id: self.edge_of_arc(arc),
+            from: self.node(self.arcs.tails[arc]),
+            to: self.node(self.arcs.heads[arc]),
+            lower: A::from_bits(self.arcs.lower.get_or_zero(arc)),
+            capacity: match self.arcs.capacity.get(arc) {
+                INFINITE => Limit::Infinite,
+                capacity => Limit::Finite(A::from_bits(capacity)),
+            },
+            cost: cost(arc),
+        })
     }
 
     /// The net flow on an edge, given the flow on each arc.

@@ -279,6 +279,19 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
         )?)
     }
 
+    /// The number of left nodes, of right nodes and of edges.
+    pub fn counts(&self) -> (usize, usize, usize) {
+        let graph = &self.sides.adjacency;
+        (graph.left_count(), graph.right_count, graph.targets.len())
+    }
+
+    /// The edges, in the order of their left nodes.
+    pub fn edges(&self) -> impl Iterator<Item = Pair<N, E>> + '_ {
+        let graph = &self.sides.adjacency;
+        (0..graph.left_count() as u32)
+            .flat_map(move |left| graph.slots(left).map(move |slot| self.sides.pair(left, slot)))
+    }
+
     /// Chooses the engine and the deadline for later solves.
     pub fn set_options(&mut self, options: Options) {
         self.options = options;

@@ -8,7 +8,7 @@ use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::memory::NONE;
 
-/// A matched edge and its ends.
+/// An edge of a bipartite graph, and its ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pair<N, E> {

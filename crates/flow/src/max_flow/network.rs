@@ -10,7 +10,7 @@ use super::expand::Expanded;
 use super::result::Flow;
 use crate::options::Meter;
 use crate::shape::Shape;
-use crate::{Amount, Capacity, Error, FlowGraph, Options};
+use crate::{Amount, Capacity, Edge, Error, FlowGraph, Options};
 
 /// A network with capacities, built edge by edge or copied from a petgraph graph.
 ///
@@ -115,6 +115,16 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> Network<A, N, E> {
         let number = self.shape.node_number(node).ok_or(Error::UnknownNode(node))?;
         self.node_capacities.insert(number as u32, capacity.encode().ok_or(Error::BadNodeCapacity(node))?);
         Ok(())
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.shape.arcs.node_count
+    }
+
+    /// The edges, as they were stated.
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge<A, N, E>> + '_ {
+        self.shape.edges(|_| 0)
     }
 
     /// Chooses the engine and the deadline for later solves.

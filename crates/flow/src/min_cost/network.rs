@@ -10,7 +10,7 @@ use crate::column::Column;
 use crate::max_flow::bounds::{self, Balance, add};
 use crate::options::Meter;
 use crate::shape::Shape;
-use crate::{Algorithm, Capacity, EdgeFlow, Error, FlowGraph, Integer, Options};
+use crate::{Algorithm, Capacity, Edge, EdgeFlow, Error, FlowGraph, Integer, Options};
 
 /// A network with capacities, costs and supplies, built edge by edge or copied from a petgraph graph.
 ///
@@ -123,6 +123,17 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> CostNetwork<N, E> {
         lower: impl Capacity<Amount = i128>,
     ) -> Result<(), Error<N, E>> {
         Arc::make_mut(&mut self.shape).set_lower_bound(edge, lower)
+    }
+
+    /// Every node with its supply.
+    pub fn supplies(&self) -> impl ExactSizeIterator<Item = (N, i128)> + '_ {
+        (0..self.shape.arcs.node_count)
+            .map(|node| (self.shape.names.nodes.id(node), self.supplies.get_or_zero(node)))
+    }
+
+    /// The edges, as they were stated.
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge<i128, N, E>> + '_ {
+        self.shape.edges(|arc| self.costs.get(arc))
     }
 
     /// Chooses the engine and the deadline for later solves.
