@@ -1,0 +1,199 @@
+//! A rectangle of tiles, at one byte a cell.
+
+use crate::{Cell, Error, MAX_CELLS, Role, Step, Tile, Wrap};
+
+/// A rectangle of tiles. A cell's index is its position in reading order.
+///
+/// Methods that take a cell or an index panic if it is not on the board, as slices do.
+#[derive(Clone, Debug)]
+pub struct Board {
+    rows: u32,
+    columns: u32,
+    codes: Vec<u8>,
+    tiles: Vec<Tile>,
+    /// The number of cells with each code.
+    census: Vec<usize>,
+    /// The role for each code, padded so that no look-up needs a bounds check.
+    roles: [Role; 256],
+    weights: Option<Vec<i128>>,
+    wrap: Wrap,
+}
+
+impl Board {
+    /// `codes` holds each cell's position in `tiles`, in reading order.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`], or [`Error::Malformed`] if the codes do not fit the size or the tiles.
+    pub fn new(rows: usize, columns: usize, codes: Vec<u8>, tiles: Vec<Tile>) -> Result<Board, Error> {
+        if rows.max(columns).max(rows.saturating_mul(columns)) > MAX_CELLS {
+            return Err(Error::TooLarge);
+        }
+        if codes.len() != rows * columns {
+            return Err(Error::Malformed("the number of cells is not rows times columns"));
+        }
+        let mut census = census(&codes);
+        if tiles.len() > 256 || census[tiles.len()..].iter().any(|&count| count > 0) {
+            return Err(Error::Malformed("each cell must have one of at most 256 tiles"));
+        }
+        census.truncate(tiles.len());
+        let mut roles = [Role::Wall; 256];
+        roles.iter_mut().zip(&tiles).for_each(|(role, tile)| *role = tile.role);
+        let (rows, columns) = (rows as u32, columns as u32);
+        Ok(Board { rows, columns, codes, tiles, census, roles, weights: None, wrap: Wrap::default() })
+    }
+
+    /// Reads rows of the [default symbols](Tile::defaults).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Malformed`] for another symbol, or rows of unequal length.
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Board, Error> {
+        let (tiles, columns) = (Tile::defaults(), rows.first().map_or(0, |row| row.as_ref().len()));
+        if rows.iter().any(|row| row.as_ref().len() != columns) {
+            return Err(Error::Malformed("the rows differ in length"));
+        }
+        let code =
+            |byte| tiles.iter().position(|tile| tile.symbol.as_bytes() == [byte]).map(|code| code as u8);
+        let codes: Option<_> = rows.iter().flat_map(|row| row.as_ref().bytes()).map(code).collect();
+        Board::new(
+            rows.len(),
+            columns,
+            codes.ok_or(Error::Malformed("a symbol is not one of the defaults"))?,
+            tiles,
+        )
+    }
+
+    /// Gives each cell a weight of its own, in reading order.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Malformed`] unless there is one for each cell.
+    pub fn set_weights(&mut self, weights: Vec<i128>) -> Result<(), Error> {
+        if weights.len() != self.len() {
+            return Err(Error::Malformed("the number of weights is not the number of cells"));
+        }
+        self.weights = Some(weights);
+        Ok(())
+    }
+
+    /// Joins edges of the board.
+    pub fn set_wrap(&mut self, wrap: Wrap) {
+        self.wrap = wrap;
+    }
+
+    /// Which edges are joined.
+    pub fn wrap(&self) -> Wrap {
+        self.wrap
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// Whether there are no cells.
+    pub fn is_empty(&self) -> bool {
+        self.codes.is_empty()
+    }
+
+    /// The tiles, used or not.
+    pub fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+
+    /// Each cell's position in [`tiles`](Self::tiles), in reading order.
+    #[inline]
+    pub fn codes(&self) -> &[u8] {
+        &self.codes
+    }
+
+    /// The tiles that are on the board, each with the number of its cells.
+    pub fn census(&self) -> impl Iterator<Item = (&Tile, usize)> {
+        self.tiles.iter().zip(self.census.iter().copied()).filter(|&(_, count)| count > 0)
+    }
+
+    /// The number of cells with a role.
+    pub fn count(&self, role: Role) -> usize {
+        self.census().filter(|(tile, _)| tile.role == role).map(|(_, count)| count).sum()
+    }
+
+    /// Whether the cell is on the board.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.column < self.columns
+    }
+
+    /// The index of a cell.
+    #[inline]
+    pub fn index(&self, cell: Cell) -> usize {
+        cell.row as usize * self.columns as usize + cell.column as usize
+    }
+
+    /// The cell at an index.
+    #[inline]
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell { row: index as u32 / self.columns, column: index as u32 % self.columns }
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
+        let columns = self.columns;
+        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| Cell { row, column }))
+    }
+
+    /// The tile of a cell.
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> &Tile {
+        &self.tiles[usize::from(self.codes[self.index(cell)])]
+    }
+
+    /// The role of a cell.
+    #[inline]
+    pub fn role(&self, cell: Cell) -> Role {
+        self.roles[usize::from(self.codes[self.index(cell)])]
+    }
+
+    /// The weight of a cell: its own, or else its tile's.
+    #[inline]
+    pub fn weight(&self, cell: Cell) -> i128 {
+        self.weights.as_ref().map_or_else(|| self.tile(cell).weight, |weights| weights[self.index(cell)])
+    }
+
+    /// Whether the cells have weights of their own.
+    pub fn has_weights(&self) -> bool {
+        self.weights.is_some()
+    }
+
+    /// Where a step from `cell` lands, or `None` if that is off the board.
+    #[inline]
+    pub fn step(&self, cell: Cell, step: Step) -> Option<Cell> {
+        let axis = |at: u32, by: i32, size: u32, wraps: bool| match i64::from(at) + i64::from(by) {
+            to if (to as u64) < u64::from(size) => Some(to as u32),
+            to if wraps => to.checked_rem_euclid(size.into()).map(|to| to as u32),
+            _ => None,
+        };
+        let row = axis(cell.row, step.down, self.rows, self.wrap.vertical)?;
+        Some(Cell { row, column: axis(cell.column, step.right, self.columns, self.wrap.horizontal)? })
+    }
+}
+
+/// How often each byte occurs. Neighbours are often equal, so four tables keep the increments apart.
+fn census(codes: &[u8]) -> Vec<usize> {
+    let mut tables = [[0u32; 256]; 4];
+    for chunk in codes.chunks(4) {
+        tables.iter_mut().zip(chunk).for_each(|(table, &code)| table[usize::from(code)] += 1);
+    }
+    (0..256).map(|code| tables.iter().map(|table| table[code] as usize).sum()).collect()
+}

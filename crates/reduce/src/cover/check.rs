@@ -1,0 +1,63 @@
+//! The check of `cover`.
+
+use crate::checking::{
+    Runs, add_times, first_open_without, known_families, legal, meets, open_index, proved, wrong_answer,
+    wrong_certificate,
+};
+use crate::memory::filled;
+use crate::{Answer, Certificate, Problem, Refusal, Segment};
+
+pub(super) fn check(
+    problem: &Problem,
+    answer: &Answer,
+    certificate: Option<&Certificate>,
+) -> Result<i128, Refusal> {
+    let (board, Answer::Segments(segments)) = (&problem.board, answer) else {
+        return Err(wrong_answer(problem));
+    };
+    known_families(problem, segments.iter().copied())?;
+    let (mut covered, mut cost) = (filled(board.len(), false)?, 0);
+    for (family, lines) in (0..).zip(&problem.rules.lines) {
+        let (runs, mut chosen) = (Runs::new(board, &lines.family)?, filled(board.len(), false)?);
+        for &segment in segments.iter().filter(|segment| segment.family == family) {
+            let key = runs.key_of(problem, segment)?;
+            legal!(
+                !std::mem::replace(&mut chosen[key], true),
+                "{} is chosen twice",
+                problem.name_of(segment)
+            );
+            cost += lines.pick(&lines.cost, board, key);
+        }
+        covered
+            .iter_mut()
+            .zip(&runs.0)
+            .for_each(|(covered, &key)| *covered |= chosen.get(key as usize) == Some(&true));
+    }
+    if let Some(cell) = first_open_without(board, &covered) {
+        return Err(Refusal::Illegal(format!("no chosen segment covers {}", problem.place_of(cell))));
+    }
+
+    let Some(certificate) = certificate else { return Ok(cost) };
+    let Certificate::Packing(packing) = certificate else { return Err(wrong_certificate()) };
+    // Every amount lies on some chosen segment, which costs at least all that lies on it.
+    let mut bound = 0;
+    for &(cell, amount) in packing {
+        open_index(problem, cell)?;
+        proved!(amount >= 0, "the amount at {} is negative", problem.place_of(cell));
+        add_times(&mut bound, amount, 1)?;
+    }
+    for (family, lines) in (0..).zip(&problem.rules.lines) {
+        let (runs, mut load) = (Runs::new(board, &lines.family)?, filled(board.len(), 0)?);
+        for &(cell, amount) in packing {
+            let key = runs.at(board.index(cell));
+            load[key] += amount;
+            let name = || problem.name_of(Segment { family, start: board.cell(key) });
+            proved!(
+                load[key] <= lines.pick(&lines.cost, board, key),
+                "the certificate puts more on {} than it costs",
+                name()
+            );
+        }
+    }
+    meets(problem, cost, bound).map(|()| cost)
+}

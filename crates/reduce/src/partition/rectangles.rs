@@ -1,0 +1,139 @@
+//! Rectangles: every reflex corner needs a cut, and a chord between two of them serves both.
+//!
+//! A point is the top left corner of a cell, and has that cell's index. Reflex corners and cuts never lie on the
+//! board's rim, so these points are enough.
+
+use grid_model::{Board, Cell};
+
+use super::{conflicts, is_open, pieces};
+use crate::memory::{NONE, collected, filled, push};
+use crate::plan::{Meaning, Outcome, Plan, Task};
+use crate::{Certificate, Error};
+
+/// Which of the four cells around a point are open.
+const ABOVE_LEFT: u8 = 1;
+const ABOVE: u8 = 2;
+const LEFT: u8 = 4;
+const OWN: u8 = 8;
+
+/// The cells on both sides of the unit cut that leaves a point in each direction.
+const RIGHTWARD: u8 = ABOVE | OWN;
+const DOWNWARD: u8 = LEFT | OWN;
+const LEFTWARD: u8 = ABOVE_LEFT | LEFT;
+
+fn around(board: &Board, row: u32, column: u32) -> u8 {
+    let (up, back) = (row.wrapping_sub(1), column.wrapping_sub(1));
+    let bit = |row, column, bit| if is_open(board, row, column) { bit } else { 0 };
+    bit(up, back, ABOVE_LEFT) | bit(up, column, ABOVE) | bit(row, back, LEFT) | bit(row, column, OWN)
+}
+
+fn is_reflex(around: u8) -> bool {
+    around.count_ones() == 3
+}
+
+/// A straight cut through the interior, from one reflex corner to another.
+#[derive(Clone, Copy)]
+struct Chord {
+    first: usize,
+    last: usize,
+}
+
+fn chords(board: &Board, points: &[u8], direction: u8) -> Result<Vec<Chord>, Error> {
+    let mut chords = Vec::new();
+    for first in
+        (0..points.len()).filter(|&point| is_reflex(points[point]) && points[point] & direction == direction)
+    {
+        let Cell { mut row, mut column } = board.cell(first);
+        let end = loop {
+            (row, column) = if direction == RIGHTWARD { (row, column + 1) } else { (row + 1, column) };
+            match around(board, row, column) {
+                0b1111 => {}
+                end => break end,
+            }
+        };
+        if is_reflex(end) {
+            push(&mut chords, Chord { first, last: board.index(Cell { row, column }) })?;
+        }
+    }
+    Ok(chords)
+}
+
+pub(super) fn plan(board: &Board) -> Result<Plan<'_>, Error> {
+    let width = board.columns() as usize;
+    let points = collected(board.cells().map(|cell| around(board, cell.row, cell.column)))?;
+    let (horizontal, vertical) = (chords(board, &points, RIGHTWARD)?, chords(board, &points, DOWNWARD)?);
+    let mut vertical_at = filled(board.len(), NONE)?;
+    for (number, chord) in (0..).zip(&vertical) {
+        (chord.first..=chord.last).step_by(width).for_each(|point| vertical_at[point] = number);
+    }
+    let graph = conflicts(&horizontal, vertical.len(), |chord| {
+        vertical_at[chord.first..=chord.last].iter().copied().filter(|&other| other != NONE)
+    })?;
+
+    // The corner formula of the check, rearranged: the region's top left corners, and the reflex corners but
+    // those whose missing cell is above on the left.
+    let starts = |&&around: &&u8| {
+        around & (OWN | ABOVE | LEFT) == OWN || (is_reflex(around) && around & ABOVE_LEFT != 0)
+    };
+    let offset = points.iter().filter(starts).count() as i128 - (horizontal.len() + vertical.len()) as i128;
+
+    let decode = move |best: flow::Matching| {
+        let mut cuts = Cuts {
+            above: filled(board.len(), false)?,
+            left: filled(board.len(), false)?,
+            touched: filled(board.len(), false)?,
+        };
+        for node in best.independent_set() {
+            match node.checked_sub(horizontal.len()).map(|number| vertical[number]) {
+                None => cuts.above[horizontal[node].first..horizontal[node].last].fill(true),
+                Some(chord) => {
+                    (chord.first..chord.last).step_by(width).for_each(|point| cuts.left[point] = true);
+                    (chord.first..=chord.last).step_by(width).for_each(|point| cuts.touched[point] = true);
+                }
+            }
+        }
+        cuts.serve_remaining_corners(board, &points);
+        let joins = |cell: Cell, sides: u8, cut: &[bool]| {
+            points[board.index(cell)] & sides == sides && !cut[board.index(cell)]
+        };
+        let answer = pieces(
+            board,
+            |cell| joins(cell, DOWNWARD, &cuts.left),
+            |cell| joins(cell, RIGHTWARD, &cuts.above),
+        )?;
+        let crossing = |pair: flow::Pair<usize, usize>| Cell {
+            row: board.cell(horizontal[pair.left].first).row,
+            column: board.cell(vertical[pair.right - horizontal.len()].first).column,
+        };
+        Ok(Outcome::Optimal(answer, Certificate::Crossings(collected(best.pairs().map(crossing))?), None))
+    };
+    Ok(Plan::Flow(Task::Matching(graph, Box::new(decode)), Meaning { offset, ..Meaning::SAME }))
+}
+
+struct Cuts {
+    /// Whether each cell's top side is cut, and its left side.
+    above: Vec<bool>,
+    left: Vec<bool>,
+    /// Whether each point lies on a vertical chord.
+    touched: Vec<bool>,
+}
+
+impl Cuts {
+    /// Cuts sideways from each reflex corner that no vertical chord serves, up to such a chord or the rim.
+    fn serve_remaining_corners(&mut self, board: &Board, points: &[u8]) {
+        for corner in (0..points.len()).filter(|&point| is_reflex(points[point]) && !self.touched[point]) {
+            let row_end = corner + (board.columns() - board.cell(corner).column) as usize;
+            for point in corner..row_end {
+                if points[point] & RIGHTWARD != RIGHTWARD || self.touched[point] {
+                    break;
+                }
+                self.above[point] = true;
+            }
+            let mut point = corner;
+            while points[point] & LEFTWARD == LEFTWARD && !self.touched[point] {
+                point -= 1;
+                self.above[point] = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Every kind against brute force on small random boards, and every check against spoiled answers.
+//!
+//! The oracles walk the raw cells, so a fault in segment compression cannot vouch for itself.
+
+mod brute;
+mod explain;
+mod optima;
+mod random;
+mod rectangles;
+mod searches;
+mod spoiled;
