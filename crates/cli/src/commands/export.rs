@@ -1,0 +1,96 @@
+//! `gridflow export`: the reduced problem, for other programs.
+
+use gridflow_reduce::flow::{Bipartite, CostNetwork, Limit, Network};
+use gridflow_reduce::{Optimum, Options};
+
+use crate::arguments::{Export, ExportFormat};
+use crate::failure::{Exit, Failure, Result};
+use crate::input::Subject;
+use crate::input::file::Files;
+use crate::input::graph::{Graph, Task};
+use crate::output;
+use crate::output::network::{self, Plain};
+
+pub(crate) fn run(arguments: &Export) -> Result<Exit> {
+    let extension = arguments
+        .out
+        .as_deref()
+        .and_then(std::path::Path::extension)
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let format = arguments.format.unwrap_or(match extension.to_str() {
+        Some("lp") => ExportFormat::Lp,
+        Some("dot" | "gv") => ExportFormat::Dot,
+        _ => ExportFormat::Dimacs,
+    });
+    let mut files = Files::default();
+    let loaded = super::load(&arguments.source, &arguments.reading, &mut files)?;
+    let write = |out: &mut dyn std::io::Write| {
+        let plain = match &loaded.subject {
+            Subject::Board(problem) if format == ExportFormat::Lp => {
+                return Ok(
+                    out.write_all(gridflow_reduce::linear_program(problem, &Options::default())?.as_bytes())?
+                );
+            }
+            Subject::Board(problem) => {
+                let exported = gridflow_reduce::export(problem).map_err(|error| {
+                    Failure::from(error).cure("use `--format lp`, which can state any problem")
+                })?;
+                match exported.optimum {
+                    Optimum::MaxFlow(network) => Plain::max_flow(&network, 0, 1, exported.formula),
+                    Optimum::MinCost(network) => Plain::min_cost(&network, exported.formula),
+                    _ => return Err(Failure::new("this network has no export")),
+                }
+            }
+            Subject::Graph(graph) => plain_graph(graph)?,
+        };
+        Ok(match format {
+            ExportFormat::Dimacs => network::dimacs(out, &plain),
+            ExportFormat::Dot => network::dot(out, &plain),
+            ExportFormat::Lp => network::linear_program(out, &plain),
+        }?)
+    };
+    output::to_file_or_stdout(arguments.out.as_deref(), &files.paths, write).map(|()| Exit::Success)
+}
+
+fn plain_graph(graph: &Graph) -> Result<Plain> {
+    Ok(match &graph.task {
+        Task::MaxFlow { network, sources, sinks } if let ([source], [sink]) = (&sources[..], &sinks[..]) => {
+            Plain::max_flow(network, *source, *sink, "value = flow".into())
+        }
+        Task::MaxFlow { network, sources, sinks } => {
+            let mut joined = network.clone();
+            let (source, sink) = (joined.add_node(), joined.add_node());
+            for (from, to) in
+                sources.iter().map(|&node| (source, node)).chain(sinks.iter().map(|&node| (node, sink)))
+            {
+                joined.add_edge(from, to, Limit::<i128>::Infinite)?;
+            }
+            Plain::max_flow(&joined, source, sink, "value = flow".into())
+        }
+        Task::MinCost(network) => Plain::min_cost(network, "value = cost".into()),
+        Task::Matching(graph) => {
+            let (source, arcs) = unit_arcs(graph);
+            let mut network = Network::with_nodes(source + 2);
+            arcs.into_iter().try_for_each(|(from, to, _)| network.add_edge(from, to, 1).map(drop))?;
+            Plain::max_flow(&network, source, source + 1, "value = flow".into())
+        }
+        Task::Assignment(graph, costs) => {
+            let ((source, arcs), size) = (unit_arcs(graph), graph.max_matching()?.len() as i128);
+            let mut network = CostNetwork::with_nodes(source + 2);
+            arcs.into_iter().try_for_each(|(from, to, edge)| {
+                network.add_edge(from, to, 1, edge.map_or(0, |edge| costs[edge])).map(drop)
+            })?;
+            network.set_supply(source, size).and(network.set_supply(source + 1, -size))?;
+            Plain::min_cost(&network, "value = cost".into())
+        }
+    })
+}
+
+/// The source, which the sink follows, and the arcs of a matching's network, with the edge behind each.
+fn unit_arcs(graph: &Bipartite) -> (usize, Vec<(usize, usize, Option<usize>)>) {
+    let (left_count, source) = (graph.counts().0, graph.counts().0 + graph.counts().1);
+    let terminal = (0..source)
+        .map(|node| if node < left_count { (source, node, None) } else { (node, source + 1, None) });
+    (source, graph.edges().map(|pair| (pair.left, pair.right, Some(pair.edge))).chain(terminal).collect())
+}

@@ -1,0 +1,74 @@
+//! `gridflow solve`.
+
+use std::time::Instant;
+
+use crate::arguments::{Solve, SolveFormat};
+use crate::failure::{Exit, Failure, Result};
+use crate::input::Subject;
+use crate::input::file::Files;
+use crate::output::{self, picture, text};
+use crate::result::Status;
+
+pub(crate) fn run(arguments: &Solve) -> Result<Exit> {
+    let picture = arguments
+        .picture
+        .as_deref()
+        .map(|path| picture::Format::of(path).map(|format| (path, format)))
+        .transpose()?;
+    let (started, mut files) = (Instant::now(), Files::default());
+    let mut loaded = super::load(&arguments.source, &arguments.reading, &mut files)?;
+    let reading = started.elapsed();
+    if picture.is_some() && matches!(loaded.subject, Subject::Graph(_)) {
+        return Err(Failure::new("a graph file has no board to draw")
+            .cure("use `gridflow export --format dot` and Graphviz"));
+    }
+
+    let mut options = arguments.solving.options(started);
+    options.explain = arguments.explain;
+    let in_full = picture.is_some()
+        || arguments.format == SolveFormat::Json
+        || (arguments.format == SolveFormat::Text && text::shows_answer(&loaded.subject));
+    let mut report = super::solved(&mut loaded, &options, in_full || arguments.explain)
+        .map_err(|failure| failure.in_file(arguments.source.file.display()))?;
+    report.stats = report.stats.take().filter(|_| arguments.stats);
+    report.stats.iter_mut().for_each(|stats| stats.seconds.read = reading.as_secs_f64());
+
+    // A picture that cannot be written must not cost the result, so its error waits.
+    let drawn = match (picture, &loaded.subject) {
+        (Some((path, format)), Subject::Board(problem)) => output::to_file(path, &files.paths, |out| {
+            picture::write(out, format, problem, &report, arguments.proof)
+        }),
+        _ => Ok(()),
+    };
+    let printed = output::to_stdout(|out| {
+        match arguments.format {
+            SolveFormat::Text => text::write(out, &loaded.subject, &report)?,
+            SolveFormat::Json => output::json_line(out, &report)?,
+            SolveFormat::Value => writeln!(out, "{}", report.outcome())?,
+        }
+        Ok(())
+    });
+    if arguments.format == SolveFormat::Value {
+        report
+            .stats
+            .iter()
+            .filter_map(|stats| serde_json::to_string(stats).ok())
+            .for_each(|stats| output::to_stderr(&stats));
+        if report.status != Status::Optimal {
+            output::note(&text::conclusion(&report));
+        }
+    }
+    if arguments.explain && report.unique.is_none() {
+        output::note(
+            "`--explain` does not apply: it needs an optimum of a `place`, `cut` or `select` problem that was solved as a flow",
+        );
+    }
+    drawn?;
+    printed.or_else(|failure| if failure.exit() == Exit::Success { Ok(()) } else { Err(failure) })?;
+    match report.verdict(loaded.expect) {
+        (exit, Some(complaint)) => {
+            Err(Failure::new(complaint).with_exit(exit).in_file(arguments.source.file.display()))
+        }
+        (exit, None) => Ok(exit),
+    }
+}

@@ -1,0 +1,99 @@
+//! The log of a batch: kills, torn lines, full disks and changed files.
+
+use std::process::Stdio;
+use std::time::{Duration, SystemTime};
+
+use crate::batch::mixed;
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_killed_batch_is_finished_with_nothing_lost_or_doubled() {
+    let sandbox = Sandbox::new();
+    (0..40).for_each(|number| {
+        _ = sandbox.write(&format!("set/{number:02}.toml"), format!("size = [{}, 3]", number + 1))
+    });
+    sandbox.run("generate --size 150 --format toml --variant queens --out set/05-slow.toml").exits(0);
+    let mut child =
+        sandbox.command("batch set --out log.jsonl --jobs 2").stdout(Stdio::null()).spawn().unwrap();
+    // Results behind the slow problem are logged while it runs.
+    while std::fs::read_to_string(sandbox.path("log.jsonl")).map_or(0, |log| log.lines().count()) < 40 {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    sandbox.run("batch set --out log.jsonl --resume").fails(2, &["another run"]);
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    sandbox.write("set/05-slow.toml", "size = [1, 1]");
+    sandbox.run("batch set --out log.jsonl").fails(2, &["exists already", "--resume"]);
+    sandbox.run("batch set --out log.jsonl --resume").fails(0, &["kept 40 results"]);
+    assert_eq!(sandbox.read("log.jsonl"), sandbox.run("batch set --format jsonl").out);
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_log_cut_anywhere_is_resumed() {
+    let sandbox = mixed();
+    let whole = sandbox.run("batch set --format jsonl").out;
+    for length in (0..whole.len()).step_by(61).chain([1, whole.len() - 1, whole.len()]) {
+        let resumed = sandbox
+            .write("log.jsonl", &whole[..length])
+            .run("batch set --out log.jsonl --resume --format jsonl")
+            .exits(1);
+        assert_eq!((&resumed.out, &sandbox.read("log.jsonl")), (&whole, &whole), "{length}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_a_valid_log() {
+    let sandbox = Sandbox::with_examples();
+    sandbox
+        .shell("trap '' XFSZ; ulimit -f 8; gridflow batch configs --out log.jsonl")
+        .fails(2, &["cannot write the log", "--resume"]);
+    assert!(sandbox.run("report log.jsonl").exits(0).err.is_empty());
+    sandbox.run("batch configs --out log.jsonl --resume").exits(0);
+    assert_eq!(sandbox.read("log.jsonl"), sandbox.run("batch configs --format jsonl").out);
+}
+
+#[test]
+fn a_problem_is_solved_again_when_any_of_its_files_changes() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("set/a.toml", "variant = '../rules.toml'\nboard-file = 'a.txt'")
+        .write("set/a.txt", "...")
+        .write("rules.toml", "");
+    sandbox.write("other/b.toml", "size = [1, 1]").run("batch other --out log.jsonl").exits(0);
+    for (file, content, value, kept) in [
+        ("unused", "", 1, false),
+        ("unused", "", 1, true),
+        ("set/a.txt", ".#.", 2, false),
+        ("rules.toml", "moves = [[0, 2]]", 1, false),
+    ] {
+        let run = sandbox.write(file, content).run("batch set --out log.jsonl --resume --format jsonl");
+        assert_eq!((run.json()["value"].as_i64(), run.err.contains("kept 1")), (Some(value), kept));
+        assert_eq!(sandbox.read("log.jsonl").lines().count(), 2);
+    }
+}
+
+#[test]
+fn what_is_not_a_log_is_left_alone() {
+    let sandbox = mixed();
+    for content in ["precious", "a,b\n1,2\n", "{\"format\":2,\"file\":\"a\"}\n"] {
+        sandbox.write("log.jsonl", content).run("batch set --out log.jsonl --resume").fails(2, &["line 1"]);
+        assert_eq!(sandbox.read("log.jsonl"), content);
+    }
+}
+
+#[test]
+fn the_newest_result_wins() {
+    let sandbox = Sandbox::new();
+    sandbox.write("set/a.toml", "size = [1, 1]").run("batch set --out old.jsonl").exits(0);
+    sandbox.write("set/a.toml", "size = [2, 2]").run("batch set --out new.jsonl").exits(0);
+    let old = std::fs::File::options().append(true).open(sandbox.path("old.jsonl")).unwrap();
+    old.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    sandbox.write("both.jsonl", sandbox.read("old.jsonl") + &sandbox.read("new.jsonl"));
+    for logs in ["old.jsonl new.jsonl", "new.jsonl old.jsonl", "both.jsonl"] {
+        assert_eq!(sandbox.run(&format!("report {logs} --format jsonl")).json()["value"], 2);
+    }
+}

@@ -1,0 +1,16 @@
+//! End-to-end tests of the real binary.
+
+mod batch;
+mod docs;
+mod errors;
+mod files;
+mod graphs;
+mod judge;
+mod limits;
+mod log;
+mod outputs;
+mod sandbox;
+mod solve;
+mod stored;
+mod tables;
+mod verify;

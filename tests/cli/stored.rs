@@ -1,0 +1,20 @@
+//! Files in format 1, as users have stored them. They must open in every later version, so never edit them.
+
+use crate::sandbox::{Sandbox, project};
+
+#[test]
+fn stored_problems_results_and_logs_still_open() {
+    let (sandbox, log) =
+        (Sandbox::new(), std::fs::read_to_string(project("tests/stored/format-1/log.jsonl")).unwrap());
+    for entry in project("tests/stored/format-1").read_dir().unwrap().flatten() {
+        sandbox.write(&entry.file_name().to_string_lossy(), std::fs::read(entry.path()).unwrap());
+    }
+    let report = sandbox.run("report log.jsonl --format jsonl").exits(0);
+    assert_eq!(report.out, log);
+    for (result, line) in report.json_lines().iter().zip(log.lines()) {
+        sandbox.feed(&format!("verify {} -", result["file"].as_str().unwrap()), line).exits(0);
+    }
+    sandbox
+        .run("batch . --out log.jsonl --resume")
+        .fails(0, &[&format!("kept {} results", log.lines().count())]);
+}

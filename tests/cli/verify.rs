@@ -1,0 +1,77 @@
+//! `verify` on boards, with our answers and other people's.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{FIRE_NET, Sandbox};
+
+#[test]
+fn every_examples_result_is_verified_and_refused_once_spoiled() {
+    let sandbox = Sandbox::with_examples();
+    for example in sandbox.examples() {
+        let verify = |answer: &Value| sandbox.feed(&format!("verify {example} -"), answer.to_string());
+        let result = sandbox.run(&format!("solve {example} --format json")).json();
+        verify(&result).exits(0);
+        let Some(field) = ["cells", "segments", "pairs", "paths", "rectangles", "flow"]
+            .into_iter()
+            .find(|field| result[field].is_array())
+        else {
+            continue;
+        };
+        let mut bare = json!({ field: result[field] });
+        verify(&bare).exits(0);
+        bare[field].as_array_mut().unwrap().pop();
+        verify(&bare).exits(1);
+        verify(&json!({ "status": "infeasible" })).exits(1);
+        let mut boastful = result.clone();
+        boastful["value"] = json!(1000);
+        verify(&boastful).fails(1, &["claims 1000"]);
+    }
+}
+
+#[test]
+fn our_own_drawings_are_verified() {
+    let sandbox = Sandbox::with_examples();
+    for name in [
+        "fire-net",
+        "bishops",
+        "robots",
+        "kings",
+        "base-walls",
+        "open-pit",
+        "domino-floor",
+        "collision-boxes",
+        "floorboards",
+    ] {
+        let drawing = sandbox.run(&format!("solve configs/examples/{name}.toml")).out;
+        sandbox.feed(&format!("verify configs/examples/{name}.toml -"), drawing).exits(0);
+    }
+}
+
+#[test]
+fn each_fault_in_a_placement_is_named() {
+    let sandbox = Sandbox::new();
+    let verify = |answer: &str| sandbox.write("net.txt", FIRE_NET).feed("verify net.txt -", answer);
+    verify("Q#Q.\n.Q..\n##.Q\nQ...").gives("verified: legal and optimal, with the value 5");
+    verify("RXR.\n.R..\nXXR.\nR...").fails(1, &["row 1, column 3 and row 3, column 3 see each other"]);
+    verify("RXR.\n.R..\nXX..\nR...").fails(1, &["legal, but not optimal", "its value is 4"]);
+    verify("RRR.\n.R..\nXX.R\nR...").fails(1, &["row 1, column 2 is not an open cell"]);
+    verify("RXRX\n.R..\nXX.R\nR...").fails(1, &["has a wall at row 1, column 4"]);
+    verify("RXR.\n.R..").fails(2, &["4 rows"]);
+    verify(r#"{"cells": [[0, 0], [0, 0]]}"#).fails(1, &["twice"]);
+    verify(r#"{"cells": [[4, 0]]}"#).fails(1, &["not on the board"]);
+    verify(r#"{"cells": [[0, 0]"#).fails(2, &["not a result"]);
+    verify(r#"{"format": 2, "cells": "new"}"#).fails(2, &["format 2"]);
+
+    let mut result = sandbox.run("solve net.txt --format json").json();
+    result["certificate"]["segments"].as_array_mut().unwrap().pop();
+    verify(&result.to_string()).fails(1, &["does not cover"]);
+}
+
+#[test]
+fn with_the_goal_fill_a_lighter_but_smaller_answer_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.toml", "variant = 'assignment'\nweights = [[3, 9], [9, 0]]")
+        .feed("verify a.toml -", r#"{"cells": [[0, 0]]}"#)
+        .fails(1, &["2 are possible"]);
+}
