@@ -24,7 +24,7 @@ fn the_documented_commands_print_what_the_docs_show() {
                     for step in format!("\n{block}").split("\n$ ").skip(1) {
                         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
                         let run = sandbox.shell(&format!(
-                            "{} 2>&1",
+                            "exec 2>&1; {}",
                             command.replace("cargo run --release --", "gridflow")
                         ));
                         assert_eq!(run.out.trim_end(), shown.trim_end(), "{page:?}: {command}");

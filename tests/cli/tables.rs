@@ -26,6 +26,7 @@ fn every_dialect_gives_the_clean_files_result() {
         ROTA.replace("1.5", "\"1,5\""),
         format!("Week 12\n\n{ROTA}"),
         format!("Week 12,,,\nMade on,Friday,,\n,,,\n{ROTA}"),
+        "Mon,Tue,Name,Wed\n5,,Zoë,1.5\n4,3,Ann,X\n".into(),
         european,
     ];
     let windows = encoding_rs::WINDOWS_1252.encode(ROTA).0.into_owned();
@@ -73,6 +74,10 @@ fn what_is_not_a_board_is_not_read_as_one() {
     solve("a.csv", format!("{ROTA}Total,9,3,1.5\n"), "").fails(2, &["totals", "a.csv:4:1"]);
     solve("a.csv", format!("{ROTA}Bo,1\n"), "").fails(2, &["has 2 cells", "a.csv:4:"]);
     solve("a.csv", format!("{ROTA}\"Bo,1,2,3\nCy,1,2,3\n"), "").fails(2, &["never closed"]);
+    for stray in ["1,n/a\n2,3\n", "1,2\nn/a,3\n", "o,o,o\n.,.,.\n", "o,.\no,.\no,.\n"] {
+        solve("a.csv", stray, "").fails(2, &["neither a number nor a known symbol"]);
+    }
+    solve("a.csv", "Name,Mon,Notes\nZoë,1,new\nAnn,2,away\n", "").fails(2, &["delete it"]);
     solve("a.csv", "Name,Mon\n", "").fails(2, &["no cells"]);
 }
 

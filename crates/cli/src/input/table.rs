@@ -1,5 +1,6 @@
 //! Finds the board in a spreadsheet: its titles, labels, symbols and numbers.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use gridflow_reduce::grid_model::{Role, Tile};
@@ -125,12 +126,15 @@ impl Table<'_> {
         }
     }
 
-    fn are_mostly_words(&self, cells: impl Iterator<Item = (usize, usize)>) -> bool {
-        let classes =
-            cells.map(|(row, column)| self.class(row, column)).filter(|&class| class != Class::Empty);
-        let (words, all) =
-            classes.fold((0, 0), |(words, all), class| (words + usize::from(class == Class::Words), all + 1));
-        2 * words > all || (words > 1 && 2 * words == all)
+    /// Whether cells read as names: mostly words, and mostly different. Repeated words are unknown symbols.
+    fn are_names(&self, cells: impl Iterator<Item = (usize, usize)>) -> bool {
+        let (mut names, mut filled) = (HashSet::new(), 0);
+        for (row, column) in cells {
+            let class = self.class(row, column);
+            filled += usize::from(class != Class::Empty);
+            names.extend((class == Class::Words).then(|| self.sheet.cell(row, column)));
+        }
+        2 * names.len() > filled || (names.len() > 1 && 2 * names.len() == filled)
     }
 
     /// A title is a row of one or two cells that starts with words, above a header or above rows without labels.
@@ -139,8 +143,7 @@ impl Table<'_> {
         let is_slight =
             |row: &usize| self.filled(*row) == 0 || (starts_with_words(*row) && self.filled(*row) <= 2);
         let slight = self.rows.iter().take_while(|row| is_slight(row)).count();
-        let is_header =
-            |row: usize| self.are_mostly_words((1..self.sheet.length(row)).map(|column| (row, column)));
+        let is_header = |row: usize| self.are_names((1..self.sheet.length(row)).map(|column| (row, column)));
         let titles = match self.rows.get(slight) {
             Some(&first)
                 if is_header(first)
@@ -198,8 +201,8 @@ impl Table<'_> {
         let corner = self.sheet.cell(row, column).to_lowercase();
         let corner_is_words = self.class(row, column) == Class::Words;
 
-        let words_down = self.are_mostly_words(down()) || (corner_is_words && down().next().is_none());
-        let words_across = self.are_mostly_words(across()) || (corner_is_words && across().next().is_none());
+        let words_down = self.are_names(down()) || (corner_is_words && down().next().is_none());
+        let words_across = self.are_names(across()) || (corner_is_words && across().next().is_none());
         let numerals_below =
             down().any(|(row, _)| across().any(|(_, column)| self.class(row, column) == Class::Numeral));
         let numbered_across =
@@ -214,6 +217,10 @@ impl Table<'_> {
             .row_labels
             .unwrap_or(words_down || (header && numbered_down && LABEL_HEADINGS.contains(&corner.as_str())));
 
+        // One stray word beside a number is a fault in the data, not a label.
+        let is_stray = |count: usize| count < 2 && self.class(row, column) == Class::Numeral;
+        let header = header && (reading.header.is_some() || !is_stray(across().count()));
+        let labels = labels && (reading.row_labels.is_some() || !is_stray(down().count()));
         let framed = corner.is_empty() && self.counts_up(across()) && self.counts_up(down());
         if reading.header.is_none() && !header && (framed || (labels && self.counts_up(across()))) {
             return Err(self
@@ -231,9 +238,18 @@ impl Table<'_> {
                 )
                 .cure(stating("row-labels")));
         }
+        // Under a header, the names need not come first.
+        let holds_names =
+            |&column: &usize| down().count() > 1 && self.are_names(down().map(|(row, _)| (row, column)));
+        let may_be_elsewhere = header && !labels && reading.row_labels.is_none();
+        let labels = if may_be_elsewhere {
+            across().map(|at| at.1).find(holds_names)
+        } else {
+            labels.then_some(column)
+        };
         self.rows.drain(..if header { top + 1 } else { 0 });
-        self.columns.drain(..if labels { column + 1 } else { 0 });
-        Ok((header.then_some(row), labels.then_some(column)))
+        self.columns.retain(|&column| Some(column) != labels);
+        Ok((header.then_some(row), labels))
     }
 
     /// Drops empty rows and columns, except where emptiness is how this table draws cells.
@@ -360,6 +376,9 @@ impl Table<'_> {
         let cell = excerpt(self.sheet.cell(row, column));
         let cure = match self.named.iter().find(|tile| tile.symbol.to_lowercase() == cell.to_lowercase()) {
             Some(tile) => format!("did you mean `{}`?", tile.symbol),
+            None if self.rows.len() > 1 && self.are_names(self.rows.iter().map(|&row| (row, column))) => {
+                "this column holds notes or a second set of names; delete it".into()
+            }
             None if row == self.rows[0] => format!(
                 "write a plain number, or name it in `tiles`; if this is the header, {}",
                 stating("header")

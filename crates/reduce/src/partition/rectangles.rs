@@ -123,12 +123,9 @@ impl Cuts {
     fn serve_remaining_corners(&mut self, board: &Board, points: &[u8]) {
         for corner in (0..points.len()).filter(|&point| is_reflex(points[point]) && !self.touched[point]) {
             let row_end = corner + (board.columns() - board.cell(corner).column) as usize;
-            for point in corner..row_end {
-                if points[point] & RIGHTWARD != RIGHTWARD || self.touched[point] {
-                    break;
-                }
-                self.above[point] = true;
-            }
+            let goes_on = |&point: &usize| points[point] & RIGHTWARD == RIGHTWARD && !self.touched[point];
+            let length = (corner..row_end).take_while(goes_on).count();
+            self.above[corner..corner + length].fill(true);
             let mut point = corner;
             while points[point] & LEFTWARD == LEFTWARD && !self.touched[point] {
                 point -= 1;

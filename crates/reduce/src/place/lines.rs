@@ -60,6 +60,8 @@ pub(super) fn plan(problem: &Problem, explain: bool) -> Result<Plan<'_>, Error> 
     Ok(Plan::Flow(task, gains.meaning(meaning)))
 }
 
+type CellsAndCover = (Vec<Cell>, Vec<Segment>);
+
 /// The most open cells of which no two share a segment, and as few segments that cover all open cells.
 ///
 /// This is the hot path: the segment graph's arrays go to the solver as they are.
@@ -67,7 +69,7 @@ pub(crate) fn unit_matching<'a>(
     problem: &'a Problem,
     left: &Lines,
     right: &Lines,
-) -> Result<Task<'a, (Vec<Cell>, Vec<Segment>)>, Error> {
+) -> Result<Task<'a, CellsAndCover>, Error> {
     let board = &problem.board;
     let (offsets, targets, legend) = SegmentGraph::new(board, &left.family, &right.family)?.into_parts();
     let graph = Bipartite::from_adjacency(offsets, targets, legend.counts().1)?;

@@ -65,6 +65,9 @@ impl<'a> Value<'a> {
     pub(super) fn choose(self, what: &str, names: &[&str]) -> Result<usize> {
         let text =
             self.get().as_str().ok_or_else(|| self.expected(&format!("the name of a {what} in quotes")))?;
+        if text.trim().parse::<Number>().is_ok() || text.parse::<bool>().is_ok() {
+            return Err(self.expected(&format!("the name of a {what}, or a plain value")));
+        }
         let unknown = || {
             self.fault(format!("unknown {what} `{}`", excerpt(text)))
                 .cure(suggestion(text, names.iter().copied()))

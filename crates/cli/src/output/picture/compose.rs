@@ -330,7 +330,11 @@ impl Painter<'_> {
                 Number::new(board.weight(at), problem.rules().decimals).to_string(),
                 if chosen.binary_search(&place(at)).is_ok() { WHITE } else { INK },
             );
-            self.text(centre(place(at)), (0.62 / text_width(&text)).min(0.36), Anchor::Middle, text, colour);
+            // Walks run through the middle of their cells, so there the weights move to a corner.
+            let ([x, y], shift) =
+                (centre(place(at)), if self.subject.report.paths.is_some() { 0.3 } else { 0.0 });
+            let height = ((0.62 - shift) / text_width(&text)).min(0.36 - shift / 3.0);
+            self.text([x - shift, y - shift], height, Anchor::Middle, text, colour);
         }
     }
 
@@ -369,7 +373,7 @@ impl Painter<'_> {
         let mut sentences = vec![printable(&excerpt(&report.name)), printable(&conclusion(report))];
         sentences.extend(
             has_proof
-                .then(|| "The proof is drawn over the answer.".to_owned())
+                .then(|| "The proof is drawn too.".to_owned())
                 .filter(|_| report.status == Status::Optimal),
         );
         sentences
