@@ -1,0 +1,1 @@
+"""The benchmark's driver. crates/bench/run starts it."""

@@ -1,0 +1,1 @@
+"""One module for each suite: what it measures, and its tables."""

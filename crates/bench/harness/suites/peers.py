@@ -1,0 +1,182 @@
+"""Side by side with every peer, on the families that the engines were tuned on."""
+
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from .. import process, product
+from ..context import Context, Suite
+from ..instances.cache import Files
+from ..markdown import figure, paragraphs, table, times, verdict
+from ..race import PEERS, Race, Standing, clearly_beyond
+from . import standings
+
+# The likely winners go first, so that the other peers can be stopped early.
+FAVOURITES = {
+    "match-rooks05": ["igraph-matching", "ortools-flow"],
+    "match-rooks20": ["btf", "igraph-matching"],
+    "match-gaps": ["btf", "scipy-hk"],
+    "match-domino": ["igraph-matching", "pymaxflow"],
+    "match-knights": ["igraph-matching", "pymaxflow"],
+    "match-random": ["igraph-matching", "ortools-flow"],
+    "match-skewed": ["btf", "igraph-matching"],
+    "match-chains": ["btf", "petgraph-matching"],
+    "max-rmf-long": ["ortools-flow", "rsgraph-pr"],
+    "max-rmf-wide": ["rsgraph-pr", "ortools-flow"],
+    "max-rlg": ["rsgraph-pr", "igraph-flow"],
+    "max-vision": ["pymaxflow", "boost-bk"],
+    "max-closure": ["boost-bk", "pymaxflow"],
+    "max-vertexcut": ["ortools-flow", "rsgraph-pr"],
+    "max-dense": ["boost-pr", "acl-dinic"],
+    "min-netgen-like": ["lemon-ns", "lemon-cs"],
+    "min-rooks": ["lemon-ns", "ortools-mcf"],
+    "min-assign": ["lemon-ns", "rsgraph-ns"],
+}
+
+# The board that each of these graphs comes from.
+BOARDS = {"match-rooks05": "grid-walls05", "match-rooks20": "grid-walls20", "match-gaps": "grid-gaps"}
+
+# The geometric mean to reach, and the floor for any one instance.
+GOALS = {"match": (3.0, 1.0), "max": (1.5, 0.9), "min": (1.2, 0.9), "grid": (1.2, 0.6)}
+
+
+@dataclass
+class Row(Standing):
+    """`dinic` is None if our Dinic did not finish within `dinic_cap`, which is None if it does not apply."""
+
+    file_bytes: int
+    dinic: float | None
+    dinic_cap: float | None
+    whole_board: float | None
+    quick: bool
+
+
+def kind_of(case: str) -> str:
+    return case.partition("-")[0]
+
+
+def prepare(context: Context, case: str) -> Files:
+    _ = context.tools.gridflow, context.tools.runners
+    if case in BOARDS:
+        context.cache.family(BOARDS[case], context.scale, context.seed)
+    return context.cache.family(case, context.scale, context.seed)
+
+
+def our_dinic(race: Race) -> float | None:
+    cap, first = race.context.dinic_cap, race.first
+    limit = cap + 1.5 * (first.whole - first.solve)
+    try:
+        solved = product.solve(race.context.tools.gridflow, race.files.text, "--algorithm=dinic", limit=limit)
+    except process.TooSlow:
+        return None
+    race.check("gridflow's Dinic", solved.value)
+    return solved.solve if solved.solve <= cap else None
+
+
+def whole_board(race: Race, board: str) -> float:
+    """The best time of the whole process on a board, in as many rounds as the fastest peer had."""
+    context = race.context
+    file = context.cache.family(board, context.scale, context.seed).text
+    runs = [
+        product.solve(context.tools.gridflow, file, "--variant=rooks") for _ in range(race.standing.rounds)
+    ]
+    for run in runs:
+        race.check(f"gridflow on {board}", run.value)
+    return min(run.whole for run in runs)
+
+
+def measure(context: Context, case: str) -> Row:
+    files, kind = prepare(context, case), kind_of(case)
+    race = Race(context, files)
+    has_dinic = kind != "min" and not context.quick
+    dinic = our_dinic(race) if has_dinic else None
+    dinic_limit = 0.0 if not has_dinic else clearly_beyond(dinic) if dinic else context.dinic_cap
+    others = [] if context.quick else [name for name, peer in PEERS.items() if kind in peer.kinds]
+    for name in dict.fromkeys(FAVOURITES[case] + others):
+        race.enter(name, at_least=dinic_limit if PEERS[name].dinic else 0.0)
+    race.repeat()
+    return Row(
+        **vars(race.standing),
+        file_bytes=files.text.stat().st_size,
+        dinic=dinic,
+        dinic_cap=context.dinic_cap if has_dinic else None,
+        whole_board=whole_board(race, BOARDS[case]) if case in BOARDS else None,
+        quick=context.quick,
+    )
+
+
+def goals_table(rows: dict[str, Row]) -> str:
+    lines = []
+    for kind, (mean_goal, floor) in GOALS.items():
+        if kind == "grid":
+            title = "grid-\\*, whole process"
+            ratios = [row.to_beat / row.whole_board for row in rows.values() if row.whole_board]
+        else:
+            title, ratios = f"{kind}-\\*", [row.ratio for case, row in rows.items() if kind_of(case) == kind]
+        if ratios:
+            mean, least = geometric_mean(ratios), min(ratios)
+            mean_cells = times(mean), f"{mean_goal:g}×, {verdict(mean >= mean_goal)}"
+            least_cells = times(least), f"{floor:g}×, {verdict(least >= floor)}"
+            lines.append([title, str(len(ratios)), *mean_cells, *least_cells])
+    return table("Instances | Count: | Geometric mean: | Goal | Lowest: | Goal", lines)
+
+
+def board_table(rows: dict[str, Row]) -> str:
+    lines = [
+        [BOARDS[case], figure(row.whole_board), row.fastest or "none finished", figure(row.to_beat)]
+        + [times(row.to_beat / row.whole_board)]
+        for case, row in rows.items()
+        if row.whole_board
+    ]
+    header = "Board | gridflow, whole process, s: | Fastest peer | Peer, solve alone, s: | Speed-up:"
+    return paragraphs("### From the board file to the checked answer", table(header, lines)) if lines else ""
+
+
+def dinic_cells(row: Row, cap: float) -> list[str]:
+    finished = {name: seconds for name, seconds in row.finished.items() if PEERS[name].dinic}
+    stopped = [seconds for name, seconds in row.stopped.items() if PEERS[name].dinic]
+    ours = figure(row.dinic) if row.dinic else f"> {cap:g}"
+    if not finished:
+        theirs = f"> {figure(min(stopped))}" if stopped else "–"
+        return [ours, "all stopped", theirs, "ours" if row.dinic and stopped else "unknown"]
+    peer = min(finished, key=finished.__getitem__)
+    if row.dinic and row.dinic < finished[peer]:
+        faster = f"ours, {times(finished[peer] / row.dinic)}"
+    elif row.dinic:
+        faster = f"**the peer, {times(row.dinic / finished[peer])}**"
+    else:
+        faster = "**the peer**" if finished[peer] <= cap else "unknown"
+    return [ours, peer, figure(finished[peer]), faster]
+
+
+def dinic_table(rows: dict[str, Row]) -> str:
+    lines = [[case, *dinic_cells(row, row.dinic_cap)] for case, row in rows.items() if row.dinic_cap]
+    header = "Instance | `--algorithm dinic`, s: | Best peer Dinic | Peer, s: | Faster"
+    return paragraphs("### Dinic against Dinic", table(header, lines)) if lines else ""
+
+
+def render(rows: dict[str, Row]) -> str:
+    lines = [
+        [*standings.cells(case, row), figure(row.file_bytes / row.read / 1e6)] for case, row in rows.items()
+    ]
+    quick = [case for case, row in rows.items() if row.quick]
+    cores = max(row.cores for row in rows.values())
+    return paragraphs(
+        goals_table(rows),
+        table(f"{standings.HEADER} | Parsing, MB/s:", lines),
+        f"On these instances the gridflow process used at most {cores:.2f} CPU seconds a second.",
+        f"Only the two likeliest winners ran on {', '.join(quick)}." if quick else "",
+        standings.failures(rows),
+        board_table(rows),
+        dinic_table(rows),
+    )
+
+
+SUITE = Suite(
+    "peers",
+    "matching, max-flow and min-cost flow against every peer",
+    Row,
+    lambda _: list(FAVOURITES),
+    prepare,
+    measure,
+    render,
+)
