@@ -38,16 +38,16 @@ def strip(rng: Random, scale: float) -> Matching:
 
 
 def decoys(rng: Random, scale: float) -> Matching:
-    """A trap for greedy starts: 4 x 250,000 nodes, with a perfect matching that uses no decoy edge.
+    """A trap for greedy starts: 400 layers of 1000 rows and 1000 columns, with a perfect matching.
 
-    Half of the rows have a column of their own, and six decoy edges into the columns that the other half
-    needs. Those columns and the other rows form a cycle, so no node has degree one.
+    A row has three edges within its layer and three decoys into the next. No perfect matching uses a decoy,
+    and undoing one may take a path through every layer.
     """
-    n = sized(250_000, scale, 1)
-    node, after = ids(n), np.roll(ids(n), 1)
-    decoy = (ids(n, 1), rng.integers(0, n, (n, 6)))
-    edges = table(decoy, (node, n + node), (node, n + after), (n + node, node), (n + node, after))
-    return Matching(2 * n, 2 * n, *edges.T)
+    layers, width = sized(400, scale), sized(1000, scale)
+    node = ids(layers, width)
+    own = [(node, rng.permuted(node, axis=1)) for _ in range(3)]
+    onward = [(node[:-1], rng.permuted(node[1:], axis=1)) for _ in range(3)]
+    return Matching(node.size, node.size, *table(*own, *onward).T)
 
 
 def crowded(rng: Random, scale: float) -> Matching:
@@ -69,8 +69,9 @@ def ak(rng: Random, scale: float) -> MaxFlow:
     s, t = 4 * k + 4, 4 * k + 5
     arcs = table(
         (s, [upper[0], nested[0]], 4 * k),
-        (upper[:-1], upper[1:], k - ids(k)),
+        (upper[:-1], upper[1:], k + 1 - ids(k)),
         (upper, lower[0], 1),
+        (upper[-1], lower[-1], 1),
         (lower[:-1], lower[1:], k + 1),
         (nested[:-1], nested[1:], k),
         (nested[:k], nested[::-1][:k], 1),
@@ -103,7 +104,7 @@ def far_terminals(rng: Random, scale: float) -> MaxFlow:
 
 
 def products(rng: Random, scale: float) -> MinCost:
-    """A 600 x 600 assignment whose costs are row x column, so that every row wants the same columns."""
-    n = sized(600, scale)
+    """A 1400 x 1400 assignment whose costs are row x column, so that every row wants the same columns."""
+    n = sized(1400, scale)
     arcs = table((ids(n, 1), n + ids(n), 1, (ids(n, 1) + 1) * (ids(n) + 1)))
     return MinCost(2 * n, table((ids(n), 1), (n + ids(n), -1)), arcs)

@@ -11,26 +11,26 @@ from . import standings
 SCALE = 0.25
 SEED_OFFSET = 100
 
+# The likely winner goes first.
 MATCHERS = ["igraph-matching", "btf", "pymaxflow"]
-LOCAL_MATCHERS = ["btf", "igraph-matching"]
 RIVALS = {
     "match-rooks05+swapped": MATCHERS,
-    "match-rooks20+shuffled": LOCAL_MATCHERS,
-    "match-domino+shuffled": MATCHERS,
+    "match-rooks20+shuffled": ["btf", "igraph-matching"],
+    "match-domino+shuffled": ["igraph-matching", "pymaxflow"],
     "match-knights": MATCHERS,
-    "match-skewed+swapped": LOCAL_MATCHERS,
-    "match-strip": MATCHERS,
-    "match-decoys": MATCHERS,
-    "match-crowded": MATCHERS,
-    "max-rmf-long+shuffled": ["ortools-flow", "rsgraph-pr", "boost-pr"],
-    "max-rlg+swapped": ["rsgraph-pr", "ortools-flow", "igraph-flow"],
+    "match-skewed+swapped": ["btf", "igraph-matching"],
+    "match-strip": ["btf", "igraph-matching"],
+    "match-decoys+shuffled": MATCHERS,
+    "match-crowded": ["scipy-hk", "igraph-matching", "pymaxflow"],
+    "max-rmf-long+shuffled": ["rsgraph-pr", "ortools-flow"],
+    "max-rlg+swapped": ["rsgraph-pr", "ortools-flow"],
     "max-vision+shuffled": ["pymaxflow", "boost-bk"],
-    "max-closure+swapped": ["pymaxflow", "boost-bk", "ortools-flow"],
-    "max-ak": ["ortools-flow", "rsgraph-pr", "pymaxflow"],
-    "max-ladder": ["ortools-flow", "rsgraph-pr", "pymaxflow"],
-    "max-far-terminals": ["ortools-flow", "rsgraph-pr", "pymaxflow"],
-    "min-netgen-like+swapped+shuffled": ["lemon-ns", "lemon-cs"],
-    "min-products": ["lemon-ns", "lemon-cs", "ortools-mcf"],
+    "max-closure+swapped": ["boost-bk", "pymaxflow"],
+    "max-ak": ["lemon-preflow", "rsgraph-pr", "ortools-flow"],
+    "max-ladder": ["lemon-preflow", "rsgraph-pr", "ortools-flow"],
+    "max-far-terminals": ["ortools-flow", "rsgraph-pr", "boost-bk"],
+    "min-netgen-like+swapped+shuffled": ["lemon-ns", "rsgraph-ns"],
+    "min-products": ["lemon-ns", "lemon-cs"],
 }
 
 
