@@ -8,7 +8,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -102,6 +102,12 @@ def run_solver(command: Command, limit: float) -> Timed:
             finish(child, command, LOAD_LIMIT)
             raise Failure("the runner gave no result")
         return Timed(int(result[0]), float(result[1]))
+
+
+def warm(files: Iterable[Path]) -> None:
+    """Read files into the page cache, so that no timing includes the disk."""
+    for file in files:
+        file.read_bytes()
 
 
 def output_of(command: Command) -> str:

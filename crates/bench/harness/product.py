@@ -25,8 +25,9 @@ class Solved:
 
 
 def solve(binary: Path, file: Path, *options: str, limit: float = LIMIT, peak: bool = False) -> Solved:
-    """Solve a file. The peak memory is 0 unless `peak` asks for it."""
+    """Solve a file that has a folder to itself. The peak memory is 0 unless `peak` asks for it."""
     command: process.Command = [binary, "solve", file, "--format", "value", "--stats", *options]
+    process.warm(file.parent.glob("*.*"))
     with tempfile.TemporaryFile() as stdout:
         if peak:
             finished, peak_bytes = process.run_with_peak(command, stdout, limit)

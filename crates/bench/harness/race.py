@@ -48,7 +48,7 @@ FIRST_LIMIT = 15.0
 
 def clearly_beyond(seconds: float) -> float:
     """The time at which to stop a solver that is racing against `seconds`."""
-    return 1.15 * seconds + 0.01
+    return 1.1 * seconds + 0.01
 
 
 @dataclass

@@ -52,9 +52,7 @@ def measure(context: Context, case: str) -> Row:
         digests.add(hashlib.sha256(results).digest())
         return finished.seconds, peak
 
-    # Reading every file once means that neither side pays for a cold cache.
-    for path in folder.rglob("*.toml"):
-        path.read_bytes()
+    process.warm(folder.rglob("*.toml"))
     first = run(1)
     rounds = context.rounds_for(first[0])
     one = min([first, *(run(1) for _ in range(1, rounds))])

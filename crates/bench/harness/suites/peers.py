@@ -31,6 +31,7 @@ FAVOURITES = {
     "min-rooks": ["lemon-ns", "ortools-mcf"],
     "min-assign": ["lemon-ns", "rsgraph-ns"],
 }
+LIKELY_DINICS = {"match": ["scipy-hk", "acl-dinic"], "max": ["acl-dinic", "rsgraph-dinic"]}
 
 # The board that each of these graphs comes from.
 BOARDS = {"match-rooks05": "grid-walls05", "match-rooks20": "grid-walls20", "match-gaps": "grid-gaps"}
@@ -87,10 +88,11 @@ def whole_board(race: Race, board: str) -> float:
 def measure(context: Context, case: str) -> Row:
     files, kind = prepare(context, case), kind_of(case)
     race = Race(context, files)
-    has_dinic = kind != "min" and not context.quick
+    has_dinic = kind in LIKELY_DINICS
     dinic = our_dinic(race) if has_dinic else None
     dinic_limit = 0.0 if not has_dinic else clearly_beyond(dinic) if dinic else context.dinic_cap
-    others = [] if context.quick else [name for name, peer in PEERS.items() if kind in peer.kinds]
+    field = [name for name, peer in PEERS.items() if kind in peer.kinds]
+    others = LIKELY_DINICS.get(kind, []) if context.quick else field
     for name in dict.fromkeys(FAVOURITES[case] + others):
         race.enter(name, at_least=dinic_limit if PEERS[name].dinic else 0.0)
     race.repeat()
@@ -159,12 +161,15 @@ def render(rows: dict[str, Row]) -> str:
         [*standings.cells(case, row), figure(row.file_bytes / row.read / 1e6)] for case, row in rows.items()
     ]
     quick = [case for case, row in rows.items() if row.quick]
+    where = "every instance" if len(quick) == len(rows) else ", ".join(quick)
     cores = max(row.cores for row in rows.values())
     return paragraphs(
         goals_table(rows),
         table(f"{standings.HEADER} | Parsing, MB/s:", lines),
         f"On these instances the gridflow process used at most {cores:.2f} CPU seconds a second.",
-        f"Only the two likeliest winners ran on {', '.join(quick)}." if quick else "",
+        f"With `--quick`, {where} met only the two likeliest winners and the two likeliest Dinics."
+        if quick
+        else "",
         standings.failures(rows),
         board_table(rows),
         dinic_table(rows),
