@@ -2,7 +2,7 @@
 
 use crate::{Board, Cell, Error, Step, filled};
 
-pub(crate) const NONE: u32 = u32::MAX;
+const NONE: u32 = u32::MAX;
 
 /// A way to cut a board into segments: along a direction, or into drawn regions.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,6 +12,7 @@
 //! # Ok::<(), grid_model::Error>(())
 //! ```
 
+mod bits;
 mod board;
 mod family;
 mod geometry;

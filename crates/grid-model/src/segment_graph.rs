@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::family::NONE;
+use crate::bits::{Facts, OPEN, ones};
 use crate::{Board, Cell, Error, Family, Role, Segments, Step, filled};
 
 /// The segments of two families, joined by an edge for each open cell.
@@ -38,7 +38,7 @@ impl SegmentGraph {
             && right.step() == Some(Step::COLUMN)
             && board.wrap() == Default::default()
         {
-            return rows_and_columns(board, &left.stops(board), &right.stops(board));
+            return rows_and_columns(board, [left.stops(board), right.stops(board)]);
         }
         let (left, right) = (Segments::new(board, left)?, Segments::new(board, right)?);
         let open =
@@ -97,42 +97,40 @@ impl Legend {
     ///
     /// [`Error::OutOfMemory`].
     pub fn cells(&self, board: &Board, edges: impl Iterator<Item = usize>) -> Result<Vec<Cell>, Error> {
-        let (mut wanted, mut count) = (filled(board.len() + 1, false)?, 0);
-        for edge in edges {
-            wanted[self.cells.as_ref().map_or(edge, |cells| cells[edge] as usize)] = true;
-            count += 1;
+        let (mut wanted, mut found) = (filled(board.len() / 64 + 2, 0u64)?, Vec::new());
+        for position in edges.map(|edge| self.cells.as_ref().map_or(edge, |cells| cells[edge] as usize)) {
+            wanted[position / 64] |= 1 << (position % 64);
         }
-        // Every cell is written and only the wanted ones are kept, because a branch here is unpredictable.
-        let mut found = filled(count + 1, Cell { row: 0, column: 0 })?;
-        let (mut kept, mut position) = (0, 0);
-        let counts = if self.cells.is_some() { [true; 256] } else { open_codes(board) };
+        found.try_reserve_exact(wanted.iter().map(|word| word.count_ones() as usize).sum())?;
+        if self.cells.is_some() {
+            let indices = (0..)
+                .step_by(64)
+                .zip(wanted)
+                .flat_map(|(base, word)| ones(word).map(move |bit| base + bit as usize));
+            found.extend(indices.map(|index| board.cell(index)));
+            return Ok(found);
+        }
+
+        let (facts, mut edge, mut columns) = (Facts::new(board, &[]), 0, [0; 64]);
         for (row, codes) in (0..).zip(board.codes().chunks(board.columns().max(1) as usize)) {
-            for (column, &code) in (0..).zip(codes) {
-                found[kept] = Cell { row, column };
-                kept += usize::from(counts[usize::from(code)] & wanted[position]);
-                position += usize::from(counts[usize::from(code)]);
+            for (first, codes) in (0u32..).step_by(64).zip(codes.chunks(64)) {
+                let open = ones(facts.block(codes).mask(OPEN));
+                let ahead =
+                    (u128::from(wanted[edge / 64 + 1]) << 64 | u128::from(wanted[edge / 64])) >> (edge % 64);
+                let own = ahead & ((1 << open.len()) - 1);
+                edge += open.len();
+                columns.iter_mut().zip(open).for_each(|(column, bit)| *column = first + bit);
+                found.extend(ones(own as u64).map(|nth| Cell { row, column: columns[nth as usize] }));
             }
         }
-        found.truncate(kept);
         Ok(found)
     }
 }
 
-fn open_codes(board: &Board) -> [bool; 256] {
-    let mut open = [false; 256];
-    open.iter_mut().zip(board.tiles()).for_each(|(open, tile)| *open = tile.role == Role::Open);
-    open
-}
-
 /// One sweep gives the adjacency, since a row segment is a stretch of the open cells in reading order.
-///
-/// Walls fall at random, so the loops do not branch: they write every entry, and count only the true ones.
-fn rows_and_columns(
-    board: &Board,
-    stops_row: &[bool; 256],
-    stops_column: &[bool; 256],
-) -> Result<SegmentGraph, Error> {
-    let (width, open) = (board.columns() as usize, open_codes(board));
+fn rows_and_columns(board: &Board, stops: [[bool; 256]; 2]) -> Result<SegmentGraph, Error> {
+    let (width, facts) =
+        (board.columns() as usize, Facts::new(board, &stops.map(|stops| stops.map(|stops| !stops))));
     let (mut offsets, mut targets, mut starts) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
     targets.try_reserve_exact(board.count(Role::Open))?;
     // Only an edge or a wall begins a segment.
@@ -141,33 +139,25 @@ fn rows_and_columns(
         list.try_reserve_exact(most)?;
     }
 
-    let mut column_segment = filled(width, NONE)?;
-    let (mut firsts, mut seconds) = (filled(width + 1, 0)?, filled(width + 1, 0)?);
+    // For each block of columns: which go on from the row above, and the segment of each.
+    let mut above = filled(width.div_ceil(64), (0u64, [0; 64]))?;
     for (base, codes) in (0u32..).step_by(width.max(1)).zip(board.codes().chunks(width.max(1))) {
-        let (known, mut begun, mut edges) = (starts[1].len() as u32, 0, 0);
-        for ((index, &code), segment) in (base..).zip(codes).zip(&mut column_segment) {
-            let stops = stops_column[usize::from(code)];
-            firsts[begun] = index;
-            let current = (*segment).min(known + begun as u32);
-            begun += usize::from((*segment == NONE) & !stops);
-            *segment = current | u32::from(stops).wrapping_neg();
-            seconds[edges] = current;
-            edges += usize::from(open[usize::from(code)]);
+        let mut goes_on = 0;
+        for ((first, codes), (going_down, segments)) in
+            (base..).step_by(64).zip(codes.chunks(64)).zip(&mut above)
+        {
+            let block = facts.block(codes);
+            let [open, across, down] = [OPEN, 1, 2].map(|fact| block.mask(fact));
+            for bit in ones(down & !std::mem::replace(going_down, down)) {
+                segments[bit as usize] = starts[1].len() as u32;
+                starts[1].push(first + bit);
+            }
+            let (begun, edges) = (across & !(across << 1 | goes_on), targets.len() as u32);
+            goes_on = across >> 63;
+            starts[0].extend(ones(begun).map(|bit| first + bit));
+            offsets.extend(ones(begun).map(|bit| edges + (open & ((1 << bit) - 1)).count_ones()));
+            targets.extend(ones(open).map(|bit| segments[bit as usize]));
         }
-        starts[1].extend_from_slice(&firsts[..begun]);
-        let mut edge = targets.len() as u32;
-        targets.extend_from_slice(&seconds[..edges]);
-
-        let (mut begun, mut after_stop) = (0, true);
-        for (index, &code) in (base..).zip(codes) {
-            let stops = stops_row[usize::from(code)];
-            (firsts[begun], seconds[begun]) = (index, edge);
-            begun += usize::from(after_stop & !stops);
-            edge += u32::from(open[usize::from(code)]);
-            after_stop = stops;
-        }
-        starts[0].extend_from_slice(&firsts[..begun]);
-        offsets.extend_from_slice(&seconds[..begun]);
     }
     offsets.push(targets.len() as u32);
     Ok(SegmentGraph { offsets, targets, by_right: OnceLock::new(), legend: Legend { starts, cells: None } })

@@ -4,12 +4,12 @@ use fastrand::Rng;
 use grid_model::petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoNeighbors};
 use grid_model::{Board, Cell, Family, Role, SegmentGraph, Segments, Step, Tile, Wrap};
 
-fn random_board(rng: &mut Rng) -> Board {
+fn random_board(rng: &mut Rng, widest: usize) -> Board {
     let mut one_way = Tile::new("|", Role::Wall);
     one_way.blocks = Some(vec![Step { down: 0, right: -1 }]);
     let open = Tile::new(".", Role::Open);
     let tiles = vec![open.clone(), open, Tile::new("X", Role::Wall), Tile::new("~", Role::Gap), one_way];
-    let (rows, columns) = (rng.usize(..7), rng.usize(..7));
+    let (rows, columns) = (rng.usize(..7), rng.usize(..=widest));
     let mut board =
         Board::new(rows, columns, (0..rows * columns).map(|_| rng.u8(..5)).collect(), tiles).unwrap();
     board.set_wrap(Wrap { horizontal: rng.u8(..4) == 0, vertical: rng.u8(..4) == 0 });
@@ -30,7 +30,7 @@ fn cells_share_a_segment_exactly_if_they_see_each_other() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..500 {
         let (board, step) =
-            (random_board(&mut rng), Step { down: rng.i32(-2..3), right: [-2, -1, 1, 3][rng.usize(..4)] });
+            (random_board(&mut rng, 6), Step { down: rng.i32(-2..3), right: [-2, -1, 1, 3][rng.usize(..4)] });
         let family = Family::along(step);
         let segments = Segments::new(&board, &family).unwrap();
         let passable = || board.cells().filter(|&cell| !board.tile(cell).stops(step));
@@ -47,7 +47,7 @@ fn cells_share_a_segment_exactly_if_they_see_each_other() {
 fn each_open_cell_is_the_edge_between_its_segments() {
     let mut rng = Rng::with_seed(2);
     for round in 0..1000 {
-        let board = random_board(&mut rng);
+        let board = random_board(&mut rng, if round % 5 == 0 { 140 } else { 6 });
         let families = [Family::along([Step::ROW, Step::DIAGONAL][round % 2]), Family::along(Step::COLUMN)];
         let graph = SegmentGraph::new(&board, &families[0], &families[1]).unwrap();
         let segments = families.map(|family| Segments::new(&board, &family).unwrap());

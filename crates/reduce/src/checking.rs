@@ -153,10 +153,20 @@ impl Runs {
                 continue;
             }
             keys.extend(own.map(|(index, mask)| index | mask));
-            for column in (right.max(0)..width + right.min(0)).take_while(|_| row >= down) {
-                let index = base + column as usize;
-                let inherited = keys[index - (down * width + right) as usize].min(keys[index]);
-                keys[index] = inherited | wall_mask[usize::from(codes[column as usize])];
+            let columns = right.max(0) as usize..(width + right.min(0)).max(0) as usize;
+            if row < down || columns.is_empty() {
+                continue;
+            }
+            let inherit = |key: u32, before: u32| if key == NONE { NONE } else { key.min(before) };
+            let (own, back) = (base + columns.start..base + columns.end, (down * width + right) as usize);
+            if down == 0 {
+                own.for_each(|index| keys[index] = inherit(keys[index], keys[index - back]));
+            } else {
+                let (earlier, later) = keys.split_at_mut(base);
+                later[columns]
+                    .iter_mut()
+                    .zip(&earlier[own.start - back..])
+                    .for_each(|(key, &before)| *key = inherit(*key, before));
             }
         }
         if board.wrap() != Default::default() {
@@ -226,7 +236,14 @@ pub(crate) fn known_families(
 pub(crate) fn first_open_without(board: &Board, flags: &[bool]) -> Option<Cell> {
     let mut is_open = [false; 256];
     is_open.iter_mut().zip(board.tiles()).for_each(|(open, tile)| *open = tile.role == Role::Open);
-    let missed =
-        board.codes().iter().zip(flags).position(|(&code, &flag)| is_open[usize::from(code)] & !flag);
-    missed.map(|index| board.cell(index))
+    let is_missed = |(&code, &flag): (&u8, &bool)| is_open[usize::from(code)] & !flag;
+    let cells = || board.codes().iter().zip(flags);
+    // A pass that cannot stop early is several times as fast, and nearly always finds nothing.
+    let any = board
+        .tiles()
+        .iter()
+        .zip(0..=u8::MAX)
+        .filter(|(tile, _)| tile.role == Role::Open)
+        .any(|(_, open)| cells().fold(false, |any, (&code, &flag)| any | (code == open) & !flag));
+    cells().take_while(|_| any).position(is_missed).map(|index| board.cell(index))
 }

@@ -71,10 +71,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Ends the current line and begins the next.
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Result<Option<Entry>> {
         let words = &mut self.words;
-        if words.take("c") {
+        if !words.is_line_done() && words.take("c") {
             while !words.word().is_empty() {}
         }
         words.end_line()?;
@@ -113,9 +113,11 @@ impl<'a> Reader<'a> {
         Ok(used)
     }
 
-    #[inline]
+    #[inline(always)]
     fn capacity(&mut self) -> Result<Limit<i128>> {
-        if self.words.take("inf") || self.words.take("infinity") {
+        if let Some(capacity) = self.words.short_number() {
+            Ok(Limit::Finite(capacity.into()))
+        } else if self.words.take("inf") || self.words.take("infinity") {
             Ok(Limit::Infinite)
         } else {
             self.words.integer("the capacity").map(Limit::Finite)

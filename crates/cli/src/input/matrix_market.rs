@@ -138,29 +138,34 @@ pub(super) fn read(text: &Text, drop_zeros: bool) -> Result<Graph> {
             (words.id("the row index", rows)?, words.id("the column index", columns)?)
         };
         next = if row + 1 < rows { (row + 1, column) } else { (top_of(column + 1), column + 1) };
-        let mut value = [Real::whole(1), Real::whole(0)];
-        for part in &mut value[..parts] {
-            *part = real(&mut words, drop_zeros)?;
+        let is_mirrored = symmetry != Symmetry::General && row != column;
+        if is_array || drop_zeros {
+            let mut value = [Real::whole(1), Real::whole(0)];
+            for part in &mut value[..parts] {
+                *part = real(&mut words, drop_zeros)?;
+            }
+            if is_array && value.iter().all(|part| part.is_zero()) {
+                words.end_line()?;
+                continue;
+            }
+            let real_sign = if symmetry == Symmetry::Skew && parts > 0 { -1 } else { 1 };
+            let signs = [real_sign, if symmetry == Symmetry::Symmetric { 1 } else { -1 }];
+            let mirrored = || [0, 1].map(|part| Real::whole(0).plus(value[part], signs[part]));
+            values.extend(
+                drop_zeros.then_some(value).into_iter().chain((drop_zeros && is_mirrored).then(mirrored)),
+            );
+        } else {
+            (0..parts).try_for_each(|_| real(&mut words, false).map(drop))?;
         }
         // Some published pattern matrices still carry the values that their banner disowns.
         while parts == 0 && !words.is_line_done() {
             real(&mut words, false)?;
         }
         words.end_line()?;
-        if is_array && value.iter().all(|part| part.is_zero()) {
-            continue;
-        }
-        edges.try_reserve(2)?;
+        edges.try_reserve(1 + usize::from(is_mirrored))?;
         edges.push((row, column));
-        values.extend(drop_zeros.then_some(value));
-        if symmetry != Symmetry::General && row != column {
-            let signs = [
-                if symmetry == Symmetry::Skew && parts > 0 { -1 } else { 1 },
-                if symmetry == Symmetry::Symmetric { 1 } else { -1 },
-            ];
+        if is_mirrored {
             edges.push((column, row));
-            values
-                .extend(drop_zeros.then(|| [0, 1].map(|part| Real::whole(0).plus(value[part], signs[part]))));
         }
     }
     if words.next_line(COMMENT).is_some() {

@@ -29,9 +29,8 @@ impl<'a> Words<'a> {
 
     #[inline]
     fn skip_blanks(&mut self) {
-        while self.peek() <= b' ' && self.peek() != b'\n' {
-            self.at += 1;
-        }
+        let rest = &self.content.as_bytes()[self.at..];
+        self.at += rest.iter().take_while(|&&byte| byte <= b' ' && byte != b'\n').count();
         self.start = self.at;
     }
 
@@ -56,9 +55,7 @@ impl<'a> Words<'a> {
     #[inline]
     pub(super) fn word(&mut self) -> &'a str {
         self.skip_blanks();
-        while self.peek() > b' ' {
-            self.at += 1;
-        }
+        self.at += self.content.as_bytes()[self.at..].iter().take_while(|&&byte| byte > b' ').count();
         &self.content[self.start..self.at]
     }
 
@@ -72,26 +69,35 @@ impl<'a> Words<'a> {
         found
     }
 
-    #[inline]
-    pub(super) fn integer(&mut self, what: &str) -> Result<i128> {
-        self.skip_blanks();
-        let negative = self.peek() == b'-';
-        self.at += usize::from(negative);
-        let (first, mut value) = (self.at, 0i64);
-        while let digit @ 0..10 = self.peek().wrapping_sub(b'0')
-            && self.at - first < 18
-        {
-            value = value * 10 + i64::from(digit);
-            self.at += 1;
+    /// The usual case, eight bytes at once: at most one space, up to seven digits, and then a blank.
+    #[inline(always)]
+    pub(super) fn short_number(&mut self) -> Option<u32> {
+        const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+        let start = self.at + usize::from(self.peek() == b' ');
+        let bytes = u64::from_le_bytes(*self.content.as_bytes().get(start..)?.first_chunk()?);
+        let digits = bytes ^ (EACH_BYTE * u64::from(b'0'));
+        let not_digits = (digits | digits.wrapping_add(EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80);
+        let length = not_digits.trailing_zeros() / 8;
+        if !(1..8).contains(&length) || (bytes >> (8 * length)) as u8 > b' ' {
+            return None;
         }
-        if self.at > first && self.peek() <= b' ' {
-            Ok((if negative { -value } else { value }).into())
-        } else {
-            self.unusual_integer(what)
+        (self.start, self.at) = (start, start + length as usize);
+        // Neighbours merge into pairs of digits, then fours, then the number; nothing carries between them.
+        let digits = digits << (64 - 8 * length);
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        Some(fours as u32 * 10_000 + (fours >> 32) as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn integer(&mut self, what: &str) -> Result<i128> {
+        match self.short_number() {
+            Some(number) => Ok(number.into()),
+            None => self.word().parse::<i64>().map(i128::from).or_else(|_| self.unusual_integer(what)),
         }
     }
 
-    /// One with many digits, a plus sign, a point or an exponent; or a fault.
+    /// One with very many digits, a point or an exponent; or a fault.
     #[cold]
     fn unusual_integer(&mut self, what: &str) -> Result<i128> {
         self.at = self.start;
@@ -117,7 +123,7 @@ impl<'a> Words<'a> {
     }
 
     /// An id from 1 to `count`, returned from 0.
-    #[inline]
+    #[inline(always)]
     pub(super) fn id(&mut self, what: &str, count: u32) -> Result<u32> {
         let id = self.integer(what)?;
         if (1..=count.into()).contains(&id) {
@@ -139,13 +145,19 @@ impl<'a> Words<'a> {
 
     #[inline]
     pub(super) fn is_line_done(&mut self) -> bool {
-        self.skip_blanks();
+        if self.peek() != b'\n' {
+            self.skip_blanks();
+        }
         self.peek() == b'\n'
     }
 
     #[inline]
     pub(super) fn end_line(&mut self) -> Result<()> {
-        if self.word().is_empty() { Ok(()) } else { Err(self.unexpected("the end of the line")) }
+        if self.peek() == b'\n' || self.word().is_empty() {
+            Ok(())
+        } else {
+            Err(self.unexpected("the end of the line"))
+        }
     }
 
     /// The last word is not what was wanted.
@@ -181,6 +193,28 @@ impl<'a> Words<'a> {
         } else {
             self.fault(format!("there are more {things} than the {declared} that the header declares"))
                 .cure("correct the header")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_length_are_read_or_refused_as_the_standard_parser_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let character =
+                |_| if rng.u8(..30) == 0 { ['/', ':', '-', 'ÿ'][rng.usize(..4)] } else { rng.digit(10) };
+            let mut word: String = (0..22).map(character).collect();
+            word.truncate(word.ceil_char_boundary(rng.usize(1..22)));
+            let line = format!(
+                "{}{word}{}",
+                ["", " ", " \t"][rng.usize(..3)],
+                ["", "\n", " 12345678"][rng.usize(..3)]
+            );
+            assert_eq!(Words::new("", &line).integer("it").ok(), word.parse().ok(), "{line:?}");
         }
     }
 }

@@ -50,10 +50,12 @@ pub(super) fn quotas_and_cover(
         room -=
             problem.cells_with(Role::Fixed).filter(|&cell| held.get(runs.at(board.index(cell))) > 0).count()
                 as i128;
-        for (covered, &key) in covered.iter_mut().zip(&runs.0) {
-            // A wall's key is clamped to the spare last entry, which is never raised.
-            *covered |= held.low[(key as usize).min(board.len())] > 0;
-        }
+        // A wall's key is clamped to the spare last entry, which is never raised.
+        let (listed, spare) = (&held.low[..=board.len()], board.len());
+        covered
+            .iter_mut()
+            .zip(&runs.0)
+            .for_each(|(covered, &key)| *covered |= listed[spare.min(key as usize)] > 0);
     }
 
     let Some(cover) = cover else { return Ok(()) };
@@ -93,10 +95,14 @@ impl Tally {
 
     #[inline]
     fn raise(&mut self, key: usize) -> u64 {
-        match self.low[key].checked_add(1) {
-            Some(count) => self.low[key] = count,
-            None => *self.beyond.entry(key).or_default() += 1,
-        }
+        let Some(count) = self.low[key].checked_add(1) else { return self.raise_beyond(key) };
+        self.low[key] = count;
+        count.into()
+    }
+
+    #[cold]
+    fn raise_beyond(&mut self, key: usize) -> u64 {
+        *self.beyond.entry(key).or_default() += 1;
         self.get(key)
     }
 
