@@ -39,15 +39,21 @@ impl Adjacency {
     }
 
     /// The same edges from the right side, without those of the left nodes that `keep` refuses.
-    pub(super) fn transposed(&self, keep: impl Fn(u32) -> bool) -> Result<Adjacency, Fault> {
+    pub(super) fn transposed(
+        &self,
+        keep: impl Fn(u32) -> bool,
+        meter: &mut Meter,
+    ) -> Result<Adjacency, Fault> {
         let kept = || (0..self.left_count() as u32).filter(|&left| keep(left));
         let mut offsets = filled(self.right_count + 2, 0u32)?;
         for left in kept() {
+            meter.spend(self.of(left).len())?;
             self.of(left).iter().for_each(|&right| offsets[right as usize + 2] += 1);
         }
         accumulate(&mut offsets);
         let mut targets = filled(offsets[self.right_count + 1] as usize, 0)?;
         for left in kept() {
+            meter.spend(self.of(left).len())?;
             for &right in self.of(left) {
                 let next = &mut offsets[right as usize + 1];
                 targets[*next as usize] = left;

@@ -1,95 +1,83 @@
 //! Dinic's algorithm on the unit network of a matching (Hopcroft and Karp, 1973).
 //!
-//! A phase labels every level and augments along level paths of any length, not only the shortest, which
-//! keeps the bound of O(√V) phases and needs far fewer in practice.
+//! Levels are counted from the free right nodes, so a search that descends them meets a dead end only where
+//! an earlier path of the same phase has passed. Every free left node searches, not only the nearest. Each
+//! one that stays free is further away after the phase, which keeps the bound of O(√V) phases.
 
 use super::bipartite::Adjacency;
+use super::distances::Distances;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::error::Fault;
-use crate::memory::{NONE, reserved};
+use crate::memory::{NONE, push};
 use crate::options::Meter;
 
-/// The mark of a right node that is not in this phase's level graph, or is used up.
-const UNSEEN: u32 = 0;
+/// The mark of a right node that a search of this phase has entered. It is above every distance.
+const USED: u32 = CLOSED - 1;
 
-/// Runs one phase and returns the number of new pairs. If that is 0, the matching is complete.
-pub(super) fn phase(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<usize, Fault> {
+pub(super) fn run(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<(), Fault> {
     meter.note(Algorithm::Dinic);
-    let before = state.free.len();
-    if !label(graph, state, meter)? {
-        for right in state.right.iter_mut().filter(|right| right.mark != UNSEEN) {
-            right.mark = CLOSED;
-        }
-        state.free.clear();
-        return Ok(0);
+    if state.free.is_empty() {
+        return Ok(());
     }
-    let mut stack = reserved(graph.left_count())?;
-    let mut kept = 0;
-    for place in 0..before {
+    let mut distances = Distances::new(graph, state, meter)?;
+    while !state.free.is_empty() {
+        distances.measure(state, meter)?;
+        block(graph, state, meter)?;
+    }
+    Ok(())
+}
+
+/// Augments along a maximal set of disjoint descending paths, and drops the free nodes that are hopeless.
+fn block(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<(), Fault> {
+    let (mut stack, mut kept) = (Vec::new(), 0);
+    for place in 0..state.free.len() {
         let root = state.free[place];
-        if !augment(graph, state, &mut stack, root, meter)? {
-            state.free[kept] = root;
-            kept += 1;
-        }
+        meter.spend(graph.of(root).len())?;
+        let lowest = graph.of(root).iter().map(|&right| state.right[right as usize].mark).min();
+        let settled = match lowest {
+            None | Some(CLOSED) => true,
+            Some(USED) => false,
+            Some(level) => augment(graph, state, &mut stack, root, level, meter)?,
+        };
+        state.free[kept] = root;
+        kept += usize::from(!settled);
     }
     state.free.truncate(kept);
-    Ok(before - kept)
+    Ok(())
 }
 
-/// Marks right nodes with their distance from the free left nodes. Returns whether a free one was reached.
-fn label(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<bool, Fault> {
-    state.reset_marks(UNSEEN);
-    let mut queue = reserved(graph.left_count())?;
-    queue.extend(&state.free);
-    let (mut done, mut level, mut found) = (0, 0, false);
-    while done < queue.len() {
-        level += 1;
-        for place in std::mem::replace(&mut done, queue.len())..queue.len() {
-            let neighbours = graph.of(queue[place]);
-            meter.spend(neighbours.len())?;
-            for &right in neighbours {
-                let node = &mut state.right[right as usize];
-                if node.mark == UNSEEN {
-                    node.mark = level;
-                    if node.mate == NONE { found = true } else { queue.push(node.mate) }
-                }
-            }
-        }
-    }
-    Ok(found)
-}
-
-/// Searches the level graph depth-first. Each right node is entered at most once in a phase.
+/// Searches depth-first from `root`, through its neighbours on level `top`. Returns whether it was matched.
 fn augment(
     graph: &Adjacency,
     state: &mut State,
     stack: &mut Vec<(u32, u32)>,
     root: u32,
+    top: u32,
     meter: &mut Meter,
 ) -> Result<bool, Fault> {
     stack.clear();
-    stack.push((root, graph.offsets[root as usize]));
-    while let level = stack.len() as u32
+    push(stack, (root, graph.offsets[root as usize]))?;
+    while let level = top + 1 - stack.len() as u32
         && let Some((left, slot)) = stack.last_mut()
     {
         let untried = &graph.targets[*slot as usize..graph.slots(*left).end];
-        let Some(skipped) = untried.iter().position(|&right| state.right[right as usize].mark == level)
-        else {
-            meter.spend(untried.len() + 1)?;
+        let skipped = untried.iter().position(|&right| state.right[right as usize].mark == level);
+        meter.spend(skipped.unwrap_or(untried.len()) + 1)?;
+        let Some(skipped) = skipped else {
             stack.pop();
             continue;
         };
         *slot += skipped as u32 + 1;
         let node = &mut state.right[untried[skipped] as usize];
-        node.mark = UNSEEN;
+        node.mark = USED;
         if node.mate == NONE {
             for &(left, slot) in stack.iter() {
                 state.join(left, graph.targets[slot as usize - 1]);
             }
             return Ok(true);
         }
-        stack.push((node.mate, graph.offsets[node.mate as usize]));
+        push(stack, (node.mate, graph.offsets[node.mate as usize]))?;
     }
     Ok(false)
 }

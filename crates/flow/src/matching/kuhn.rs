@@ -16,38 +16,43 @@ struct Visit {
     from: u32,
 }
 
-/// Searches from every free node. A search that has looked at `patience` edges is put off, and its node
-/// stays in `state.free`. So do all remaining nodes once `give_up` says so, given the number of searches so
-/// far and how many of them were put off.
-pub(super) fn run(
+pub(super) fn run(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<(), Fault> {
+    run_within(graph, state, |_| u64::MAX, meter)
+}
+
+/// Searches from each free node in turn, until the edges looked at outnumber the `allowance`, which is told
+/// how many edges have been closed. The nodes that are not settled by then stay in `state.free`.
+///
+/// The marks must be 0, as the greedy start leaves them.
+pub(super) fn run_within(
     graph: &Adjacency,
     state: &mut State,
-    patience: usize,
-    give_up: impl Fn(usize, usize) -> bool,
+    allowance: impl Fn(u64) -> u64,
     meter: &mut Meter,
 ) -> Result<(), Fault> {
     meter.note(Algorithm::Hungarian);
-    state.reset_marks(0);
-    let mut queue = reserved(graph.left_count())?;
-    let mut put_off = 0;
-    for searches in 0..state.free.len() {
-        if give_up(searches, put_off) {
-            state.free.drain(put_off..searches);
-            return Ok(());
+    // A search visits its root and the mates of right nodes, each once.
+    let mut queue = reserved(graph.left_count().min(graph.right_count + 1))?;
+    let (start, mut settled, mut closed) = (meter.work(), 0, 0);
+    while let Some(&root) = state.free.get(settled) {
+        let number = settled as u32 + 1;
+        let limit = start.saturating_add(allowance(closed));
+        let before = meter.work();
+        if !search(graph, state, &mut queue, root, number, limit, meter)? {
+            break;
         }
-        let root = state.free[searches];
-        let (settled, work) = search(graph, state, &mut queue, root, searches as u32 + 1, patience);
-        meter.spend(work)?;
-        if !settled {
-            state.free[put_off] = root;
-            put_off += 1;
+        if state.left_mate[root as usize] == NONE {
+            closed += meter.work() - before;
         }
+        settled += 1;
     }
-    state.free.truncate(put_off);
+    state.free.drain(..settled);
     Ok(())
 }
 
-/// Returns whether `root` was matched or shown to be hopeless, and the work done.
+/// Returns whether `root` was matched or shown to be hopeless before the meter passed `limit`.
+///
+/// `stamp` marks the right nodes that this search has seen, and is above every earlier mark but [`CLOSED`].
 #[inline]
 fn search(
     graph: &Adjacency,
@@ -55,17 +60,18 @@ fn search(
     queue: &mut Vec<Visit>,
     root: u32,
     stamp: u32,
-    patience: usize,
-) -> (bool, usize) {
+    limit: u64,
+    meter: &mut Meter,
+) -> Result<bool, Fault> {
     queue.clear();
     queue.push(Visit { left: root, from: NONE });
-    let (mut done, mut work) = (0, 0);
+    let mut done = 0;
     while let Some(visit) = queue.get(done) {
-        if work > patience {
-            return (false, work);
+        if meter.work() > limit {
+            return Ok(false);
         }
         let neighbours = graph.of(visit.left);
-        work += neighbours.len();
+        meter.spend(neighbours.len())?;
         for &right in neighbours {
             let node = &mut state.right[right as usize];
             if node.mark >= stamp {
@@ -78,7 +84,7 @@ fn search(
                     state.join(left, right);
                     (right, place) = (released, from as usize);
                 }
-                return (true, work);
+                return Ok(true);
             }
             node.mark = stamp;
             queue.push(Visit { left: node.mate, from: done as u32 });
@@ -88,5 +94,5 @@ fn search(
     for visit in &queue[1..] {
         state.right[state.left_mate[visit.left as usize] as usize].mark = CLOSED;
     }
-    (true, work)
+    Ok(true)
 }

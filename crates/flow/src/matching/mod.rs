@@ -2,8 +2,11 @@
 //!
 //! The engines for the largest matching share one `State`, so that each can take over from another.
 
+mod batch;
 mod bipartite;
+mod distances;
 mod engines;
+mod greedy;
 mod hopcroft_karp;
 mod kuhn;
 mod munkres;
