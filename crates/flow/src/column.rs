@@ -2,6 +2,7 @@
 
 use crate::error::Fault;
 use crate::memory::{collected, filled, push};
+use crate::number::Word;
 
 /// An infinite capacity.
 pub(crate) const INFINITE: i128 = i128::MAX;
@@ -75,6 +76,16 @@ impl Column {
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = i128> + Clone + '_ {
         (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// The values, each cut down to `ceiling`. The results must fit in `W`.
+    pub(crate) fn words_up_to<W: Word>(&self, ceiling: i128) -> Result<Vec<W>, Fault> {
+        match (self, i32::try_from(ceiling)) {
+            (Column::Small(values), Ok(ceiling)) => {
+                collected(values.iter().map(|&value| W::narrow(value.min(ceiling).into())))
+            }
+            _ => collected(self.iter().map(|value| W::narrow(value.min(ceiling)))),
+        }
     }
 
     #[inline]

@@ -4,10 +4,13 @@
 //! plain arcs, `fixed_point` turns floats into integers, `bounds` removes lower bounds, and `plain` solves
 //! what is left on a `residual` graph with one or more of the engines.
 
+mod auto;
 pub(crate) mod bounds;
+mod build;
 mod dinic;
 mod expand;
 mod fixed_point;
+mod layers;
 mod network;
 mod paths;
 mod plain;
@@ -15,7 +18,9 @@ mod push_relabel;
 mod residual;
 mod result;
 mod search_trees;
+mod terminals;
 mod walk;
+mod waves;
 
 pub use network::Network;
 pub use result::{Cut, Flow, Path};

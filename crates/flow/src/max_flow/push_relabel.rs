@@ -1,9 +1,13 @@
-//! Push-relabel (Goldberg and Tarjan, 1988), highest label first, with global relabelling and gaps.
+//! Push-relabel (Goldberg and Tarjan, 1988), in [waves](super::waves), with global relabelling and gaps.
 //!
 //! Excess moves along short paths rather than single arcs (Goldberg's partial augment-relabel, 2008),
 //! which avoids most of the pushing to and fro.
 
-use super::residual::Residual;
+use std::hint::select_unpredictable;
+
+use super::layers::{Extent, Layers};
+use super::residual::{Link, Residual};
+use super::waves::Waves;
 use crate::Algorithm;
 use crate::error::Fault;
 use crate::memory::{NONE, collected, filled, push, reserved};
@@ -11,12 +15,16 @@ use crate::number::Word;
 use crate::options::Meter;
 
 /// The label of a node that can reach no deficit.
-const DEAD: u32 = u32::MAX;
+const DEAD: u32 = NONE;
 
 /// The most links that excess travels in one step.
 const PATH_LENGTH: usize = 4;
 
-pub(super) fn run<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<(), Fault> {
+/// The labels are made exact again after this many times the work that it took.
+const RELABEL_INTERVAL: u64 = 2;
+
+/// `initial` holds the balances before any flow moved. No node ends with more excess than it had then.
+pub(super) fn run<W: Word>(graph: &mut Residual<W>, initial: &[W], meter: &mut Meter) -> Result<(), Fault> {
     meter.note(Algorithm::PushRelabel);
     let mut engine = PushRelabel::new(graph.node_count())?;
     engine.settle(graph, meter)?;
@@ -24,15 +32,15 @@ pub(super) fn run<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result
     // Stranded excess must go back to where it came from. That is the same problem again, with each
     // node's first excess as its deficit; the true deficits are out of reach and are set aside.
     let allowance = |initial: W| initial.max(W::ZERO);
-    if graph.balance.iter().zip(&graph.initial).all(|(&balance, &initial)| balance <= allowance(initial)) {
+    if graph.balance.iter().zip(initial).all(|(&balance, &initial)| balance <= allowance(initial)) {
         return Ok(());
     }
     let deficits = collected(graph.balance.iter().map(|&balance| balance.min(W::ZERO)))?;
-    for (balance, &initial) in graph.balance.iter_mut().zip(&graph.initial) {
+    for (balance, &initial) in graph.balance.iter_mut().zip(initial) {
         *balance = (*balance).max(W::ZERO) - allowance(initial);
     }
     engine.settle(graph, meter)?;
-    for ((balance, &initial), deficit) in graph.balance.iter_mut().zip(&graph.initial).zip(deficits) {
+    for ((balance, &initial), deficit) in graph.balance.iter_mut().zip(initial).zip(deficits) {
         *balance += allowance(initial) + deficit;
     }
     Ok(())
@@ -42,85 +50,68 @@ pub(super) fn run<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result
 #[derive(Clone, Copy)]
 struct Level {
     count: u32,
-    /// The first node with excess; the rest follow through `next_active`.
-    active: u32,
     /// The last entry in `arrivals` for this label.
     arrival: u32,
 }
 
-const EMPTY: Level = Level { count: 0, active: NONE, arrival: NONE };
-
 struct PushRelabel {
-    /// Never more than the distance to a deficit.
-    label: Vec<u32>,
+    /// A label is never more than the distance to a deficit.
+    layers: Layers,
+    /// The first link of each node that may still lead down.
     current: Vec<u32>,
-    next_active: Vec<u32>,
+    /// Every live node with an excess, but for the one being discharged.
+    active: Waves,
     /// Ends at the highest label in use.
     levels: Vec<Level>,
     /// Each node that took a label since the last global relabel, with the entry before it for that label.
     /// Stale entries stay: appending is cheaper than keeping linked lists exact, and only gaps read them.
     arrivals: Vec<(u32, u32)>,
-    highest_active: usize,
 }
 
 impl PushRelabel {
     fn new(count: usize) -> Result<Self, Fault> {
         Ok(PushRelabel {
-            label: filled(count, DEAD)?,
+            layers: Layers::new(count)?,
             current: filled(count, 0)?,
-            next_active: filled(count, NONE)?,
+            active: Waves::new(count)?,
             levels: reserved(count + 1)?,
-            arrivals: reserved(2 * count)?,
-            highest_active: 0,
+            arrivals: reserved(count)?,
         })
     }
 
     /// Moves excess until none can reach a deficit.
     fn settle<W: Word>(&mut self, graph: &mut Residual<W>, meter: &mut Meter) -> Result<(), Fault> {
         loop {
+            let before = meter.work();
             self.relabel_all(graph, meter)?;
-            let due = self.arrivals.len() + graph.node_count();
-            while self.arrivals.len() < due {
-                let Some(node) = self.pop_active() else { return Ok(()) };
+            let due = meter.work() + RELABEL_INTERVAL * (meter.work() - before);
+            while meter.work() < due {
+                let Some(node) = self.active.pop() else { return Ok(()) };
                 self.discharge(graph, node, meter)?;
             }
         }
     }
 
-    /// Makes every label exact, by a backward search from the deficits.
+    /// Makes every label exact.
     fn relabel_all<W: Word>(&mut self, graph: &Residual<W>, meter: &mut Meter) -> Result<(), Fault> {
-        self.label.fill(DEAD);
+        self.layers.search(graph, Extent::Everything, meter)?;
         self.current.copy_from_slice(&graph.first[..graph.node_count()]);
         self.levels.clear();
+        self.levels.extend(self.layers.sizes().map(|count| Level { count, arrival: NONE }));
         self.arrivals.clear();
-        self.highest_active = 0;
-        for (node, &balance) in (0..).zip(&graph.balance) {
-            if balance < W::ZERO {
-                self.enter(node, 0)?;
-            }
+        self.active.clear();
+        for &node in self.layers.excesses.iter().rev() {
+            self.active.push(node, self.layers.label[node as usize]);
         }
-        let mut done = 0;
-        while let Some(&(node, _)) = self.arrivals.get(done) {
-            done += 1;
-            if graph.balance[node as usize] > W::ZERO {
-                self.activate(node);
-            }
-            let next = self.label[node as usize] + 1;
-            for link in &graph.arcs[graph.range(node)] {
-                if link.twin_has_room() && self.label[link.head as usize] == DEAD {
-                    self.enter(link.head, next)?;
-                }
-            }
-        }
-        meter.spend(graph.arcs.len() + graph.node_count())
+        Ok(())
     }
 
     #[inline]
     fn enter(&mut self, node: u32, label: u32) -> Result<(), Fault> {
         if label as usize == self.levels.len() {
-            self.levels.push(EMPTY);
+            self.levels.push(Level { count: 0, arrival: NONE });
         }
-        self.label[node as usize] = label;
+        self.layers.label[node as usize] = label;
         let level = &mut self.levels[label as usize];
         level.count += 1;
         let before = std::mem::replace(&mut level.arrival, self.arrivals.len() as u32);
@@ -129,26 +120,10 @@ impl PushRelabel {
 
     #[inline]
     fn activate(&mut self, node: u32) {
-        let label = self.label[node as usize] as usize;
-        self.next_active[node as usize] = std::mem::replace(&mut self.levels[label].active, node);
-        self.highest_active = self.highest_active.max(label);
+        self.active.push(node, self.layers.label[node as usize]);
     }
 
-    #[inline]
-    fn pop_active(&mut self) -> Option<u32> {
-        loop {
-            if let Some(level) = self.levels.get_mut(self.highest_active)
-                && level.active != NONE
-            {
-                let node = level.active;
-                level.active = self.next_active[node as usize];
-                return Some(node);
-            }
-            self.highest_active = self.highest_active.checked_sub(1)?;
-        }
-    }
-
-    /// Moves the excess of `start` on, until it is gone or `start` is dead.
+    /// Moves the excess of `start` on, until it is gone, or `start` is dead or left behind by the wave.
     fn discharge<W: Word>(
         &mut self,
         graph: &mut Residual<W>,
@@ -158,19 +133,20 @@ impl PushRelabel {
         let mut path = [0; PATH_LENGTH];
         let (mut length, mut node) = (0, start);
         loop {
-            let below = self.label[node as usize].wrapping_sub(1);
+            let labels = &self.layers.label[..];
+            let below = labels[node as usize].wrapping_sub(1);
             let (from, end) = (self.current[node as usize] as usize, graph.range(node).end);
-            let admissible =
-                |link: &super::residual::Link<W>| link.has_room() && self.label[link.head as usize] == below;
-            let found = if below == DEAD { None } else { graph.arcs[from..end].iter().position(admissible) };
+            let admissible = |link: &Link| link.has_room() & (labels[link.head() as usize] == below);
+            let found = if below == DEAD { None } else { graph.links[from..end].iter().position(admissible) };
             if let Some(offset) = found {
                 self.current[node as usize] = (from + offset) as u32;
                 path[length] = from + offset;
                 length += 1;
-                node = graph.arcs[from + offset].head;
+                node = graph.links[from + offset].head();
                 // A path ends at an active node, so that no node is relabelled while it is in a list.
                 if length == PATH_LENGTH || graph.balance[node as usize] != W::ZERO {
                     self.push_along(graph, start, &path[..length]);
+                    meter.spend(length)?;
                     if graph.balance[start as usize] == W::ZERO {
                         return Ok(());
                     }
@@ -179,11 +155,15 @@ impl PushRelabel {
             } else {
                 meter.spend(2 * graph.range(node).len() + PATH_LENGTH)?;
                 self.relabel(graph, node)?;
-                if self.label[start as usize] == DEAD {
+                let label = self.layers.label[start as usize];
+                if label == DEAD {
+                    return Ok(());
+                } else if !self.active.serves(label) {
+                    self.activate(start);
                     return Ok(());
                 }
                 length = length.saturating_sub(1);
-                node = if length == 0 { start } else { graph.arcs[path[length - 1]].head };
+                node = if length == 0 { start } else { graph.links[path[length - 1]].head() };
             }
         }
     }
@@ -194,7 +174,7 @@ impl PushRelabel {
         let mut carried = std::mem::replace(&mut graph.balance[start as usize], W::ZERO);
         let mut node = start;
         for &link in path {
-            let room = graph.arcs[link].room;
+            let room = graph.pipes[link].room;
             if room < carried {
                 graph.balance[node as usize] = carried - room;
                 carried = room;
@@ -203,7 +183,7 @@ impl PushRelabel {
                 }
             }
             graph.send(link, carried);
-            node = graph.arcs[link].head;
+            node = graph.links[link].head();
         }
         let before = graph.balance[node as usize];
         graph.balance[node as usize] = before + carried;
@@ -214,7 +194,7 @@ impl PushRelabel {
 
     #[inline]
     fn relabel<W: Word>(&mut self, graph: &Residual<W>, node: u32) -> Result<(), Fault> {
-        let old = self.label[node as usize] as usize;
+        let old = self.layers.label[node as usize] as usize;
         self.levels[old].count -= 1;
         if self.levels[old].count == 0 {
             self.close_gap(old);
@@ -222,13 +202,13 @@ impl PushRelabel {
         }
         // The label in the high half and the link in the low, so that one minimum finds both.
         let range = graph.range(node);
-        let candidates = graph.arcs[range.clone()].iter().zip(range).map(|(link, number)| {
-            let label = if link.has_room() { self.label[link.head as usize] } else { DEAD };
+        let candidates = graph.links[range.clone()].iter().zip(range).map(|(link, number)| {
+            let label = select_unpredictable(link.has_room(), self.layers.label[link.head() as usize], DEAD);
             u64::from(label) << 32 | number as u64
         });
         let lowest = candidates.min().unwrap_or(u64::MAX);
         if (lowest >> 32) as u32 == DEAD {
-            self.label[node as usize] = DEAD;
+            self.layers.label[node as usize] = DEAD;
             return Ok(());
         }
         self.current[node as usize] = lowest as u32;
@@ -237,10 +217,12 @@ impl PushRelabel {
 
     /// No node is left with the label `gap`, so none at or above it can reach a deficit.
     fn close_gap(&mut self, gap: usize) {
+        self.layers.drop_from(gap);
+        self.active.drop_from(gap);
         for level in self.levels.drain(gap..) {
             let mut arrival = level.arrival;
             while let Some(&(node, before)) = self.arrivals.get(arrival as usize) {
-                self.label[node as usize] = DEAD;
+                self.layers.label[node as usize] = DEAD;
                 arrival = before;
             }
         }

@@ -66,13 +66,13 @@ struct Trees<'a, W> {
 
 /// Whether the far end of `link` could be a child of its near end.
 #[inline]
-fn leads_out<W: Word>(link: Link<W>, forest: Forest) -> bool {
+fn leads_out(link: Link, forest: Forest) -> bool {
     if forest == Forest::Excess { link.has_room() } else { link.twin_has_room() }
 }
 
 /// Whether the far end of `link` could be the parent of its near end.
 #[inline]
-fn leads_in<W: Word>(link: Link<W>, forest: Forest) -> bool {
+fn leads_in(link: Link, forest: Forest) -> bool {
     if forest == Forest::Excess { link.twin_has_room() } else { link.has_room() }
 }
 
@@ -107,18 +107,22 @@ impl<'a, W: Word> Trees<'a, W> {
                 let Node { checked, depth, .. } = self.nodes[node as usize];
                 meter.spend(self.graph.range(node).len())?;
                 for number in self.graph.range(node) {
-                    let link = self.graph.arcs[number];
+                    let link = self.graph.links[number];
                     if !leads_out(link, forest) {
                         continue;
                     }
-                    let along = if forest == Forest::Excess { number } else { link.twin() };
+                    let along = if forest == Forest::Excess {
+                        number
+                    } else {
+                        self.graph.pipes[number].twin as usize
+                    };
                     let child = Node { parent: node, link: along as u32, checked, depth: depth + 1 };
                     let (other, there) =
-                        (self.forest[link.head as usize], &mut self.nodes[link.head as usize]);
+                        (self.forest[link.head() as usize], &mut self.nodes[link.head() as usize]);
                     if other == Forest::Neither {
                         *there = child;
-                        self.forest[link.head as usize] = forest;
-                        self.activate(link.head);
+                        self.forest[link.head() as usize] = forest;
+                        self.activate(link.head());
                     } else if other != forest {
                         return Ok(Some(along));
                     } else if there.checked <= checked && there.depth > child.depth {
@@ -136,14 +140,15 @@ impl<'a, W: Word> Trees<'a, W> {
 
     fn augment(&mut self, bridge: usize) {
         self.clock += 1;
-        let link = self.graph.arcs[bridge];
-        let ends = [(self.graph.arcs[link.twin()].head, Forest::Excess), (link.head, Forest::Deficit)];
-        let mut amount = link.room;
+        let (link, pipe) = (self.graph.links[bridge], self.graph.pipes[bridge]);
+        let ends =
+            [(self.graph.links[pipe.twin as usize].head(), Forest::Excess), (link.head(), Forest::Deficit)];
+        let mut amount = pipe.room;
         for (mut node, forest) in ends {
             while let Node { parent, link, .. } = self.nodes[node as usize]
                 && parent != ROOT
             {
-                amount = amount.min(self.graph.arcs[link as usize].room);
+                amount = amount.min(self.graph.pipes[link as usize].room);
                 node = parent;
                 self.work += 2;
             }
@@ -155,8 +160,7 @@ impl<'a, W: Word> Trees<'a, W> {
             while let Node { parent, link, .. } = self.nodes[node as usize]
                 && parent != ROOT
             {
-                self.graph.send(link as usize, amount);
-                if !self.graph.arcs[link as usize].has_room() {
+                if self.graph.send(link as usize, amount) {
                     self.nodes[node as usize].parent = ORPHAN;
                     self.orphans.push_front(node);
                 }
@@ -177,14 +181,15 @@ impl<'a, W: Word> Trees<'a, W> {
         let mut best = Node { parent: ORPHAN, link: NONE, checked: self.clock, depth: u32::MAX };
         self.work += self.graph.range(orphan).len();
         for number in self.graph.range(orphan) {
-            let link = self.graph.arcs[number];
+            let link = self.graph.links[number];
             if leads_in(link, forest)
-                && self.forest[link.head as usize] == forest
-                && let Some(depth) = self.rooted_depth(link.head)
+                && self.forest[link.head() as usize] == forest
+                && let Some(depth) = self.rooted_depth(link.head())
                 && depth + 1 < best.depth
             {
-                let along = if forest == Forest::Excess { link.twin() } else { number };
-                best = Node { parent: link.head, link: along as u32, depth: depth + 1, ..best };
+                let along =
+                    if forest == Forest::Excess { self.graph.pipes[number].twin as usize } else { number };
+                best = Node { parent: link.head(), link: along as u32, depth: depth + 1, ..best };
             }
         }
         if best.parent != ORPHAN {
@@ -193,14 +198,14 @@ impl<'a, W: Word> Trees<'a, W> {
         }
         self.forest[orphan as usize] = Forest::Neither;
         for number in self.graph.range(orphan) {
-            let link = self.graph.arcs[number];
-            if self.forest[link.head as usize] == forest {
+            let link = self.graph.links[number];
+            if self.forest[link.head() as usize] == forest {
                 if leads_in(link, forest) {
-                    self.activate(link.head);
+                    self.activate(link.head());
                 }
-                if self.nodes[link.head as usize].parent == orphan {
-                    self.nodes[link.head as usize].parent = ORPHAN;
-                    self.orphans.push_back(link.head);
+                if self.nodes[link.head() as usize].parent == orphan {
+                    self.nodes[link.head() as usize].parent = ORPHAN;
+                    self.orphans.push_back(link.head());
                 }
             }
         }

@@ -1,7 +1,9 @@
 //! Minimum-cost flow.
 
 mod network;
+mod pricing;
 pub(crate) mod simplex;
+mod start;
 mod tree;
 
 pub use network::{CostFlow, CostNetwork};

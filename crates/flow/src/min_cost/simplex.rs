@@ -1,8 +1,10 @@
 //! The primal network simplex method (Dantzig, 1951), with block pricing and Cunningham's leaving rule (1976).
 //!
-//! It starts from a star of artificial arcs around an extra root, too dear to stay in any feasible optimum.
+//! Supplies and demands start on artificial arcs at an extra root, too dear to stay in any feasible optimum.
 //! The tree is strongly feasible: every node can send some flow up to the root, which rules out cycling.
 
+use super::pricing::{Candidate, Pricing};
+use super::start;
 use super::tree::Tree;
 use crate::Algorithm;
 use crate::column::{Column, INFINITE};
@@ -45,24 +47,18 @@ pub(crate) fn solve(
     // A potential is at most twice the artificial cost, and a reduced cost at most five times.
     let fits = |limit: i128| artificial < limit / 5 && most_flow < limit;
     if fits(i32::MAX.into()) {
-        Simplex::<i32>::new(arcs, costs, &surplus, artificial)?.run(arcs, costs, meter)
+        Simplex::<i32>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, meter)
     } else if fits(i64::MAX.into()) {
-        Simplex::<i64>::new(arcs, costs, &surplus, artificial)?.run(arcs, costs, meter)
+        Simplex::<i64>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, meter)
     } else if fits(i128::MAX) {
-        Simplex::<i128>::new(arcs, costs, &surplus, artificial)?.run(arcs, costs, meter)
+        Simplex::<i128>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, meter)
     } else {
         Err(Fault::Overflow)
     }
 }
 
-/// An arc outside the tree, turned the way that its flow can change: a full arc is reversed, at the negated
-/// cost. So an arc is worth entering exactly if its reduced cost is negative; in the tree that cost is zero.
-#[derive(Clone, Copy)]
-struct Candidate<W> {
-    from: u32,
-    to: u32,
-    cost: W,
-}
+/// Set in `Simplex::arc_of` while the candidate is reversed.
+const REVERSED: u32 = 1 << 31;
 
 /// The tree arc from a node to its parent. `W::MAX` is infinite room.
 #[derive(Clone, Copy)]
@@ -80,10 +76,14 @@ struct Simplex<W> {
     potential: Vec<W>,
     branch: Vec<Branch<W>>,
     tree: Tree,
-    block: usize,
-    cursor: usize,
     /// The tree paths from the two ends of the entering arc up to, but without, their common ancestor.
     paths: [Vec<u32>; 2],
+}
+
+/// How much an arc can carry above its lower bound.
+#[inline]
+fn room_of<W: Word>(arcs: &Arcs, arc: usize) -> W {
+    W::narrow(arcs.room(arc, arcs.lower.get_or_zero(arc)).min(W::MAX.wide()))
 }
 
 #[inline]
@@ -94,8 +94,13 @@ fn shift<W: Word>(room: &mut W, amount: W) {
 }
 
 impl<W: Word> Simplex<W> {
-    fn new(arcs: &Arcs, costs: &Column, surplus: &[i128], artificial: i128) -> Result<Self, Fault> {
-        let block = arcs.len().isqrt().max(10);
+    fn new(
+        arcs: &Arcs,
+        costs: &Column,
+        surplus: &[i128],
+        artificial: i128,
+        meter: &mut Meter,
+    ) -> Result<Self, Fault> {
         let stride = (arcs.len() / arcs.node_count.max(1)).max(3);
         let mut arc_of = reserved(arcs.len())?;
         for start in 0..stride {
@@ -117,57 +122,47 @@ impl<W: Word> Simplex<W> {
                 *potential = W::narrow(artificial);
             }
         }
-        let tree = Tree::star(arcs.node_count as u32)?;
-        Ok(Simplex {
-            candidates,
-            arc_of,
-            potential,
-            branch,
-            tree,
-            block,
-            cursor: 0,
-            paths: Default::default(),
-        })
+
+        // These arcs are empty and point to the root, so the tree is strongly feasible.
+        let room = |candidate: u32| room_of::<W>(arcs, arc_of[candidate as usize] as usize);
+        let hung =
+            start::paths_to_demands(&candidates, surplus, |candidate| room(candidate) > W::ZERO, meter)?;
+        for &(node, candidate) in &hung {
+            let Candidate { to, cost, .. } = candidates[candidate as usize];
+            potential[node as usize] = potential[to as usize] - cost;
+            branch[node as usize] = Branch { candidate, room_up: room(candidate), room_down: W::ZERO };
+        }
+        let parents = hung.iter().map(|&(node, candidate)| (node, candidates[candidate as usize].to));
+        let tree = Tree::new(arcs.node_count as u32, parents)?;
+        Ok(Simplex { candidates, arc_of, potential, branch, tree, paths: Default::default() })
     }
 
-    fn run(mut self, arcs: &Arcs, costs: &Column, meter: &mut Meter) -> Result<Verdict, Fault> {
-        while let Some((entering, gain)) = self.price() {
-            let arc = self.arc_of[entering] as usize;
-            let room = W::narrow(arcs.room(arc, arcs.lower.get_or_zero(arc)).min(W::MAX.wide()));
-            let Some(work) = self.pivot(entering, gain, room) else {
+    /// The arc behind a candidate; `None` for an artificial one.
+    fn arc(&self, candidate: u32) -> Option<usize> {
+        self.arc_of.get(candidate as usize).map(|arc| (arc & !REVERSED) as usize)
+    }
+
+    fn reverse(&mut self, candidate: usize) {
+        let Candidate { from, to, cost } = self.candidates[candidate];
+        self.candidates[candidate] = Candidate { from: to, to: from, cost: -cost };
+        self.arc_of[candidate] ^= REVERSED;
+    }
+
+    fn run(mut self, arcs: &Arcs, meter: &mut Meter) -> Result<Verdict, Fault> {
+        let mut pricing = Pricing::new(self.candidates.len());
+        while let (Some((reduced, entering)), priced) = pricing.choose(&self.candidates, &self.potential) {
+            let arc = (self.arc_of[entering] & !REVERSED) as usize;
+            let Some(work) = self.pivot(entering, reduced, room_of(arcs, arc)) else {
                 let [down, up] = &self.paths;
                 let around =
                     up.iter().chain(down.iter().rev()).map(|&node| self.branch[node as usize].candidate);
-                let rest = around.filter_map(|candidate| self.arc_of.get(candidate as usize));
-                return Ok(Verdict::NegativeCycle(
-                    [arc].into_iter().chain(rest.map(|&arc| arc as usize)).collect(),
-                ));
+                let rest = around.filter_map(|candidate| self.arc(candidate));
+                return Ok(Verdict::NegativeCycle([arc].into_iter().chain(rest).collect()));
             };
-            meter.spend(self.block + work)?;
+            pricing.note_pivot(work);
+            meter.spend(priced + work)?;
         }
-        self.verdict(arcs, costs)
-    }
-
-    /// The candidate with the most negative reduced cost in the next block that has one, and that cost.
-    fn price(&mut self) -> Option<(usize, W)> {
-        let mut unseen = self.candidates.len();
-        while unseen > 0 {
-            let start = self.cursor;
-            let block = &self.candidates[start..self.candidates.len().min(start + self.block)];
-            unseen = unseen.saturating_sub(block.len());
-            self.cursor = (start + block.len()) % self.candidates.len();
-            let mut best = (0, W::ZERO);
-            for (offset, arc) in block.iter().enumerate() {
-                let reduced = arc.cost + self.potential[arc.from as usize] - self.potential[arc.to as usize];
-                if reduced < best.1 {
-                    best = (start + offset, reduced);
-                }
-            }
-            if best.1 < W::ZERO {
-                return Some(best);
-            }
-        }
-        None
+        self.verdict(arcs)
     }
 
     /// Sends flow round the cycle that the candidate closes. Returns the work, or `None` if nothing limits it.
@@ -215,7 +210,7 @@ impl<W: Word> Simplex<W> {
         let (stem, anchor, mut branch, change) = if least_up.0 == amount {
             (&up[..least_up.1], from, Branch { candidate, room_up: amount, room_down: remaining }, reduced)
         } else if room == amount {
-            self.candidates[entering].reverse();
+            self.reverse(entering);
             return Some(work);
         } else {
             (&down[..least_down.1], to, Branch { candidate, room_up: remaining, room_down: amount }, -reduced)
@@ -225,16 +220,17 @@ impl<W: Word> Simplex<W> {
             let old = std::mem::replace(&mut self.branch[node as usize], branch);
             branch = Branch { candidate: old.candidate, room_up: old.room_down, room_down: old.room_up };
         }
-        if let Some(leaving) = self.candidates.get_mut(branch.candidate as usize) {
+        self.tree.rehang(stem, anchor, left);
+        let (bottom, top) = (stem[0], stem[stem.len() - 1]);
+        if let Some(leaving) = self.candidates.get(branch.candidate as usize) {
             // It filled up in the direction of the cycle, so now it can only take flow against it.
-            if (leaving.from == stem[stem.len() - 1]) == (least_up.0 == amount) {
-                leaving.reverse();
+            if (leaving.from == top) == (least_up.0 == amount) {
+                self.reverse(branch.candidate as usize);
             }
         }
-        self.tree.rehang(stem, anchor, left);
 
         // Walking in from both ends lets two cache misses overlap.
-        let (mut first, mut last) = (stem[0], self.tree.last[stem[0] as usize]);
+        let (mut first, mut last) = (bottom, self.tree.last[bottom as usize]);
         let moved = self.tree.size[first as usize];
         for _ in 0..moved / 2 {
             self.potential[first as usize] += change;
@@ -247,35 +243,26 @@ impl<W: Word> Simplex<W> {
         Some(work + moved as usize)
     }
 
-    fn verdict(mut self, arcs: &Arcs, costs: &Column) -> Result<Verdict, Fault> {
+    fn verdict(mut self, arcs: &Arcs) -> Result<Verdict, Fault> {
         let mut flows = Column::zeros(arcs.len())?;
-        for (candidate, &arc) in self.candidates.iter().zip(&self.arc_of) {
-            let arc = arc as usize;
-            // A loop shows that it was reversed only by its cost.
-            let full = candidate.from != arcs.tails[arc] || candidate.cost.wide() != costs.get_or_zero(arc);
-            let flow = if full { arcs.capacity.get(arc) } else { arcs.lower.get_or_zero(arc) };
-            if flow != 0 {
-                flows.set(arc, flow)?;
-            }
+        for (arc, lower) in arcs.lower.iter().enumerate() {
+            flows.set(arc, lower)?;
+        }
+        for arc in self.arc_of.iter().filter(|&arc| arc & REVERSED != 0).map(|arc| (arc ^ REVERSED) as usize)
+        {
+            flows.set(arc, arcs.capacity.get(arc))?;
         }
         for (node, branch) in (0..).zip(&self.branch) {
-            let Some(&arc) = self.arc_of.get(branch.candidate as usize) else {
+            let Some(arc) = self.arc(branch.candidate) else {
                 if branch.room_up.min(branch.room_down) > W::ZERO {
                     return Ok(Verdict::Infeasible);
                 }
                 continue;
             };
-            let above_lower =
-                if arcs.tails[arc as usize] == node { branch.room_down } else { branch.room_up };
-            flows.set(arc as usize, add(above_lower.wide(), arcs.lower.get_or_zero(arc as usize))?)?;
+            let above_lower = if arcs.tails[arc] == node { branch.room_down } else { branch.room_up };
+            flows.set(arc, add(above_lower.wide(), arcs.lower.get_or_zero(arc))?)?;
         }
         self.potential.pop();
         Ok(Verdict::Optimal { flows, potentials: W::column(self.potential) })
-    }
-}
-
-impl<W: Word> Candidate<W> {
-    fn reverse(&mut self) {
-        *self = Candidate { from: self.to, to: self.from, cost: -self.cost };
     }
 }

@@ -16,19 +16,37 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    /// A root with `leaves` children.
-    pub(super) fn star(leaves: u32) -> Result<Self, Fault> {
-        let (root, count) = (leaves as usize, leaves + 1);
+    /// A tree on `count` nodes and a root. `hung` lists nodes with their parents, each after its parent if
+    /// that is listed too. All other nodes are children of the root.
+    pub(super) fn new(count: u32, hung: impl DoubleEndedIterator<Item = (u32, u32)>) -> Result<Self, Fault> {
+        let root = count as usize;
         let mut tree = Tree {
-            parent: filled(root + 1, leaves)?,
+            parent: filled(root + 1, count)?,
             size: filled(root + 1, 1)?,
-            next: collected((0..count).map(|node| (node + 1) % count))?,
-            previous: collected((0..count).map(|node| (node + leaves) % count))?,
-            last: collected(0..count)?,
+            next: collected(0..count + 1)?,
+            previous: collected(0..count + 1)?,
+            last: collected(0..count + 1)?,
             stretches: Vec::new(),
         };
-        (tree.parent[root], tree.size[root], tree.last[root]) = (NONE, count, tree.previous[root]);
+        tree.parent[root] = NONE;
+        for (node, parent) in hung.rev() {
+            tree.append(node, parent);
+        }
+        for node in 0..count {
+            if tree.parent[node as usize] == count {
+                tree.append(node, count);
+            }
+        }
+        tree.link(tree.last[root], count);
         Ok(tree)
+    }
+
+    /// Makes a finished subtree the last child of a node that has no parent yet.
+    fn append(&mut self, node: u32, parent: u32) {
+        self.parent[node as usize] = parent;
+        self.size[parent as usize] += self.size[node as usize];
+        self.link(self.last[parent as usize], node);
+        self.last[parent as usize] = self.last[node as usize];
     }
 
     #[inline]

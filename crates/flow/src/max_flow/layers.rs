@@ -1,0 +1,116 @@
+//! Distances to the nearest deficit, by a breadth-first search against the direction of the flow.
+
+use std::hint::black_box;
+
+use super::residual::Residual;
+use crate::error::Fault;
+use crate::memory::{NONE, filled, push};
+use crate::number::Word;
+use crate::options::Meter;
+
+/// The nodes whose links are fetched from memory together.
+const BATCH: usize = 64;
+
+pub(super) struct Layers {
+    /// The distance of each node, or `NONE` if the search did not get there.
+    pub(super) label: Vec<u32>,
+    /// The labelled nodes, nearest first.
+    queue: Vec<u32>,
+    /// Where each layer starts in `queue`, and where the last one ends.
+    starts: Vec<u32>,
+    /// The labelled nodes with an excess, in ascending order.
+    pub(super) excesses: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Everything,
+    /// Stop after the layer that holds the farthest excess.
+    Excesses,
+}
+
+impl Layers {
+    pub(super) fn new(count: usize) -> Result<Self, Fault> {
+        let (label, queue) = (filled(count, NONE)?, filled(count, 0)?);
+        Ok(Layers { label, queue, starts: Vec::new(), excesses: Vec::new() })
+    }
+
+    pub(super) fn sizes(&self) -> impl Iterator<Item = u32> + '_ {
+        self.starts.windows(2).map(|pair| pair[1] - pair[0])
+    }
+
+    /// Takes the label from each node that the search found at this distance or beyond.
+    pub(super) fn drop_from(&mut self, distance: usize) {
+        if let Some([from, .., to]) = self.starts.get(distance..) {
+            for &node in &self.queue[*from as usize..*to as usize] {
+                self.label[node as usize] = NONE;
+            }
+            self.starts.truncate(distance + 1);
+        }
+    }
+
+    pub(super) fn search<W: Word>(
+        &mut self,
+        graph: &Residual<W>,
+        extent: Extent,
+        meter: &mut Meter,
+    ) -> Result<(), Fault> {
+        let (labels, queue) = (&mut self.label[..], &mut self.queue[..]);
+        let mut end = 0;
+        labels.fill(NONE);
+        self.excesses.clear();
+        for (node, &balance) in (0..).zip(&graph.balance).filter(|&(_, &balance)| balance != W::ZERO) {
+            if balance > W::ZERO {
+                push(&mut self.excesses, node)?;
+            } else {
+                (labels[node as usize], queue[end]) = (0, node);
+                end += 1;
+            }
+        }
+        meter.spend(graph.node_count())?;
+        let mut unlabelled = &self.excesses[..];
+        self.starts.clear();
+        self.starts.push(0);
+        let mut done = 0;
+        while done < end {
+            let (layer_end, next) = (end, self.starts.len() as u32);
+            push(&mut self.starts, layer_end as u32)?;
+            while done < layer_end {
+                let batch = done..layer_end.min(done + BATCH);
+                done = batch.end;
+                // This loop has no branch that waits for a link, so its cache misses overlap.
+                let mut fetched = 0;
+                for &node in &queue[batch.clone()] {
+                    if let links @ [first, ..] = graph.links_of(node) {
+                        fetched ^= first.head() ^ links[links.len() - 1].head();
+                    }
+                }
+                black_box(fetched);
+                let mut work = 0;
+                for place in batch {
+                    let node = queue[place];
+                    let links = graph.links_of(node);
+                    work += links.len();
+                    for link in links {
+                        if link.twin_has_room() && labels[link.head() as usize] == NONE {
+                            (labels[link.head() as usize], queue[end]) = (next, link.head());
+                            end += 1;
+                        }
+                    }
+                }
+                meter.spend(work)?;
+            }
+            while let [node, rest @ ..] = unlabelled
+                && labels[*node as usize] != NONE
+            {
+                unlabelled = rest;
+            }
+            if extent == Extent::Excesses && unlabelled.is_empty() {
+                push(&mut self.starts, end as u32)?;
+                break;
+            }
+        }
+        self.excesses.retain(|&node| labels[node as usize] != NONE);
+        Ok(())
+    }
+}
