@@ -14,7 +14,7 @@ pub enum Algorithm {
     Auto,
     /// Blocking flows along shortest paths. Max-flow in O(V²E); matching, as Hopcroft–Karp, in O(E√V).
     Dinic,
-    /// Push-relabel with global relabelling. Max-flow in O(V²√E); matching in O(VE).
+    /// Push-relabel with global relabelling. Max-flow in O(V²E); matching in O(VE).
     PushRelabel,
     /// Boykov and Kolmogorov's search trees, for max-flow where most nodes touch a terminal. Each
     /// augmentation costs O(VE) at worst, and their number is bounded only by the flow's value.

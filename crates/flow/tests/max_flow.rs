@@ -100,6 +100,32 @@ fn engines_agree_on_larger_graphs_of_every_word_size() {
     }
 }
 
+/// Paths are long here and excess gets trapped, so push-relabel needs many waves.
+#[test]
+fn engines_agree_on_grids_of_split_cells_with_infinite_terminals() {
+    let mut rng = Rng::with_seed(7);
+    for round in 0..24 {
+        let (side, top, rarity) = (40, [1, 100][round % 2], [4, 30, 300][round % 3]);
+        let entrance = |cell: usize| 2 + 2 * cell;
+        let mut arcs = Vec::new();
+        for cell in 0..side * side {
+            let exit = entrance(cell) + 1;
+            let width = if rng.u8(..5) == 0 { 0 } else { rng.u32(1..=top) };
+            arcs.push((entrance(cell), exit, Limit::Finite(width)));
+            let neighbours = [cell.wrapping_sub(side), cell.wrapping_sub(1), cell + 1, cell + side];
+            for next in neighbours.into_iter().filter(|&next| next < side * side) {
+                arcs.push((exit, entrance(next), Limit::Infinite));
+            }
+            if rng.u32(..rarity) == 0 {
+                let (from, to) = if cell < side * side / 2 { (S, entrance(cell)) } else { (exit, T) };
+                arcs.push((from, to, Limit::Infinite));
+            }
+        }
+        let results = proved(&network(entrance(side * side), &arcs));
+        assert!(results.iter().all(|best| best.min_cut() == results[0].min_cut()));
+    }
+}
+
 #[test]
 fn bounds_node_capacities_and_several_terminals_are_proved() {
     let mut rng = Rng::with_seed(3);

@@ -1,7 +1,7 @@
 //! Min-cost flow against brute force and its certificates.
 
 use fastrand::Rng;
-use flow::{CostFlow, CostNetwork, Error, Limit, check};
+use flow::{Algorithm, Bipartite, CostFlow, CostNetwork, Error, Limit, check};
 
 fn listed(flow: &CostFlow) -> Vec<(usize, usize, i128)> {
     flow.edges().map(|edge| (edge.edge, edge.from, edge.amount)).collect()
@@ -115,4 +115,15 @@ fn unequal_totals_and_overflow_are_errors() {
     network.set_supply(0, 1i64 << 60).unwrap();
     network.set_supply(1, -1i64 << 60).unwrap();
     assert_eq!(network.min_cost_flow().unwrap_err(), Error::Overflow);
+}
+
+#[test]
+fn a_dense_assignment_with_long_searches_goes_to_the_simplex() {
+    let side = 150;
+    let edges = (0..side * side).map(|edge| (edge / side, edge % side));
+    let graph = Bipartite::from_edges(side, side, edges).unwrap();
+    let best = graph.heaviest_matching(|edge| ((edge / side + 1) * (edge % side + 1)) as i64).unwrap();
+    assert_eq!(best.engines(), [Algorithm::Hungarian, Algorithm::NetworkSimplex]);
+    // By the rearrangement inequality, like goes with like.
+    assert_eq!(best.total(), (1..=side as i128).map(|rank| rank * rank).sum());
 }

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use super::bipartite::Adjacency;
 use super::weighted::Priced;
 use crate::Algorithm;
+use crate::column::Column;
 use crate::error::Fault;
 use crate::memory::{NONE, filled};
 use crate::number::Word;
@@ -24,8 +25,15 @@ struct Right<W> {
     via: (u32, u32),
 }
 
-/// `weights` are by slot, and at most a quarter of `W::MAX` in size.
-pub(super) fn solve<W: Word>(graph: &Adjacency, weights: &[W], meter: &mut Meter) -> Result<Priced, Fault> {
+/// `weights` are by slot, and at most a quarter of `W::MAX` in size. Gives up, with `None`, once
+/// `budget` is spent.
+pub(super) fn solve<W: Word>(
+    graph: &Adjacency,
+    weights: &[W],
+    budget: u64,
+    meter: &mut Meter,
+) -> Result<Option<Priced>, Fault> {
+    let limit = meter.work().saturating_add(budget);
     meter.note(Algorithm::Hungarian);
     let unseen = Right { price: W::ZERO, distance: W::MAX, mate: NONE, via: (NONE, NONE) };
     let mut rights = filled(graph.right_count, unseen)?;
@@ -34,6 +42,9 @@ pub(super) fn solve<W: Word>(graph: &Adjacency, weights: &[W], meter: &mut Meter
     let (mut heap, mut touched, mut scanned) = (BinaryHeap::new(), Vec::new(), Vec::new());
 
     for root in 0..graph.left_count() as u32 {
+        if meter.work() > limit {
+            return Ok(None);
+        }
         let profit = |slot: usize| weights[slot] - rights[graph.targets[slot] as usize].price;
         prices[root as usize] = graph.slots(root).map(profit).fold(W::ZERO, W::max);
 
@@ -97,7 +108,7 @@ pub(super) fn solve<W: Word>(graph: &Adjacency, weights: &[W], meter: &mut Meter
     }
 
     let all_prices = prices.iter().chain(rights.iter().map(|right| &right.price)).map(|price| price.wide());
-    Ok(Priced { slots, prices: crate::column::Column::from_values(all_prices)? })
+    Ok(Some(Priced { slots, prices: Column::from_values(all_prices)? }))
 }
 
 #[derive(Clone, Copy)]

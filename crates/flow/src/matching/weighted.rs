@@ -120,6 +120,13 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     }
 }
 
+/// A graph is dense if it has this many edges for each node.
+const DENSE: usize = 16;
+
+/// Kuhn–Munkres is the faster engine unless its searches are long and the graph is dense. There it gives way
+/// to the simplex after this many passes over the edges.
+const MUNKRES_PASSES: u64 = 40;
+
 fn heaviest(
     graph: &Adjacency,
     gains: &Column,
@@ -127,18 +134,31 @@ fn heaviest(
     meter: &mut Meter,
 ) -> Result<Priced, Fault> {
     match algorithm {
-        Algorithm::Auto | Algorithm::NetworkSimplex => by_simplex(graph, gains, meter),
-        Algorithm::Hungarian => match gains.iter().map(i128::abs).max().unwrap_or(0) {
-            size if size < i128::from(i64::MAX / 8) => by_munkres::<i64>(graph, gains, meter),
-            size if size < i128::MAX / 8 => by_munkres::<i128>(graph, gains, meter),
-            _ => Err(Fault::Overflow),
-        },
+        Algorithm::Auto => {
+            let (nodes, edges) = (graph.left_count() + graph.right_count, graph.targets.len());
+            let budget = if edges >= DENSE * nodes { MUNKRES_PASSES * edges as u64 } else { u64::MAX };
+            by_munkres(graph, gains, budget, meter)?.map_or_else(|| by_simplex(graph, gains, meter), Ok)
+        }
+        Algorithm::Hungarian => by_munkres(graph, gains, u64::MAX, meter)?.ok_or(Fault::Overflow),
+        Algorithm::NetworkSimplex => by_simplex(graph, gains, meter),
         other => Err(Fault::Inapplicable(other)),
     }
 }
 
-fn by_munkres<W: Word>(graph: &Adjacency, gains: &Column, meter: &mut Meter) -> Result<Priced, Fault> {
-    munkres::solve(graph, &collected(gains.iter().map(W::narrow))?, meter)
+/// `None` if the budget is too small or the gains are too great.
+fn by_munkres(
+    graph: &Adjacency,
+    gains: &Column,
+    budget: u64,
+    meter: &mut Meter,
+) -> Result<Option<Priced>, Fault> {
+    match gains.iter().map(i128::abs).max().unwrap_or(0) {
+        size if size < i128::from(i64::MAX / 8) => {
+            munkres::solve(graph, &collected(gains.iter().map(i64::narrow))?, budget, meter)
+        }
+        size if size < i128::MAX / 8 => munkres::solve(graph, &collected(gains.iter())?, budget, meter),
+        _ => Ok(None),
+    }
 }
 
 /// Each left node sends one unit and each right node takes one. A hub stands in for missing partners.

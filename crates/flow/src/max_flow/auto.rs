@@ -9,8 +9,9 @@ use crate::memory::collected;
 use crate::number::Word;
 use crate::options::Meter;
 
-/// A phase of Dinic's pays if it moves at least one part in this many of what could still move.
-const PAYING_SHARE: i128 = 2;
+/// A phase of Dinic's pays if it moves more than one part in this many of what could still move. One that
+/// takes only a fraction of a pass needs only that fraction of the gain.
+const PAYING_SHARE: u64 = 2;
 
 /// A phase of Dinic's is broken off after this many passes.
 const PHASE_PASSES: u64 = 2;
@@ -18,8 +19,12 @@ const PHASE_PASSES: u64 = 2;
 /// Search trees are tried if at least one node in this many touches a terminal.
 const TERMINAL_SHARE: usize = 2;
 
-/// Search trees give way to push-relabel after this many passes.
-const SEARCH_TREE_PASSES: u64 = 12;
+/// They are not tried if nodes have more links than this on average, since each repair rescans them all.
+const SEARCH_TREE_DEGREE: usize = 32;
+
+/// Search trees give way to push-relabel after this many passes, or sooner if a pass brings less than one
+/// augmentation for this many active nodes.
+const SEARCH_TREE_PASSES: usize = 12;
 
 /// Dinic's phases while they pay; then search trees if paths are likely to be short; then push-relabel.
 pub(super) fn run<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<(), Fault> {
@@ -28,9 +33,8 @@ pub(super) fn run<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result
         return Ok(());
     }
     let unbalanced = initial.iter().filter(|&&balance| balance != W::ZERO).count();
-    if unbalanced >= graph.node_count() / TERMINAL_SHARE
-        && search_trees::run(graph, SEARCH_TREE_PASSES * graph.pass(), meter)?
-    {
+    let is_sparse = graph.links.len() / SEARCH_TREE_DEGREE <= graph.node_count();
+    if is_sparse && unbalanced >= graph.node_count() / TERMINAL_SHARE && paying_trees(graph, meter)? {
         return Ok(());
     }
     push_relabel::run(graph, &initial, meter)
@@ -41,14 +45,25 @@ fn paying_phases<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<
     let mut movable = graph.movable();
     let mut dinic = Dinic::new(graph)?;
     loop {
-        let limit = meter.work() + PHASE_PASSES * graph.pass();
+        let before = meter.work();
+        let limit = before + PHASE_PASSES * graph.pass();
         let moved = dinic.phase(graph, limit, meter)?.wide();
         if moved == 0 || moved == movable {
             return Ok(true);
         }
-        if moved <= movable / PAYING_SHARE || meter.work() > limit {
+        let share = (PAYING_SHARE * graph.pass() / (meter.work() - before)).max(PAYING_SHARE);
+        if moved <= movable / i128::from(share) || meter.work() > limit {
             return Ok(false);
         }
         movable -= moved;
     }
+}
+
+/// Returns whether the flow is maximum.
+fn paying_trees<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<bool, Fault> {
+    let mut passes = 0;
+    search_trees::run(graph, meter, |progress| {
+        passes += 1;
+        passes < SEARCH_TREE_PASSES && progress.augmentations >= progress.active / SEARCH_TREE_PASSES
+    })
 }

@@ -26,7 +26,7 @@ impl Dinic {
 
     /// Runs one phase and returns the amount moved, which is zero only if the flow is maximum.
     ///
-    /// Once it has moved something, it stops early if the meter passes `limit`.
+    /// Once it has moved something, it stops early if the counted work passes `limit`.
     pub(super) fn phase<W: Word>(
         &mut self,
         graph: &mut Residual<W>,

@@ -35,6 +35,7 @@ impl Layers {
         Ok(Layers { label, queue, starts: Vec::new(), excesses: Vec::new() })
     }
 
+    /// The number of nodes that the search found at each distance.
     pub(super) fn sizes(&self) -> impl Iterator<Item = u32> + '_ {
         self.starts.windows(2).map(|pair| pair[1] - pair[0])
     }
@@ -49,6 +50,7 @@ impl Layers {
         }
     }
 
+    /// Labels the nodes afresh.
     pub(super) fn search<W: Word>(
         &mut self,
         graph: &Residual<W>,

@@ -2,7 +2,8 @@
 //!
 //! [`Network`] holds what the caller stated. `expand` rewrites node capacities and several terminals as
 //! plain arcs, `fixed_point` turns floats into integers, `bounds` removes lower bounds, and `plain` solves
-//! what is left on a `residual` graph with one or more of the engines.
+//! what is left: `terminals` bounds its numbers, `build` makes the `residual` graph, and `auto` chooses among
+//! the engines `dinic`, `search_trees` and `push_relabel`.
 
 mod auto;
 pub(crate) mod bounds;

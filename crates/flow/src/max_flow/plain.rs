@@ -81,7 +81,7 @@ fn solve_in<W: Word>(
             let initial = collected(graph.balance.iter().copied())?;
             push_relabel::run(&mut graph, &initial, meter)?
         }
-        Algorithm::SearchTrees => _ = search_trees::run(&mut graph, u64::MAX, meter)?,
+        Algorithm::SearchTrees => _ = search_trees::run(&mut graph, meter, |_| true)?,
         other => return Err(Fault::Inapplicable(other)),
     }
     let mut side = graph.reach_of_excess()?;

@@ -20,8 +20,8 @@ const DEAD: u32 = NONE;
 /// The most links that excess travels in one step.
 const PATH_LENGTH: usize = 4;
 
-/// The labels are made exact again after this many times the work that it took.
-const RELABEL_INTERVAL: u64 = 2;
+/// A node with no more links than this looks at all of them, which is cheaper than fetching its current link.
+const FEW_LINKS: usize = 8;
 
 /// `initial` holds the balances before any flow moved. No node ends with more excess than it had then.
 pub(super) fn run<W: Word>(graph: &mut Residual<W>, initial: &[W], meter: &mut Meter) -> Result<(), Fault> {
@@ -54,10 +54,17 @@ struct Level {
     arrival: u32,
 }
 
+enum Step {
+    /// A link with room that leads one label down.
+    Down(usize),
+    /// There is none, and this is the lowest label that a link with room leads to.
+    Stuck { lowest: u32 },
+}
+
 struct PushRelabel {
     /// A label is never more than the distance to a deficit.
     layers: Layers,
-    /// The first link of each node that may still lead down.
+    /// The first link that may still lead down, for each node with more than `FEW_LINKS`.
     current: Vec<u32>,
     /// Every live node with an excess, but for the one being discharged.
     active: Waves,
@@ -84,7 +91,8 @@ impl PushRelabel {
         loop {
             let before = meter.work();
             self.relabel_all(graph, meter)?;
-            let due = meter.work() + RELABEL_INTERVAL * (meter.work() - before);
+            // Exact labels and local steps get equal shares of the work, so neither can swamp the other.
+            let due = meter.work() + (meter.work() - before);
             while meter.work() < due {
                 let Some(node) = self.active.pop() else { return Ok(()) };
                 self.discharge(graph, node, meter)?;
@@ -133,39 +141,61 @@ impl PushRelabel {
         let mut path = [0; PATH_LENGTH];
         let (mut length, mut node) = (0, start);
         loop {
-            let labels = &self.layers.label[..];
-            let below = labels[node as usize].wrapping_sub(1);
-            let (from, end) = (self.current[node as usize] as usize, graph.range(node).end);
-            let admissible = |link: &Link| link.has_room() & (labels[link.head() as usize] == below);
-            let found = if below == DEAD { None } else { graph.links[from..end].iter().position(admissible) };
-            if let Some(offset) = found {
-                self.current[node as usize] = (from + offset) as u32;
-                path[length] = from + offset;
-                length += 1;
-                node = graph.links[from + offset].head();
-                // A path ends at an active node, so that no node is relabelled while it is in a list.
-                if length == PATH_LENGTH || graph.balance[node as usize] != W::ZERO {
-                    self.push_along(graph, start, &path[..length]);
-                    meter.spend(length)?;
-                    if graph.balance[start as usize] == W::ZERO {
+            match self.step(graph, node) {
+                Step::Down(link) => {
+                    path[length] = link;
+                    length += 1;
+                    node = graph.links[link].head();
+                    // A path ends at an active node, so that no node is relabelled while it is in a list.
+                    if length == PATH_LENGTH || graph.balance[node as usize] != W::ZERO {
+                        self.push_along(graph, start, &path[..length]);
+                        meter.spend(length)?;
+                        if graph.balance[start as usize] == W::ZERO {
+                            return Ok(());
+                        }
+                        (length, node) = (0, start);
+                    }
+                }
+                Step::Stuck { lowest } => {
+                    meter.spend(2 * graph.range(node).len() + PATH_LENGTH)?;
+                    self.relabel(node, lowest)?;
+                    let label = self.layers.label[start as usize];
+                    if label == DEAD {
+                        return Ok(());
+                    } else if !self.active.serves(label) {
+                        self.activate(start);
                         return Ok(());
                     }
-                    (length, node) = (0, start);
+                    length = length.saturating_sub(1);
+                    node = if length == 0 { start } else { graph.links[path[length - 1]].head() };
                 }
-            } else {
-                meter.spend(2 * graph.range(node).len() + PATH_LENGTH)?;
-                self.relabel(graph, node)?;
-                let label = self.layers.label[start as usize];
-                if label == DEAD {
-                    return Ok(());
-                } else if !self.active.serves(label) {
-                    self.activate(start);
-                    return Ok(());
-                }
-                length = length.saturating_sub(1);
-                node = if length == 0 { start } else { graph.links[path[length - 1]].head() };
             }
         }
+    }
+
+    #[inline]
+    fn step<W: Word>(&mut self, graph: &Residual<W>, node: u32) -> Step {
+        let (labels, range) = (&self.layers.label[..], graph.range(node));
+        let (own, has_current) = (labels[node as usize], range.len() > FEW_LINKS);
+        if has_current && let Some(below) = own.checked_sub(1) {
+            let current = &mut self.current[node as usize];
+            let leads_down = |link: &Link| link.has_room() & (labels[link.head() as usize] == below);
+            if let Some(offset) = graph.links[*current as usize..range.end].iter().position(leads_down) {
+                *current += offset as u32;
+                return Step::Down(*current as usize);
+            }
+        }
+        // The label in the high half and the link in the low, so that one minimum finds both.
+        let candidates = graph.links[range.clone()].iter().zip(range).map(|(link, number)| {
+            let label = select_unpredictable(link.has_room(), labels[link.head() as usize], DEAD);
+            u64::from(label) << 32 | number as u64
+        });
+        let best = candidates.fold(u64::MAX, u64::min);
+        let (lowest, link) = ((best >> 32) as u32, best as u32);
+        if has_current {
+            self.current[node as usize] = link;
+        }
+        if lowest < own { Step::Down(link as usize) } else { Step::Stuck { lowest } }
     }
 
     /// Pushes as much as each link takes; what does not fit stays on the way.
@@ -193,26 +223,18 @@ impl PushRelabel {
     }
 
     #[inline]
-    fn relabel<W: Word>(&mut self, graph: &Residual<W>, node: u32) -> Result<(), Fault> {
+    fn relabel(&mut self, node: u32, lowest: u32) -> Result<(), Fault> {
         let old = self.layers.label[node as usize] as usize;
         self.levels[old].count -= 1;
         if self.levels[old].count == 0 {
             self.close_gap(old);
             return Ok(());
         }
-        // The label in the high half and the link in the low, so that one minimum finds both.
-        let range = graph.range(node);
-        let candidates = graph.links[range.clone()].iter().zip(range).map(|(link, number)| {
-            let label = select_unpredictable(link.has_room(), self.layers.label[link.head() as usize], DEAD);
-            u64::from(label) << 32 | number as u64
-        });
-        let lowest = candidates.min().unwrap_or(u64::MAX);
-        if (lowest >> 32) as u32 == DEAD {
+        if lowest == DEAD {
             self.layers.label[node as usize] = DEAD;
             return Ok(());
         }
-        self.current[node as usize] = lowest as u32;
-        self.enter(node, (lowest >> 32) as u32 + 1)
+        self.enter(node, lowest + 1)
     }
 
     /// No node is left with the label `gap`, so none at or above it can reach a deficit.

@@ -31,22 +31,40 @@ struct Node {
     depth: u32,
 }
 
-/// Returns false if it gave up because `budget` was spent. The flow is valid either way.
-pub(super) fn run<W: Word>(graph: &mut Residual<W>, budget: u64, meter: &mut Meter) -> Result<bool, Fault> {
+/// What the last pass's worth of work achieved.
+pub(super) struct Progress {
+    pub(super) augmentations: usize,
+    /// The nodes from which the forests have yet to grow.
+    pub(super) active: usize,
+}
+
+/// Asks `go_on` after each pass's worth of work, and returns false if it says no. The flow is valid either way.
+pub(super) fn run<W: Word>(
+    graph: &mut Residual<W>,
+    meter: &mut Meter,
+    mut go_on: impl FnMut(Progress) -> bool,
+) -> Result<bool, Fault> {
     meter.note(Algorithm::SearchTrees);
-    let end = meter.work().saturating_add(budget);
+    let pass = graph.pass();
+    // Growing the forests takes a pass before anything can be said.
+    let (mut due, mut augmentations) = (meter.work() + 2 * pass, 0);
     loop {
         let mut trees = Trees::new(graph)?;
         // Planting afresh resets the clock long before it could wrap.
         while trees.clock < u32::MAX / 2 {
             let Some(bridge) = trees.grow(meter)? else { return Ok(true) };
             trees.augment(bridge);
+            augmentations += 1;
             while let Some(orphan) = trees.orphans.pop_front() {
                 trees.adopt(orphan);
+                meter.spend(std::mem::take(&mut trees.work))?;
             }
             meter.spend(std::mem::take(&mut trees.work))?;
-            if meter.work() > end {
-                return Ok(false);
+            if meter.work() > due {
+                if !go_on(Progress { augmentations, active: trees.active.len() }) {
+                    return Ok(false);
+                }
+                (due, augmentations) = (meter.work() + pass, 0);
             }
         }
     }
