@@ -1,5 +1,7 @@
 //! Matchings against brute force and their certificates.
 
+use std::time::Instant;
+
 use fastrand::Rng;
 use flow::{Algorithm, Bipartite, Error, Matching, Options, Usage, check};
 
@@ -179,5 +181,74 @@ fn layers_that_lead_nowhere_are_searched_once() {
         ];
         let graph = Bipartite::from_edges(count + 3, count + 2, own.chain(onward).chain(extra)).unwrap();
         assert!(proved(&graph).iter().all(|best| best.len() == count + 2));
+    }
+}
+
+/// A square graph with both sides renumbered at random, so that the greedy start cannot follow its pattern.
+fn shuffled(rng: &mut Rng, count: usize, edges: &[(usize, usize)]) -> Bipartite {
+    let [lefts, rights] = [(); 2].map(|()| {
+        let mut numbers: Vec<_> = (0..count).collect();
+        rng.shuffle(&mut numbers);
+        numbers
+    });
+    let mut edges: Vec<_> = edges.iter().map(|&(left, right)| (lefts[left], rights[right])).collect();
+    edges.sort_unstable();
+    Bipartite::from_edges(count, count, edges).unwrap()
+}
+
+#[test]
+fn paths_of_many_lengths_out_of_dense_blocks_are_all_found() {
+    // Shortest paths leave the blocks one length at a time, which stalls push-relabel.
+    let mut rng = Rng::with_seed(9);
+    for (width, blocks) in [(60, 8), (150, 2), (200, 5)] {
+        let mut edges = Vec::new();
+        for left in 0..width * blocks {
+            let first = left / width * width;
+            edges.extend((first..first + width).map(|right| (left, right)));
+            edges.push((left + width, left));
+        }
+        let mut count = width * (blocks + 1);
+        for (length, end) in (width * blocks..count).enumerate() {
+            let mut left = end;
+            for link in count..count + 3 * length {
+                edges.extend([(left, link), (link, link)]);
+                left = link;
+            }
+            edges.push((left, end));
+            count += 3 * length;
+        }
+        assert!(proved(&shuffled(&mut rng, count, &edges)).iter().all(|best| best.len() == count));
+    }
+}
+
+#[test]
+fn neighbour_lists_of_every_length_are_read_whole() {
+    let mut rng = Rng::with_seed(10);
+    for count in 1..150 {
+        // A triangle has one perfect matching. Its repeated edges mislead the greedy start.
+        let mut edges: Vec<_> =
+            (0..count).flat_map(|left| (0..=left).map(move |right| (left, right))).collect();
+        edges.extend((0..count).flat_map(|left| vec![(left, left); rng.usize(..count)]));
+        assert!(proved(&shuffled(&mut rng, count, &edges)).iter().all(|best| best.len() == count));
+    }
+}
+
+#[test]
+fn auto_hands_over_only_where_paths_are_long() {
+    let mut rng = Rng::with_seed(11);
+    for (degree, engines) in
+        [(1, &[Algorithm::Hungarian][..]), (4, &[Algorithm::Hungarian, Algorithm::PushRelabel])]
+    {
+        let edges = random_edges(&mut rng, 20_000, 20_000, degree * 20_000);
+        assert_eq!(proved(&Bipartite::from_edges(20_000, 20_000, edges).unwrap())[0].engines(), engines);
+    }
+}
+
+#[test]
+fn a_passed_deadline_stops_even_the_greedy_start() {
+    let mut graph = Bipartite::from_edges(300_000, 300_000, (0..300_000).map(|node| (node, node))).unwrap();
+    for engine in ENGINES {
+        graph.set_options(Options::default().algorithm(engine).deadline(Instant::now()));
+        assert!(matches!(graph.max_matching(), Err(Error::TimedOut)));
     }
 }

@@ -1,7 +1,7 @@
 //! Exact distances to the free right nodes: Dinic's levels, and push-relabel's global relabelling.
 //!
 //! The distance of a right node is the least number of pairs that an alternating path from it to a free right
-//! node must break. No engine that follows these distances ever lowers one.
+//! node must break.
 
 use super::batch::Batch;
 use super::bipartite::Adjacency;

@@ -1,6 +1,8 @@
 //! Chooses and combines the engines for the largest matching.
 
 use super::bipartite::Adjacency;
+use super::disjoint_paths::{self, Course};
+use super::distances::Distances;
 use super::state::State;
 use super::{greedy, hopcroft_karp, kuhn, push_relabel};
 use crate::Algorithm;
@@ -31,12 +33,46 @@ pub(super) fn solve(graph: &Adjacency, algorithm: Algorithm, meter: &mut Meter) 
 fn auto(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<(), Fault> {
     /// Below this much work, setting up another engine costs more than it can save.
     const LEAST: u64 = 4096;
-    /// The share of the edges that the searches may look at before they have closed any.
+    /// The searches may look at one in this many edges before they have closed any.
     const ADVANCE: u64 = 16;
     /// The work that one closed edge earns.
     const REWARD: u64 = 8;
 
     let advance = LEAST + graph.targets.len() as u64 / ADVANCE;
     kuhn::run_within(graph, state, |closed| advance + REWARD * closed, meter)?;
-    if state.free.is_empty() { Ok(()) } else { push_relabel::run(graph, state, meter) }
+    if state.free.is_empty() { Ok(()) } else { push_and_dive(graph, state, meter) }
+}
+
+/// Runs push-relabel, and tries depth-first passes whenever it stalls.
+///
+/// If paths of many lengths leave one dense part of the graph, each round finds only the shortest of them,
+/// while a depth-first pass ignores length. A pass may lower the distances that bound push-relabel's work, so
+/// the wait doubles each time, and there are O(log V) such interruptions.
+fn push_and_dive(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<(), Fault> {
+    /// A round or a pass has stalled if it settles less than one in this many free nodes.
+    const STALL: usize = 16;
+
+    meter.note(Algorithm::PushRelabel);
+    let mut distances = Distances::new(graph, state, meter)?;
+    let (mut stalls, mut patience) = (0, 4);
+    while !state.free.is_empty() {
+        let before = state.free.len();
+        push_relabel::round(graph, state, &mut distances, meter)?;
+        let by_round = before - state.free.len();
+        stalls = if by_round < before.div_ceil(STALL) { stalls + 1 } else { 0 };
+        if stalls < patience {
+            continue;
+        }
+        (stalls, patience) = (0, 2 * patience);
+        while !state.free.is_empty() {
+            let before = state.free.len();
+            distances.measure(state, meter)?;
+            disjoint_paths::augment(graph, state, Course::Any, meter)?;
+            let by_pass = before - state.free.len();
+            if by_pass < before.div_ceil(STALL) && by_pass <= by_round {
+                break;
+            }
+        }
+    }
+    Ok(())
 }

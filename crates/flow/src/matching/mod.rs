@@ -4,6 +4,7 @@
 
 mod batch;
 mod bipartite;
+mod disjoint_paths;
 mod distances;
 mod engines;
 mod greedy;
@@ -28,7 +29,7 @@ use crate::{Error, FlowGraph, Integer};
 /// That cover is the proof: no two matched edges can use the same cover node (König, 1931). `is_left` puts
 /// each node on a side. Edge direction is ignored.
 ///
-/// Time O(VE) at worst and near-linear on most graphs; memory O(V + E). For the O(E√V) bound, choose
+/// Time O(VE log V) at worst and near-linear on most graphs; memory O(V + E). For the O(E√V) bound, choose
 /// [`Algorithm::Dinic`](crate::Algorithm::Dinic) on a [`Bipartite`]. Nothing recurses.
 ///
 /// # Errors

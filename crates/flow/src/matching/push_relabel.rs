@@ -23,14 +23,26 @@ pub(super) fn run(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Re
     if state.free.is_empty() {
         return Ok(());
     }
-    let (mut distances, mut batch) = (Distances::new(graph, state, meter)?, Batch::new());
+    let mut distances = Distances::new(graph, state, meter)?;
     while !state.free.is_empty() {
-        let before = meter.work();
-        distances.measure(state, meter)?;
-        let limit = meter.work() + (meter.work() - before) / RELABELLING_PER_PUSH;
-        while !state.free.is_empty() && meter.work() <= limit {
-            push_all(graph, state, &mut batch, meter)?;
-        }
+        round(graph, state, &mut distances, meter)?;
+    }
+    Ok(())
+}
+
+/// One global relabelling, and the pushes that follow it. O(V + E).
+pub(super) fn round(
+    graph: &Adjacency,
+    state: &mut State,
+    distances: &mut Distances,
+    meter: &mut Meter,
+) -> Result<(), Fault> {
+    let before = meter.work();
+    distances.measure(state, meter)?;
+    let limit = meter.work() + (meter.work() - before) / RELABELLING_PER_PUSH;
+    let mut batch = Batch::new();
+    while !state.free.is_empty() && meter.work() <= limit {
+        push_all(graph, state, &mut batch, meter)?;
     }
     Ok(())
 }
