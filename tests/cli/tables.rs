@@ -82,6 +82,23 @@ fn what_is_not_a_board_is_not_read_as_one() {
 }
 
 #[test]
+fn a_sheet_that_may_mean_something_else_is_questioned() {
+    solve("a.csv", "Name,Mon,Tue\nZoë,x,\nAnn,,x\n", "").fails(0, &["`x` is a wall"]);
+    solve("a.csv", "Name,Mon,Tue\nZoë,R,2\nAnn,1,3\n", "").fails(0, &["always chosen"]);
+    solve("a.csv", "Staff,30.12,31.12,1.01\nZoë,3,2,1\nAnn,1,,2\n", "").fails(2, &["header of numbers"]);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", "board-file = 'a.csv'\ntiles = { y = 'open' }");
+    sandbox
+        .write("a.csv", "Name,Mon,Tue\nZoë,y,\nAnn,y,y\n")
+        .run("solve a.toml")
+        .fails(0, &["empty cells are open"]);
+    for quotas in ["Name,Mon,Tue\nZoë,y,\nAnn,y,y\nNeeded,2,1\n", "Name,Mon,Tue,Most\nZoë,y,,2\nAnn,y,y,1\n"]
+    {
+        sandbox.write("a.csv", quotas).run("solve a.toml").fails(2, &["looks like quotas"]);
+    }
+}
+
+#[test]
 fn weights_and_quotas_follow_the_labels() {
     let sandbox = Sandbox::new();
     sandbox.write("rota.csv", ROTA).write("board.csv", ",Mon,Tue,Wed\nAnn,.,.,#\nZoë,.,#,.\n");

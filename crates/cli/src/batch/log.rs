@@ -101,6 +101,12 @@ impl Log {
             return Err(Failure::new(format!("the log `{}` is not a regular file", path.display()))
                 .cure("name a file, or use `--format jsonl` for a stream"));
         }
+        if path.extension().is_some_and(|extension| {
+            ["csv", "xml", "html"].iter().any(|other| extension.eq_ignore_ascii_case(other))
+        }) {
+            let cure = "end its name in `.jsonl`; for another format, use `--format` and `> FILE`";
+            return Err(Failure::new("`--out` writes a log, which is always JSON lines").cure(cure));
+        }
         let mut file =
             OpenOptions::new().read(true).append(true).create(true).open(path).map_err(unusable)?;
         let busy = || {
@@ -179,6 +185,12 @@ impl Log {
             .map(|entry| entry.extent)
             .collect();
         others.sort_unstable_by_key(|extent| extent.offset);
+        if !others.is_empty() {
+            let count = crate::output::counted(others.len() as u64, "result");
+            crate::output::note(&format!(
+                "the log also keeps {count} for paths that this run did not come to"
+            ));
+        }
         let file = self.locked();
         let replace = || {
             others.into_iter().try_for_each(|extent| writeln!(ordered.out, "{}", extent.read(&file)?))?;

@@ -5,6 +5,7 @@ use std::time::Instant;
 use crate::arguments::{Solve, SolveFormat};
 use crate::failure::{Exit, Failure, Result};
 use crate::input::Subject;
+use crate::input::doubts::doubts;
 use crate::input::file::Files;
 use crate::output::{self, picture, text};
 use crate::result::Status;
@@ -21,6 +22,10 @@ pub(crate) fn run(arguments: &Solve) -> Result<Exit> {
     if picture.is_some() && matches!(loaded.subject, Subject::Graph(_)) {
         return Err(Failure::new("a graph file has no board to draw")
             .cure("use `gridflow export --format dot` and Graphviz"));
+    }
+
+    if let Subject::Board(problem) = &loaded.subject {
+        doubts(problem).iter().for_each(|doubt| output::note(doubt));
     }
 
     let mut options = arguments.solving.options(started);

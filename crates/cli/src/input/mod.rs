@@ -2,6 +2,7 @@
 
 pub(crate) mod config;
 mod dimacs;
+pub(crate) mod doubts;
 pub(crate) mod drawing;
 pub(crate) mod drawn;
 pub(crate) mod file;

@@ -69,6 +69,9 @@ pub(super) fn read(
     }
     table.refuse_totals(header, labels)?;
     table.refuse_ragged_rows(header)?;
+    if header.is_some() && labels.is_some() {
+        table.refuse_quota_lines()?;
+    }
     drawing.column_labels = header
         .iter()
         .flat_map(|&row| table.columns.iter().map(move |&column| (row, column)))
@@ -174,16 +177,27 @@ impl Table<'_> {
         }
     }
 
-    /// Whether numerals rise in equal steps, as hours or ids do and weights seldom do.
+    /// Whether numerals rise in equal steps, or are days such as `28.12`. Weights seldom do either.
     fn counts_up(&self, cells: impl Iterator<Item = (usize, usize)>) -> bool {
-        let numbers: Option<Vec<i64>> = cells
-            .map(|(row, column)| self.sheet.cell(row, column).parse::<i32>().ok().map(i64::from))
-            .collect();
-        numbers.is_some_and(|numbers| {
-            numbers.len() > 2
-                && numbers[1] > numbers[0]
-                && numbers.windows(2).all(|pair| pair[1] - pair[0] == numbers[1] - numbers[0])
-        })
+        let cells: Vec<&str> = cells.map(|(row, column)| self.sheet.cell(row, column)).collect();
+        let whole = |text: &str| text.parse::<i32>().ok().map(i64::from);
+        let numbers: Vec<i64> = cells.iter().map_while(|cell| whole(cell)).collect();
+        let rises = numbers.len() == cells.len()
+            && numbers
+                .windows(2)
+                .all(|pair| pair[1] > pair[0] && pair[1] - pair[0] == numbers[1] - numbers[0]);
+        let day = |cell: &&str| {
+            cell.split_once('.')
+                .filter(|(_, month)| month.len() == 2)
+                .and_then(|(day, month)| whole(day).zip(whole(month)))
+        };
+        let follows = |(day, month): (i64, i64), next| {
+            next == (day + 1, month) || (day >= 28 && next == (1, month % 12 + 1))
+        };
+        let are_days = cells
+            .windows(2)
+            .all(|pair| day(&pair[0]).zip(day(&pair[1])).is_some_and(|(day, next)| follows(day, next)));
+        cells.len() > 2 && (rises || are_days)
     }
 
     /// Takes the header row and the column of labels out of the board, and returns them.
@@ -291,6 +305,38 @@ impl Table<'_> {
         }
     }
 
+    /// In a sheet of ticks, a whole row or column of numbers is quotas or ids, and not one more person or shift.
+    fn refuse_quota_lines(&self) -> Result<()> {
+        let cells =
+            || self.rows.iter().flat_map(|&row| self.columns.iter().map(move |&column| (row, column)));
+        let tile = |(row, column)| self.tile(self.sheet.cell(row, column));
+        let has_ticks = cells()
+            .filter_map(tile)
+            .any(|tile| tile.role == Role::Open && !matches!(&*tile.symbol, "" | "."));
+        let is_numeral = |row, column| self.class(row, column) == Class::Numeral;
+        let most_of = |numerals: usize, all: usize| numerals > 1 && numerals + 1 >= all;
+        let row = self.rows.iter().find(|&&row| {
+            most_of(
+                self.columns.iter().filter(|&&column| is_numeral(row, column)).count(),
+                self.columns.len(),
+            )
+        });
+        let column = self.columns.iter().find(|&&column| {
+            most_of(self.rows.iter().filter(|&&row| is_numeral(row, column)).count(), self.rows.len())
+        });
+        let mut numerals = cells().filter(|&(row, column)| is_numeral(row, column));
+        match numerals.clone().next() {
+            Some(first) if has_ticks && numerals.all(|at| Some(&at.0) == row || Some(&at.1) == column) => {
+                let cause = "this line of numbers, in a table of symbols, looks like quotas or ids";
+                Err(self
+                    .sheet
+                    .fault(first.0, first.1, cause)
+                    .cure("delete it, and give quotas as `min` and `max` in `lines`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// A row that stops early may have lost a cell anywhere, so it is not filled out silently.
     fn refuse_ragged_rows(&self, header: Option<usize>) -> Result<()> {
         let width = self.columns.last().map_or(0, |last| last + 1);
@@ -379,9 +425,9 @@ impl Table<'_> {
             None if self.rows.len() > 1 && self.are_names(self.rows.iter().map(|&row| (row, column))) => {
                 "this column holds notes or a second set of names; delete it".into()
             }
-            None if row == self.rows[0] => format!(
-                "write a plain number, or name it in `tiles`; if this is the header, {}",
-                stating("header")
+            None if row == self.rows[0] => String::from(
+                "write a plain number, or name it in `tiles`; a table can have one header row and one column of labels, \
+                 and `--header true` and `--row-labels true` state that it has",
             ),
             None => format!(
                 "write a plain number, leave the cell empty, or give it a role: `tiles = {{ {cell:?} = \"gap\" }}`"

@@ -26,7 +26,7 @@ pub(super) fn quotas_and_cover(
             if let Some(max) = lines.pick(&lines.max, board, key).filter(|&max| count > max) {
                 let first = cells.iter().find(|&&other| runs.at(board.index(other)) == key).unwrap_or(&cell);
                 legal!(
-                    max != 1,
+                    max != 1 || !lines.names.is_empty(),
                     "{} and {} see each other",
                     problem.place_of(*first),
                     problem.place_of(cell)

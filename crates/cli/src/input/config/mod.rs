@@ -130,7 +130,10 @@ impl Config {
 
     fn variant(name: &str, folder: &Path, files: &mut Files, chain: &mut Vec<PathBuf>) -> Result<Config> {
         if !name.to_lowercase().ends_with(".toml") {
-            return Config::built_in(name, files);
+            let own = || relative(folder, &format!("{name}.toml")).is_file();
+            return Config::built_in(name, files).map_err(|unknown| {
+                if own() { unknown.cure(format!("did you mean `{name}.toml`?")) } else { unknown }
+            });
         }
         let path = relative(folder, name);
         let (file, identity) = (files.regular(&path)?, path.canonicalize().unwrap_or_else(|_| path.clone()));
