@@ -170,6 +170,7 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> Flow<A, N, E> {
     /// assert_eq!((paths[1].amount, &paths[1].nodes[..]), (1, &[0, 2][..]));
     /// # Ok::<(), flow::Error>(())
     /// ```
+    #[allow(clippy::type_complexity, reason = "an alias would hide the ids from the reader")]
     pub fn paths(&self) -> Result<Vec<Path<A, N, E>>, Error<N, E>> {
         let (shape, own) = (&*self.shape, &self.shape.arcs);
         let arcs = self.expanded.arcs(own);
