@@ -44,7 +44,10 @@ pub enum Error<N = usize, E = usize> {
     },
     /// No flow meets the lower bounds or supplies: more must enter `nodes` than can leave them, or the
     /// reverse. [`check::infeasible`](crate::check::infeasible) confirms it.
-    #[error("infeasible: the flow through the nodes {nodes:?} and {full:?} cannot balance")]
+    #[error(
+        "infeasible: at the nodes {:?}, more flow is required than the capacities can carry in or out",
+        nodes.iter().chain(full).collect::<Vec<_>>()
+    )]
     #[non_exhaustive]
     Infeasible {
         /// The nodes that cannot balance.

@@ -2,6 +2,7 @@
 
 pub mod check;
 mod column;
+mod debug;
 mod error;
 mod ids;
 mod import;

@@ -21,7 +21,7 @@ pub struct Pair<N, E> {
 }
 
 /// A largest matching and its proof. `N` and `E` are the graph's node and edge ids.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Matching<N = usize, E = usize> {
     pub(super) sides: Arc<Sides<N, E>>,
     pub(super) state: State,

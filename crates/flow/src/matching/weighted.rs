@@ -21,7 +21,7 @@ use crate::{Algorithm, Error};
 /// Each edge has a gain: its weight, or for the cheapest matching [`bonus`](Self::bonus) less its cost. No
 /// edge gains more than the prices of its two ends, and the pairs together gain the sum of all prices. So no
 /// matching gains more.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct WeightedMatching<N = usize, E = usize> {
     sides: Arc<Sides<N, E>>,
     priced: Priced,

@@ -14,7 +14,7 @@ use crate::shape::Shape;
 use crate::{Algorithm, Amount, EdgeFlow, Error};
 
 /// A flow and its proof. `A` is `i128` or `f64`; `N` and `E` are the graph's node and edge ids.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Flow<A = i128, N = usize, E = usize> {
     shape: Arc<Shape<N, E>>,
     expanded: Expanded,

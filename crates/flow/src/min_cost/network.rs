@@ -188,7 +188,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> CostNetwork<N, E> {
 }
 
 /// A cheapest flow and its proof. `N` and `E` are the graph's node and edge ids.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct CostFlow<N = usize, E = usize> {
     shape: Arc<Shape<N, E>>,
     flows: Column,

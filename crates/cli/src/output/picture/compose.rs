@@ -146,7 +146,7 @@ impl Painter<'_> {
     fn grid(&mut self) {
         let (board, hair) = (self.subject.board, 1.0 / self.scene.scale as f32);
         let (width, height) = (board.columns() as f32, board.rows() as f32);
-        if !self.is_detailed() {
+        if self.scene.scale < 2 * DETAILED {
             return;
         }
         (1..board.rows()).for_each(|row| self.line(vec![[0.0, row as f32], [width, row as f32]], hair, GRID));
