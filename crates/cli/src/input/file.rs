@@ -128,8 +128,8 @@ pub(super) fn unpacked(mut source: impl Read, length: u64) -> Result<Vec<u8>> {
     }
     if bytes.len() == HEAD {
         let (mut allowance, mut judged) = (Allowance::new(&bytes)?, 0);
-        // If the file does not fit in memory, reading on may still find a limit that says more.
-        _ = bytes.try_reserve_exact((length as usize).saturating_sub(HEAD) + 1);
+        // No more than it takes to pass the limit on cells, which says more than running out of memory would.
+        bytes.try_reserve_exact((length as usize).min(MAX_CELLS + 2 * HEAD).saturating_sub(HEAD) + 1)?;
         while judged < bytes.len() {
             allowance.spend(&bytes[judged..])?;
             judged = bytes.len();

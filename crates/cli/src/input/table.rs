@@ -206,12 +206,12 @@ impl Table<'_> {
             return Ok((None, None));
         };
         let is_used = |&column: &usize| self.rows.iter().any(|&row| self.class(row, column) != Class::Empty);
-        let (row, column) = (self.rows[top], self.columns.iter().copied().find(is_used).unwrap_or(0));
-        let across =
-            || self.columns[column + 1..].iter().copied().filter(is_used).map(move |column| (row, column));
-        let down = || {
-            self.rows[top + 1..].iter().filter(|&&row| self.filled(row) > 0).map(move |&row| (row, column))
-        };
+        let columns: Vec<usize> = self.columns.iter().copied().filter(is_used).collect();
+        let rows: Vec<usize> =
+            self.rows[top + 1..].iter().copied().filter(|&row| self.filled(row) > 0).collect();
+        let (row, column) = (self.rows[top], columns.first().copied().unwrap_or(0));
+        let across = || columns.iter().skip(1).map(move |&column| (row, column));
+        let down = || rows.iter().map(move |&row| (row, column));
         let corner = self.sheet.cell(row, column).to_lowercase();
         let corner_is_words = self.class(row, column) == Class::Words;
 
@@ -254,7 +254,7 @@ impl Table<'_> {
         }
         // Under a header, the names need not come first.
         let holds_names =
-            |&column: &usize| down().count() > 1 && self.are_names(down().map(|(row, _)| (row, column)));
+            |&column: &usize| rows.len() > 1 && self.are_names(down().map(|(row, _)| (row, column)));
         let may_be_elsewhere = header && !labels && reading.row_labels.is_none();
         let labels = if may_be_elsewhere {
             across().map(|at| at.1).find(holds_names)
