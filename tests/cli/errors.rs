@@ -18,6 +18,26 @@ error: row 3 of the board has 4 cells, but the rows above it have 5
 }
 
 #[test]
+fn a_key_below_a_header_is_sent_back_to_the_top() {
+    for table in
+        ["[tiles]\no = 'gap'", "[tiles.o]\nweight = 2", "[[lines]]\nalong = 'row'", "[read]\nformat = 'csv'"]
+    {
+        for stray in ["expect = 2", "  border = 'sink'"] {
+            solve("a.toml", format!("size = [2, 2]\n{table}\n{stray}"), "")
+                .fails(2, &["a.toml:4", "move it above"]);
+        }
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", ".,border,.\n");
+    for tiles in ["[tiles]\n'border' = 'wall'", "tiles = { border = 'wall' }"] {
+        sandbox
+            .write("a.toml", format!("board-file = 'a.csv'\n{tiles}"))
+            .run("solve a.toml --format value")
+            .gives("2");
+    }
+}
+
+#[test]
 fn faults_are_named_with_their_line() {
     for (second_line, words) in [
         ("bord = '.'", "did you mean `board`?"),

@@ -3,6 +3,7 @@
 mod board;
 mod keys;
 mod rules;
+mod strays;
 mod value;
 mod variants;
 
@@ -88,6 +89,7 @@ fn parse(file: &Arc<Text>) -> Result<Keys> {
             .fault(format!("this file has format {number}, but this gridflow reads format {FORMAT}"))
             .cure(cure));
     }
+    strays::refuse(value)?;
     value.read()
 }
 
