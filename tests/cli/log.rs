@@ -46,6 +46,24 @@ fn a_log_cut_anywhere_is_resumed() {
 
 #[cfg(unix)]
 #[test]
+fn a_path_that_is_spelled_another_way_is_the_same_problem() {
+    let sandbox = Sandbox::with_examples();
+    sandbox.run("batch configs --out first.jsonl").exits(0);
+    sandbox.write("log.jsonl", sandbox.read("first.jsonl"));
+    let count = sandbox.read("log.jsonl").lines().count();
+    for folder in ["./configs/", "\"$(pwd -P)\"/configs"] {
+        sandbox
+            .shell(&format!("gridflow batch {folder} --out log.jsonl --resume"))
+            .fails(0, &[&format!("kept {count} results")]);
+        let whole = sandbox.shell(&format!("gridflow batch {folder} --format jsonl")).out;
+        assert_eq!(sandbox.read("log.jsonl"), whole);
+        let merged = sandbox.run("report first.jsonl log.jsonl --against configs --format jsonl").exits(0);
+        assert_eq!(merged.out, whole);
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn a_full_disk_leaves_a_valid_log() {
     let sandbox = Sandbox::with_examples();
     sandbox

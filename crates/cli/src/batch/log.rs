@@ -12,6 +12,7 @@ use std::sync::{Mutex, PoisonError};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::failure::{Failure, Result};
+use crate::input::file::path_text;
 use crate::result::Report;
 
 /// Where a line is in its file, without its newline.
@@ -69,9 +70,16 @@ pub(super) fn scan(file: &File, name: &Path, mut each: impl FnMut(String, Extent
     Ok(None)
 }
 
+/// The same for `set/a.toml`, `./set/a.toml` and its full path. Links are not followed, since the file of a
+/// result may be gone, or on another machine.
+pub(super) fn identity(file: &Path) -> u128 {
+    let full: PathBuf = std::path::absolute(file).as_deref().unwrap_or(file).components().collect();
+    xxh3_128(path_text(&full).as_bytes())
+}
+
 /// A result from an earlier run.
 struct Earlier {
-    /// A hash of its `file`.
+    /// The [`identity`] of its `file`.
     key: u128,
     extent: Extent,
     /// Whether this run has come to that file.
@@ -127,7 +135,7 @@ impl Log {
 
         let mut earlier = Vec::new();
         let torn = scan(&file, path, |problem, extent| {
-            earlier.push(Earlier { key: xxh3_128(problem.as_bytes()), extent, visited: false.into() })
+            earlier.push(Earlier { key: identity(problem.as_ref()), extent, visited: false.into() })
         })?;
         torn.map_or(Ok(()), |start| file.set_len(start)).map_err(unusable)?;
         let length = file.metadata().map_err(unusable)?.len();
@@ -158,7 +166,7 @@ impl Log {
 
     /// The line that an earlier run wrote for a file, which this run now answers for.
     pub(super) fn take_earlier(&self, problem: &str) -> Result<Option<String>> {
-        let Ok(place) = self.earlier.binary_search_by_key(&xxh3_128(problem.as_bytes()), |entry| entry.key)
+        let Ok(place) = self.earlier.binary_search_by_key(&identity(problem.as_ref()), |entry| entry.key)
         else {
             return Ok(None);
         };

@@ -1,5 +1,6 @@
 //! `gridflow report`: the logs of several runs or shards as one.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
@@ -79,15 +80,15 @@ pub(crate) fn run(arguments: &Merge) -> Result<Exit> {
             ));
         }
     }
-    // Newest first, so that the stable sort leaves the newest result for each file in front.
+    // Newest first, so that it is the one that stays.
     entries.reverse();
-    entries.sort_by(|a, b| a.0.cmp(&b.0));
-    entries.dedup_by(|older, newer| older.0 == newer.0);
+    let mut known = HashSet::new();
+    entries.retain(|(file, _)| known.insert(log::identity(file)));
 
     let logged = entries.len();
     for found in Walk::new(&arguments.against)? {
         let file = PathBuf::from(path_text(&found.path));
-        if entries[..logged].binary_search_by(|entry| entry.0.cmp(&file)).is_err()
+        if !known.contains(&log::identity(&file))
             && !matches!(one::load(&found, &mut Files::default()), Ok(None))
         {
             entries.push((file, Entry::Missing(found.path)));
@@ -98,8 +99,8 @@ pub(crate) fn run(arguments: &Merge) -> Result<Exit> {
             "the logs have no result for {}",
             counted((entries.len() - logged) as u64, "problem")
         ));
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
     }
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
 
     let mut printer = Printer::new(arguments.format)?;
     for (_, entry) in entries {

@@ -21,6 +21,7 @@ use crate::arguments::{Batch, BatchFormat};
 use crate::failure::{Exit, Failure, Result};
 use crate::input::file::path_text;
 use crate::output::{self, counted};
+use crate::result::Report;
 
 /// More threads than this only cost memory.
 const MOST_JOBS: usize = 1024;
@@ -87,7 +88,8 @@ pub(crate) fn run(arguments: &Batch) -> Result<Exit> {
 
 /// Solves one file and logs it. Returns its row, whether that was kept from the log, and the bytes that it takes.
 fn work(found: &Found, arguments: &Batch, log: Option<&Log>) -> Result<(Option<(Row, bool)>, usize)> {
-    let earlier = log.map(|log| log.take_earlier(&path_text(&found.path))).transpose()?.flatten();
+    let file = path_text(&found.path);
+    let earlier = log.map(|log| log.take_earlier(&file)).transpose()?.flatten();
     let needs_line = log.is_some() || arguments.format == BatchFormat::Jsonl;
     let (report, line, was_kept) = match one::run(
         found,
@@ -96,13 +98,16 @@ fn work(found: &Found, arguments: &Batch, log: Option<&Log>) -> Result<(Option<(
         earlier.as_deref(),
     ) {
         Outcome::PassedOver => return Ok((None, size_of::<Row>())),
-        Outcome::Kept(report) => (report, earlier.unwrap_or_default() + "\n", true),
+        Outcome::Kept(report) if report.file.as_ref() == Some(&file) => {
+            (report, earlier.unwrap_or_default() + "\n", true)
+        }
+        Outcome::Kept(report) => {
+            let respelled = Report { file: Some(file), ..report };
+            let line = line_of(&respelled)?;
+            (respelled, line, true)
+        }
         Outcome::Fresh(report) => {
-            let line = if needs_line {
-                serde_json::to_string(&report).map_err(Failure::new)? + "\n"
-            } else {
-                String::new()
-            };
+            let line = if needs_line { line_of(&report)? } else { String::new() };
             log.map_or(Ok(()), |log| log.append(&line))?;
             (report, line, false)
         }
@@ -110,6 +115,10 @@ fn work(found: &Found, arguments: &Batch, log: Option<&Log>) -> Result<(Option<(
     let row = Row::new(arguments.format, &report, line);
     let size = row.size();
     Ok((Some((row, was_kept)), size))
+}
+
+fn line_of(report: &Report) -> Result<String> {
+    Ok(serde_json::to_string(report).map_err(Failure::new)? + "\n")
 }
 
 fn progress_bar(files: usize) -> ProgressBar {
