@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--seed", type=int, default=1, metavar="N", help="make other instances")
     add("--only", metavar="GLOB", help="measure just these cases, and keep the results of the others")
     add("--repeats", type=int, default=3, metavar="N", help="rounds for a quick measurement (default 3)")
-    add("--dinic-cap", type=float, default=3.0, metavar="S", help="seconds for any Dinic (default 3)")
+    add("--dinic-cap", type=float, default=40.0, metavar="S", help="seconds for any Dinic (default 40)")
     add("--quick", action="store_true", help="in `peers`, race only two likely winners and two Dinics")
     add("--maps", type=Path, metavar="DIR", help="add the Moving AI *.map files in this folder to `unseen`")
     add("--publish", action="store_true", help="rewrite the tables and chart of docs/performance.md")

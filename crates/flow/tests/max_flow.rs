@@ -100,6 +100,51 @@ fn engines_agree_on_larger_graphs_of_every_word_size() {
     }
 }
 
+/// Such networks are solved on a sample of their arcs, which misses most of the few that join the groups.
+#[test]
+fn dense_groups_with_few_arcs_between_them_get_the_smallest_cut() {
+    let mut rng = Rng::with_seed(8);
+    let mut unbounded = 0;
+    for round in 0..15 {
+        let (groups, size) = (1 + round % 3, rng.usize(120..200));
+        let nodes = 2 + groups * size;
+        let member = |rng: &mut Rng, group: usize| 2 + group * size + rng.usize(..size);
+        let mut ends = Vec::new();
+        for group in 0..groups {
+            ends.extend((0..400 * size).map(|_| (member(&mut rng, group), member(&mut rng, group))));
+            for _ in 0..[5, 3000][round % 2] {
+                ends.push((member(&mut rng, group), member(&mut rng, (group + 1) % groups)));
+            }
+        }
+        for _ in 0..rng.usize(20..60) {
+            ends.extend([(S, member(&mut rng, 0)), (member(&mut rng, groups - 1), T)]);
+        }
+        rng.shuffle(&mut ends);
+        let mut capacity = || match rng.u8(..) {
+            0..40 if round % 5 == 0 => Limit::Infinite,
+            amount => Limit::Finite(amount),
+        };
+        let arcs: Vec<_> = ends.into_iter().map(|(from, to)| (from, to, capacity())).collect();
+
+        // Idle nodes make the same network sparse.
+        let (dense, sparse) = (network(nodes, &arcs), network(arcs.len(), &arcs));
+        match (dense.max_flow(S, T), sparse.max_flow(S, T)) {
+            (Err(Error::Unbounded { edges, .. }), Err(Error::Unbounded { .. })) => {
+                let end = edges.iter().try_fold(S, |node, &edge| {
+                    matches!(arcs[edge], (from, _, Limit::Infinite) if from == node).then_some(arcs[edge].1)
+                });
+                assert_eq!(end, Some(T));
+                unbounded += 1;
+            }
+            (_, whole) => {
+                let cut = whole.unwrap().min_cut();
+                assert!(proved(&dense).iter().all(|best| best.min_cut() == cut));
+            }
+        }
+    }
+    assert!(unbounded > 0);
+}
+
 /// Paths are long here and excess gets trapped, so push-relabel needs many waves.
 #[test]
 fn engines_agree_on_grids_of_split_cells_with_infinite_terminals() {

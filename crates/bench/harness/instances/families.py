@@ -34,6 +34,7 @@ FAMILIES: dict[str, Callable[[Random, float], Instance]] = {
     "max-ak": hard.ak,
     "max-ladder": hard.ladder,
     "max-far-terminals": hard.far_terminals,
+    "max-saturated": hard.saturated,
     "min-netgen-like": networks.netgen_like,
     "min-rooks": networks.weighted_rooks,
     "min-assign": networks.assignment,

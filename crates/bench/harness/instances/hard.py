@@ -103,6 +103,15 @@ def far_terminals(rng: Random, scale: float) -> MaxFlow:
     return MaxFlow(t + 1, s, t, table(feed, drain, (u, v, rng.integers(1, 6 * n, len(u)))))
 
 
+def saturated(rng: Random, scale: float) -> MaxFlow:
+    """Row and column sums of a random 2000 x 2000 mask: dense, and no sample of the arcs can carry the flow."""
+    n = sized(2000, scale)
+    mask = rng.integers(0, 2, (n, n))
+    s, t = 2 * n, 2 * n + 1
+    rows, columns = (s, ids(n), mask.sum(axis=1)), (n + ids(n), t, mask.sum(axis=0))
+    return MaxFlow(t + 1, s, t, table(rows, (ids(n, 1), n + ids(n), 1), columns))
+
+
 def products(rng: Random, scale: float) -> MinCost:
     """A 1400 x 1400 assignment whose costs are row x column, so that every row wants the same columns."""
     n = sized(1400, scale)

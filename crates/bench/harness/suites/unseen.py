@@ -26,6 +26,8 @@ RIVALS = {
     "max-rlg+swapped": ["rsgraph-pr", "ortools-flow"],
     "max-vision+shuffled": ["pymaxflow", "boost-bk"],
     "max-closure+swapped": ["boost-bk", "pymaxflow"],
+    "max-dense+shuffled": ["boost-pr", "acl-dinic", "ortools-flow"],
+    "max-saturated": ["acl-dinic", "boost-pr", "ortools-flow"],
     "max-ak": ["lemon-preflow", "rsgraph-pr", "ortools-flow"],
     "max-ladder": ["lemon-preflow", "rsgraph-pr", "ortools-flow"],
     "max-far-terminals": ["ortools-flow", "rsgraph-pr", "boost-bk"],

@@ -2,13 +2,14 @@
 //!
 //! [`Network`] holds what the caller stated. `expand` rewrites node capacities and several terminals as
 //! plain arcs, `fixed_point` turns floats into integers, `bounds` removes lower bounds, and `plain` solves
-//! what is left: `terminals` bounds its numbers, `build` makes the `residual` graph, and `auto` chooses among
-//! the engines `dinic`, `search_trees` and `push_relabel`.
+//! what is left: `sample` thins out dense networks, `terminals` bounds the numbers, `build` makes the `residual`
+//! graph, and `auto` chooses among the engines `dinic`, `search_trees` and `push_relabel`.
 
 mod auto;
 pub(crate) mod bounds;
 mod build;
 mod dinic;
+mod draw;
 mod expand;
 mod fixed_point;
 mod layers;
@@ -18,6 +19,7 @@ mod plain;
 mod push_relabel;
 mod residual;
 mod result;
+mod sample;
 mod search_trees;
 mod terminals;
 mod walk;

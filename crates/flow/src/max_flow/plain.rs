@@ -1,7 +1,7 @@
 //! Max-flow with one source, one sink and no lower bounds: picks the word size and the engines.
 
 use super::terminals::Terminals;
-use super::{auto, build, dinic::Dinic, push_relabel, search_trees, walk};
+use super::{auto, build, dinic::Dinic, push_relabel, sample, search_trees, walk};
 use crate::Algorithm;
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
@@ -25,6 +25,20 @@ pub(super) enum Plain {
 }
 
 pub(super) fn solve(
+    arcs: &Arcs,
+    source: u32,
+    sink: u32,
+    algorithm: Algorithm,
+    meter: &mut Meter,
+) -> Result<Plain, Fault> {
+    let mut solve_part = |part: &Arcs| solve_whole(part, source, sink, algorithm, meter);
+    match sample::solve(arcs, source, sink, &mut solve_part)? {
+        Some(found) => Ok(found),
+        None => solve_part(arcs),
+    }
+}
+
+fn solve_whole(
     arcs: &Arcs,
     source: u32,
     sink: u32,
