@@ -104,7 +104,7 @@ def far_terminals(rng: Random, scale: float) -> MaxFlow:
 
 
 def saturated(rng: Random, scale: float) -> MaxFlow:
-    """Row and column sums of a random 2000 x 2000 mask: dense, and no sample of the arcs can carry the flow."""
+    """Row and column sums of a random 2000 x 2000 mask: dense, and too full for a sample of its arcs."""
     n = sized(2000, scale)
     mask = rng.integers(0, 2, (n, n))
     s, t = 2 * n, 2 * n + 1
