@@ -20,7 +20,8 @@ pub enum Algorithm {
     /// augmentation costs O(VE) at worst, and their number is bounded only by the flow's value.
     SearchTrees,
     /// Augmenting paths, one node at a time. Matching by Kuhn in O(VE); weighted matching by
-    /// Kuhn–Munkres in O(VE log V).
+    /// Kuhn–Munkres in O(VE log V). Also a min-cost flow with no supplies or lower bounds whose negative cycles
+    /// all pass through its busiest node, in O(E log V) for each unit of flow.
     Hungarian,
     /// The primal network simplex method, for min-cost flow and weighted matching. It always ends and
     /// is fast in practice, but has no polynomial bound.

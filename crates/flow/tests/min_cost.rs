@@ -1,7 +1,7 @@
 //! Min-cost flow against brute force and its certificates.
 
 use fastrand::Rng;
-use flow::{Algorithm, Bipartite, CostFlow, CostNetwork, Error, Limit, check};
+use flow::{Algorithm, Bipartite, CostFlow, CostNetwork, Error, Limit, Options, check};
 
 fn listed(flow: &CostFlow) -> Vec<(usize, usize, i128)> {
     flow.edges().map(|edge| (edge.edge, edge.from, edge.amount)).collect()
@@ -84,6 +84,61 @@ fn every_outcome_is_proved() {
         }
     }
     assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
+}
+
+#[test]
+fn shortest_paths_prove_a_circulation_or_decline_it() {
+    let mut rng = Rng::with_seed(11);
+    let mut outcomes = [0; 2];
+    for round in 0..6000 {
+        let nodes = rng.usize(1..if round % 10 == 0 { 100 } else { 9 });
+        let (mut network, scale) = (CostNetwork::with_nodes(nodes), [1, 1 << 24, 1 << 52][round % 3]);
+        for _ in 0..rng.usize(..6 * nodes) {
+            let [from, to] = [(); 2].map(|()| if rng.u8(..4) == 0 { 0 } else { rng.usize(..nodes) });
+            let capacity = if rng.u8(..12) == 0 { Limit::Infinite } else { Limit::Finite(rng.u8(..6)) };
+            let least = if from == 0 || to == 0 { -9 } else { -i128::from(round % 4 == 0) };
+            network.add_edge(from, to, capacity, rng.i128(least..9) * scale).unwrap();
+        }
+        let mut solve = |engine| {
+            network.set_options(Options::default().algorithm(engine));
+            network.min_cost_flow()
+        };
+        let [simplex, auto, paths] =
+            [Algorithm::NetworkSimplex, Algorithm::Auto, Algorithm::Hungarian].map(&mut solve);
+        let declined = matches!(paths, Err(Error::Inapplicable(_)));
+        outcomes[usize::from(declined)] += 1;
+        for found in [auto, paths].into_iter().take(if declined { 1 } else { 2 }) {
+            assert_eq!(found.as_ref().map(CostFlow::cost).ok(), simplex.as_ref().map(CostFlow::cost).ok());
+            if let Ok(best) = found {
+                assert_eq!(check::min_cost_flow(&network, listed(&best), best.potentials()), Ok(best.cost()));
+            }
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 1000), "{outcomes:?}");
+}
+
+#[test]
+fn deep_trees_make_the_simplex_hand_a_circulation_over() {
+    let (side, hub) = (60, 3600);
+    let mut network = CostNetwork::with_nodes(hub + 1);
+    for cell in 0..hub {
+        let (row, column) = (cell / side, cell % side);
+        for next in [(column + 1 < side).then_some(cell + 1), (row + 1 < side).then_some(cell + side)]
+            .into_iter()
+            .flatten()
+        {
+            network.add_edge(cell, next, 1, 1).unwrap();
+            network.add_edge(next, cell, 1, 1).unwrap();
+        }
+    }
+    for row in 0..side {
+        network.add_edge(hub, row * side, 1, -1000).unwrap();
+        network.add_edge(row * side + side - 1, hub, 1, 0).unwrap();
+    }
+    let best = network.min_cost_flow().unwrap();
+    assert_eq!(best.engines(), [Algorithm::NetworkSimplex, Algorithm::Hungarian]);
+    // Each row carries one unit straight across.
+    assert_eq!(best.cost(), 60 * (59 - 1000));
 }
 
 #[test]

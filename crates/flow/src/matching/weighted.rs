@@ -176,7 +176,8 @@ fn by_simplex(graph: &Adjacency, gains: &Column, meter: &mut Meter) -> Result<Pr
     let costs = Column::from_values(gains.iter().map(|gain| -gain))?;
     let supplies = (0..hub).map(|node| if node < left_count { 1 } else { -1 });
     let supplies = Column::from_values(supplies.chain([graph.right_count as i128 - i128::from(left_count)]))?;
-    let Verdict::Optimal { flows, potentials } = simplex::solve(&arcs, &costs, &supplies, meter)? else {
+    let Verdict::Optimal { flows, potentials } = simplex::solve(&arcs, &costs, &supplies, None, meter)?
+    else {
         unreachable!("the hub can serve every node, and no cycle follows the arcs");
     };
 

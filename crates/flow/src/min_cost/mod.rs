@@ -1,5 +1,6 @@
 //! Minimum-cost flow.
 
+mod hub;
 mod network;
 mod pricing;
 pub(crate) mod simplex;
@@ -20,7 +21,8 @@ use crate::{Capacity, Error, FlowGraph, Integer};
 /// bound, so no cycle of changes saves anything.
 ///
 /// Network simplex, with strongly feasible trees so that it cannot cycle. A pivot costs O(V + E) at worst
-/// and about √E in practice, and there are typically a few pivots for each edge. Memory O(V + E).
+/// and about √E in practice, and there are typically a few pivots for each edge. If they prove dear
+/// on a circulation, [shortest paths](crate::Algorithm::Hungarian) are tried. Memory O(V + E).
 ///
 /// # Errors
 ///

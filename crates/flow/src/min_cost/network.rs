@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use petgraph::visit::EdgeRef;
 
+use super::hub;
 use super::simplex::{self, Verdict};
 use crate::column::Column;
+use crate::error::Fault;
 use crate::max_flow::bounds::{self, Balance, add};
 use crate::options::Meter;
 use crate::shape::Shape;
@@ -149,7 +151,10 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> CostNetwork<N, E> {
     pub fn min_cost_flow(&self) -> Result<CostFlow<N, E>, Error<N, E>> {
         let (shape, arcs) = (&*self.shape, &self.shape.arcs);
         let node_count = shape.node_count()?;
-        if !matches!(self.options.algorithm, Algorithm::Auto | Algorithm::NetworkSimplex) {
+        if !matches!(
+            self.options.algorithm,
+            Algorithm::Auto | Algorithm::Hungarian | Algorithm::NetworkSimplex
+        ) {
             return Err(Error::Inapplicable(self.options.algorithm));
         }
         let supply = self.supplies.iter().try_fold(0, |sum, supply| add(sum, supply.max(0)))?;
@@ -159,7 +164,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> CostNetwork<N, E> {
         }
 
         let mut meter = Meter::new(self.options);
-        let cycle = match simplex::solve(arcs, &self.costs, &self.supplies, &mut meter)? {
+        let cycle = match self.run_engines(&mut meter)? {
             Verdict::Optimal { flows, potentials } => {
                 let mut cost = 0;
                 for (flow, unit_cost) in flows.iter().zip(self.costs.iter()).filter(|&(flow, _)| flow != 0) {
@@ -183,6 +188,21 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> CostNetwork<N, E> {
                 let nodes = std::cmp::min_by_key(members(&flooded), members(&starved), Vec::len);
                 Err(Error::Infeasible { nodes, full: Vec::new() })
             }
+        }
+    }
+
+    fn run_engines(&self, meter: &mut Meter) -> Result<Verdict, Fault> {
+        let (arcs, algorithm) = (&self.shape.arcs, self.options.algorithm);
+        let mut by_hub = |meter: &mut Meter| {
+            if self.supplies.iter().chain(arcs.lower.iter()).any(|amount| amount != 0) {
+                return Ok(None);
+            }
+            hub::solve(arcs, &self.costs, algorithm == Algorithm::Hungarian, meter)
+        };
+        match algorithm {
+            Algorithm::Hungarian => by_hub(meter)?.ok_or(Fault::Inapplicable(algorithm)),
+            Algorithm::Auto => simplex::solve(arcs, &self.costs, &self.supplies, Some(&mut by_hub), meter),
+            _ => simplex::solve(arcs, &self.costs, &self.supplies, None, meter),
         }
     }
 }

@@ -25,11 +25,19 @@ pub(crate) enum Verdict {
     NegativeCycle(Vec<usize>),
 }
 
-/// The supplies sum to zero. `costs` and `supplies` may end early, and are zero from there on.
+/// Pivots are dear once their work in the tree comes to this many passes over the arcs.
+const DEAR_PASSES: usize = 2;
+
+/// Another engine, which gives `None` if it does not apply or gives up.
+pub(crate) type Relief<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<Option<Verdict>, Fault>;
+
+/// The supplies sum to zero. `costs` and `supplies` may end early, and are zero from there on. `relief` gets one
+/// try, if pivots prove dear.
 pub(crate) fn solve(
     arcs: &Arcs,
     costs: &Column,
     supplies: &Column,
+    relief: Option<Relief>,
     meter: &mut Meter,
 ) -> Result<Verdict, Fault> {
     meter.note(Algorithm::NetworkSimplex);
@@ -47,11 +55,11 @@ pub(crate) fn solve(
     // A potential is at most twice the artificial cost, and a reduced cost at most five times.
     let fits = |limit: i128| artificial < limit / 5 && most_flow < limit;
     if fits(i32::MAX.into()) {
-        Simplex::<i32>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, meter)
+        Simplex::<i32>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, relief, meter)
     } else if fits(i64::MAX.into()) {
-        Simplex::<i64>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, meter)
+        Simplex::<i64>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, relief, meter)
     } else if fits(i128::MAX) {
-        Simplex::<i128>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, meter)
+        Simplex::<i128>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, relief, meter)
     } else {
         Err(Fault::Overflow)
     }
@@ -148,8 +156,9 @@ impl<W: Word> Simplex<W> {
         self.arc_of[candidate] ^= REVERSED;
     }
 
-    fn run(mut self, arcs: &Arcs, meter: &mut Meter) -> Result<Verdict, Fault> {
+    fn run(mut self, arcs: &Arcs, mut relief: Option<Relief>, meter: &mut Meter) -> Result<Verdict, Fault> {
         let mut pricing = Pricing::new(self.candidates.len());
+        let mut allowance = DEAR_PASSES * arcs.len();
         while let (Some((reduced, entering)), priced) = pricing.choose(&self.candidates, &self.potential) {
             let arc = (self.arc_of[entering] & !REVERSED) as usize;
             let Some(work) = self.pivot(entering, reduced, room_of(arcs, arc)) else {
@@ -161,6 +170,13 @@ impl<W: Word> Simplex<W> {
             };
             pricing.note_pivot(work);
             meter.spend(priced + work)?;
+            allowance = allowance.saturating_sub(work);
+            if allowance == 0
+                && let Some(relief) = relief.take()
+                && let Some(verdict) = relief(meter)?
+            {
+                return Ok(verdict);
+            }
         }
         self.verdict(arcs)
     }

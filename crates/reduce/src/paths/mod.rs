@@ -31,10 +31,9 @@ impl Reduction for Paths {
         // One more walk reroutes others, but adds at most one entry to each cell.
         let bonus = 1 + layout.cells.iter().map(|&cell| problem.board.weight(cell)).sum::<i128>();
         let mut network = CostNetwork::with_nodes(layout.node_count());
-        for arc in layout.arcs() {
+        for arc in layout.circulating(bonus) {
             network.add_edge(arc.from, arc.to, arc.capacity, arc.cost)?;
         }
-        network.add_edge(SINK, SOURCE, UNLIMITED, -bonus)?;
         let decode = move |solved| layout.decode_lightest(solved, bonus);
         Ok(Plan::Flow(Task::MinCost(network, Box::new(decode)), Meaning { bonus, ..Meaning::SAME }))
     }
@@ -112,6 +111,12 @@ impl<'a> Layout<'a> {
         })
     }
 
+    /// The same arcs, but that walks start at the sink too, and earn `bonus` there.
+    fn circulating(&self, bonus: i128) -> impl Iterator<Item = Arc> + '_ {
+        self.arcs()
+            .map(move |arc| if arc.from == SOURCE { Arc { from: SINK, cost: -bonus, ..arc } } else { arc })
+    }
+
     fn decode_most(&self, solved: Result<Flow, flow::Error>) -> Result<Outcome, Error> {
         let best = match solved {
             Ok(best) => best,
@@ -130,14 +135,15 @@ impl<'a> Layout<'a> {
             Err(error) => return self.unlimited_walk(error),
         };
         let potentials = collected(best.potentials().map(|(_, potential)| potential))?;
-        let tolls =
-            self.arcs().filter_map(|arc| Some((arc.gate?, potentials[arc.to] - potentials[arc.from])));
+        let tolls = self
+            .circulating(bonus)
+            .filter_map(|arc| Some((arc.gate?, potentials[arc.to] - potentials[arc.from] - arc.cost)));
         let tolls = collected(tolls.filter(|&(_, toll)| toll > 0))?;
 
         // A greatest flow within the cheapest one weighs no more, and can be split into walks.
         let mut used = Network::with_nodes(self.node_count());
         for edge in best.edges().filter(|edge| edge.amount > 0) {
-            used.add_edge(edge.from, edge.to, edge.amount)?;
+            used.add_edge(if edge.from == SINK { SOURCE } else { edge.from }, edge.to, edge.amount)?;
         }
         Ok(Outcome::Optimal(
             self.walks(&used.max_flow(SOURCE, SINK)?)?,
@@ -165,10 +171,10 @@ impl<'a> Layout<'a> {
 
     fn unlimited_walk(&self, error: flow::Error) -> Result<Outcome, Error> {
         let flow::Error::Unbounded { edges, .. } = error else { return Err(error.into()) };
-        let heads = collected(self.arcs().map(|arc| arc.to).chain([SOURCE]))?;
+        let heads = collected(self.arcs().map(|arc| arc.to))?;
         let mut nodes = collected(edges.iter().map(|&edge| heads[edge]))?;
         // A negative cycle may be reported from any of its arcs.
-        let start = nodes.iter().position(|&node| node == SOURCE).unwrap_or(0);
+        let start = nodes.iter().position(|&node| node == SINK).unwrap_or(0);
         nodes.rotate_left(start);
         Ok(Outcome::Impossible(Certificate::Chain(collected(
             nodes.into_iter().filter_map(|node| self.entered(node)),
