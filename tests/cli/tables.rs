@@ -99,6 +99,41 @@ fn a_sheet_that_may_mean_something_else_is_questioned() {
 }
 
 #[test]
+fn labels_that_are_numbers_or_symbols_are_never_weights() {
+    for table in
+        ["Employee ID,Mon,Tue\n1041,5,3\n2077,3,4\n", "staff_no,a,b\n7,5,3\n2,3,4\n", ",A,B\nX,5,3\nR,3,4\n"]
+    {
+        solve("a.csv", table, "").gives("9");
+    }
+    for (table, option) in [
+        ("Employee,7,3\nZoë,5,3\nAnn,3,4\n", "--header"),
+        ("Staff no,7,3\nZoë,5,3\nAnn,3,4\n", "--header"),
+        ("Raum,101,205,310\nZoë,5,3,1\nAnn,3,4,1\n", "--header"),
+        ("Wer,2023,2024\nZoë,5,3\nAnn,3,4\n", "--header"),
+        ("Matrikel,Mon,Tue\n1041,5,3\n2077,3,4\n", "--row-labels"),
+    ] {
+        solve("a.csv", table, "").fails(2, &[&format!("{option} true")]);
+        solve("a.csv", table, &format!("{option} true")).gives("9");
+    }
+    solve("a.csv", "Worker 1,500,300\nWorker 2,300,400\n", "").gives("900");
+}
+
+#[test]
+fn totals_and_formatted_numbers_are_pointed_out() {
+    for table in [
+        "Name,Mon,Tue,Total hours\nZoë,5,3,8\nAnn,3,4,7\n",
+        "Name,Mon,Tue,\nZoë,5,3,8\nAnn,3,4,7\n",
+        "Name,Mon,Tue\nZoë,5,3\nAnn,3,4\n,8,7\n",
+        "Name;Mo;Di\nZoë;5;3\nAnn;3;4\nGesamt;8;7\n",
+    ] {
+        solve("a.csv", table, "").fails(2, &["line of totals"]);
+    }
+    solve("a.csv", "Name,Mon,Tue\nZoë,5,3\nAnn,3,4\nAll,8,7\n", "").fails(0, &["`All` is the sum"]);
+    solve("a.csv", "Name,Mon,Tue\nZoë,$5.00,$3.00\nAnn,$3.00,$4.00\n", "").fails(2, &["currency"]);
+    solve("a.csv", "Name,Mon,Tue\nZoë,TRUE,FALSE\nAnn,TRUE,TRUE\n", "").fails(2, &[r#"{ "TRUE" = "open" }"#]);
+}
+
+#[test]
 fn weights_and_quotas_follow_the_labels() {
     let sandbox = Sandbox::new();
     sandbox.write("rota.csv", ROTA).write("board.csv", ",Mon,Tue,Wed\nAnn,.,.,#\nZoë,.,#,.\n");

@@ -1,7 +1,9 @@
 //! Readings that follow the rules, but may well not be what the user meant. They are notes, not errors.
 
-use gridflow_reduce::grid_model::{Role, Tile};
+use gridflow_reduce::grid_model::{Cell, Role, Tile};
 use gridflow_reduce::{Kind, Problem};
+
+use crate::failure::excerpt;
 
 pub(crate) fn doubts(problem: &Problem) -> Vec<String> {
     let (board, rules) = (problem.board(), problem.rules());
@@ -32,5 +34,34 @@ pub(crate) fn doubts(problem: &Problem) -> Vec<String> {
     {
         doubts.push(format!("empty cells are open, just as `{symbol}` is; if they mean \"no\", add `\"\" = \"gap\"` to `tiles`"));
     }
+    let (rows, columns) = (board.rows(), board.columns());
+    let weight = |row, column| {
+        Some(Cell { row, column })
+            .filter(|&cell| board.role(cell) == Role::Open)
+            .map_or(0, |cell| board.weight(cell))
+    };
+    let sums = [
+        rules.row_labels.last().filter(|_| ends_with_sums(rows, columns, weight)),
+        rules
+            .column_labels
+            .last()
+            .filter(|_| ends_with_sums(columns, rows, |column, row| weight(row, column))),
+    ];
+    for label in sums.into_iter().flatten() {
+        doubts.push(format!(
+            "`{}` is the sum of the lines before it; if it holds totals, delete it",
+            excerpt(label)
+        ));
+    }
     doubts
+}
+
+/// Whether the last of three or more lines adds up the others, in weights that are not mere ticks.
+fn ends_with_sums(lines: u32, length: u32, weight: impl Fn(u32, u32) -> i128) -> bool {
+    let adds_up =
+        |place| (0..lines - 1).map(|line| weight(line, place)).sum::<i128>() == weight(lines - 1, place);
+    lines > 2
+        && length > 1
+        && (0..length).all(adds_up)
+        && (0..length).any(|place| weight(lines - 1, place) > 1)
 }
