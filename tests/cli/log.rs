@@ -115,3 +115,32 @@ fn the_newest_result_wins() {
         assert_eq!(sandbox.run(&format!("report {logs} --format jsonl")).json()["value"], 2);
     }
 }
+
+#[test]
+fn a_stale_line_in_a_fresher_log_does_not_win() {
+    let sandbox = Sandbox::new();
+    sandbox.write("set/a.toml", "size = [1, 1]").run("batch set --out old.jsonl").exits(0);
+    sandbox.write("set/a.toml", "size = [2, 2]").run("batch set --out new.jsonl").exits(0);
+    let copied = std::fs::File::options().append(true).open(sandbox.path("old.jsonl")).unwrap();
+    copied.set_modified(SystemTime::now() + Duration::from_secs(60)).unwrap();
+    assert_eq!(sandbox.run("report old.jsonl new.jsonl --format jsonl").json()["value"], 2);
+    assert!(sandbox.run("report old.jsonl --against set").exits(2).out.contains("has changed since"));
+}
+
+#[test]
+fn a_named_engine_runs_even_where_the_log_has_a_result() {
+    let sandbox = Sandbox::new();
+    sandbox.write("set/a.toml", "size = [2, 2]").run("batch set --out log.jsonl").exits(0);
+    let resume = |flags: &str| sandbox.run(&format!("batch set --out log.jsonl --resume {flags}"));
+    assert!(!resume("--algorithm dinic").exits(0).err.contains("kept"));
+    resume("--algorithm dinic").fails(0, &["kept 1 result"]);
+    resume("--algorithm search-trees").exits(2);
+}
+
+#[test]
+fn a_whole_line_of_other_json_is_not_taken_for_a_torn_one() {
+    let (sandbox, mine) = (Sandbox::new(), r#"{"format":1,"mine":"keep me"}"#);
+    sandbox.write("a.toml", "size = [1, 1]").write("log.jsonl", mine);
+    sandbox.run("batch a.toml --out log.jsonl --resume").fails(2, &["not a batch result"]);
+    assert_eq!(sandbox.read("log.jsonl"), mine);
+}

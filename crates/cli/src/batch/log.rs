@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::failure::{Failure, Result};
@@ -30,8 +31,12 @@ impl Extent {
     }
 }
 
-/// Calls `each` with the `file` field and the extent of every result. Returns where a torn last line starts.
-pub(super) fn scan(file: &File, name: &Path, mut each: impl FnMut(String, Extent)) -> Result<Option<u64>> {
+/// Calls `each` with the `file`, the `fingerprint` and the extent of every result. Returns where a torn last line starts.
+pub(super) fn scan(
+    file: &File,
+    name: &Path,
+    mut each: impl FnMut(String, Option<u128>, Extent),
+) -> Result<Option<u64>> {
     let (mut reader, mut line, mut offset) = (BufReader::new(file), Vec::new(), 0);
     for number in 1u64.. {
         line.clear();
@@ -46,17 +51,20 @@ pub(super) fn scan(file: &File, name: &Path, mut each: impl FnMut(String, Extent
             .and_then(|json| Report::parse(json).map_err(|error| error.to_string()));
         // A crash can also leave the unwritten end of a file as zeros.
         let start = br#"{"format":1,"#;
-        let is_torn =
-            !line.ends_with(b"\n") && (text.iter().zip(start).all(|(a, b)| a == b || *a == 0) || offset > 0);
+        let is_torn = !line.ends_with(b"\n")
+            && (text.iter().zip(start).all(|(a, b)| a == b || *a == 0) || offset > 0)
+            && serde_json::from_slice::<IgnoredAny>(text).is_err();
         match parsed.and_then(|report| {
+            let fingerprint = report.fingerprint.and_then(|digits| u128::from_str_radix(&digits, 16).ok());
             report
                 .file
                 .filter(|_| report.format.is_some())
+                .map(|problem| (problem, fingerprint))
                 .ok_or_else(|| "it has no `format` and `file`".into())
         }) {
             _ if length == 0 => break,
             _ if extent.length == 0 => {}
-            Ok(problem) => each(problem, extent),
+            Ok((problem, fingerprint)) => each(problem, fingerprint, extent),
             Err(_) if is_torn => return Ok(Some(offset)),
             Err(why) => {
                 let cure = "name a log that `gridflow batch` wrote, as UTF-8; if only this line is damaged, delete it";
@@ -134,7 +142,7 @@ impl Log {
         }
 
         let mut earlier = Vec::new();
-        let torn = scan(&file, path, |problem, extent| {
+        let torn = scan(&file, path, |problem, _, extent| {
             earlier.push(Earlier { key: identity(problem.as_ref()), extent, visited: false.into() })
         })?;
         torn.map_or(Ok(()), |start| file.set_len(start)).map_err(unusable)?;

@@ -1,6 +1,6 @@
 //! `gridflow report`: the logs of several runs or shards as one.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
@@ -16,10 +16,18 @@ use crate::input::file::{Files, path_text};
 use crate::output::{self, counted};
 use crate::result::Report;
 
-enum Entry {
-    /// In the log with this number.
+/// What will be reported for one file.
+struct Entry {
+    file: PathBuf,
+    fingerprint: Option<u128>,
+    origin: Origin,
+}
+
+enum Origin {
+    /// The log with this number.
     Logged(usize, Extent),
-    Missing(PathBuf),
+    /// No log answers for the problem at this path, for this reason.
+    Missing(PathBuf, &'static str),
 }
 
 /// A log that can be read twice. A regular file is opened again when needed, since there may be thousands.
@@ -67,53 +75,23 @@ pub(crate) fn run(arguments: &Merge) -> Result<Exit> {
         .map(|path| Source::new(path).map_err(|error| unreadable(path, &error)))
         .collect::<Result<Vec<_>>>()?;
     sources.sort_by_key(|source| source.modified);
-    let mut entries: Vec<(PathBuf, Entry)> = Vec::new();
-    for (number, source) in sources.iter().enumerate() {
-        if log::scan(&source.open()?, source.path, |file, extent| {
-            entries.push((file.into(), Entry::Logged(number, extent)))
-        })?
-        .is_some()
-        {
-            output::note(&format!(
-                "the last line of `{}` is torn, and was left out; `batch --resume` finishes the log",
-                source.path.display()
-            ));
-        }
-    }
-    // Newest first, so that it is the one that stays.
-    entries.reverse();
-    let mut known = HashSet::new();
-    entries.retain(|(file, _)| known.insert(log::identity(file)));
-
-    let logged = entries.len();
-    for found in Walk::new(&arguments.against)? {
-        let file = PathBuf::from(path_text(&found.path));
-        if !known.contains(&log::identity(&file))
-            && !matches!(one::load(&found, &mut Files::default()), Ok(None))
-        {
-            entries.push((file, Entry::Missing(found.path)));
-        }
-    }
-    if entries.len() > logged {
-        output::note(&format!(
-            "the logs have no result for {}",
-            counted((entries.len() - logged) as u64, "problem")
-        ));
-    }
-    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut newest = newest_results(&sources)?;
+    mark_missing(&mut newest, &arguments.against)?;
+    let mut entries: Vec<Entry> = newest.into_values().collect();
+    entries.sort_unstable_by(|a, b| a.file.cmp(&b.file));
 
     let mut printer = Printer::new(arguments.format)?;
-    for (_, entry) in entries {
-        let (report, line) = match entry {
-            Entry::Logged(number, extent) => {
+    for entry in entries {
+        let (report, line) = match entry.origin {
+            Origin::Logged(number, extent) => {
                 let source = &sources[number];
                 let line = extent.read(&source.open()?).map_err(|error| unreadable(source.path, &error))?;
                 (Report::parse(&line).map_err(|error| unreadable(source.path, &error))?, line)
             }
-            Entry::Missing(path) => {
+            Origin::Missing(path, why) => {
                 let report = one::failed(
                     &Found { path, fault: None },
-                    &Failure::new("no log has a result for this problem").cure("run or resume its shard"),
+                    &Failure::new(why).cure("run or resume its shard"),
                 );
                 let line = serde_json::to_string(&report).map_err(Failure::new)?;
                 (report, line)
@@ -124,4 +102,60 @@ pub(crate) fn run(arguments: &Merge) -> Result<Exit> {
     printer.finish()?.ok_or_else(|| {
         Failure::new("the logs hold no results").cure("write them with `gridflow batch --out FILE.jsonl`")
     })
+}
+
+/// The fingerprint of a problem as it is now. `None` is a variant.
+fn current_fingerprint(found: &Found) -> Result<Option<u128>> {
+    let mut files = Files::default();
+    Ok(one::load(found, &mut files)?.map(|_| files.fingerprint))
+}
+
+/// One result for each [`log::identity`]. `sources` are in the order of their age, the oldest first.
+fn newest_results(sources: &[Source]) -> Result<HashMap<u128, Entry>> {
+    let mut newest: HashMap<u128, Entry> = HashMap::new();
+    for (number, source) in sources.iter().enumerate() {
+        let torn = log::scan(&source.open()?, source.path, |file, fingerprint, extent| {
+            let entry = Entry { file: file.into(), fingerprint, origin: Origin::Logged(number, extent) };
+            let key = log::identity(&entry.file);
+            // Copying or resuming a log makes its old lines look new, so between logs the problem itself decides.
+            let is_outdated = newest.get(&key).is_some_and(|held| {
+                matches!(held.origin, Origin::Logged(other, _) if other != number)
+                    && held.fingerprint.is_some()
+                    && held.fingerprint != fingerprint
+                    && current_fingerprint(&Found { path: held.file.clone(), fault: None }).ok()
+                        == Some(held.fingerprint)
+            });
+            if !is_outdated {
+                newest.insert(key, entry);
+            }
+        })?;
+        if torn.is_some() {
+            output::note(&format!(
+                "the last line of `{}` is torn, and was left out; `batch --resume` finishes the log",
+                source.path.display()
+            ));
+        }
+    }
+    Ok(newest)
+}
+
+/// Makes an error of each problem below `roots` that has no result, or has changed since.
+fn mark_missing(entries: &mut HashMap<u128, Entry>, roots: &[PathBuf]) -> Result<()> {
+    let mut count = 0;
+    for found in Walk::new(roots)? {
+        let file = PathBuf::from(path_text(&found.path));
+        let key = log::identity(&file);
+        let why = match (entries.get(&key).map(|entry| entry.fingerprint), current_fingerprint(&found)) {
+            (_, Ok(None)) | (Some(None), _) => continue,
+            (Some(logged), Ok(now)) if logged == now => continue,
+            (Some(_), _) => "this problem has changed since its result was logged",
+            (None, _) => "no log has a result for this problem",
+        };
+        entries.insert(key, Entry { file, fingerprint: None, origin: Origin::Missing(found.path, why) });
+        count += 1;
+    }
+    if count > 0 {
+        output::note(&format!("the logs have no result for {}", counted(count, "problem")));
+    }
+    Ok(())
 }

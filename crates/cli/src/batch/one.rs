@@ -3,11 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+use clap::ValueEnum;
 use gridflow_reduce::grid_model::Board;
 use serde_json::value::RawValue;
 
 use super::walk::Found;
-use crate::arguments::Solving;
+use crate::arguments::{Algorithm, Solving};
 use crate::commands::solved;
 use crate::failure::{Exit, Failure, Result};
 use crate::input::config::Expect;
@@ -65,8 +66,13 @@ pub(super) fn run(found: &Found, solving: Solving, in_full: bool, earlier: Optio
             Some(format!("{:032x}", files.fingerprint)),
             solving.time_limit.map(|limit| limit.as_secs_f64()),
         );
+        let algorithm = Some(solving.algorithm)
+            .filter(|&named| named != Algorithm::Auto)
+            .and_then(|named| named.to_possible_value())
+            .map(|named| named.get_name().to_owned());
         if let Some(earlier) = earlier.and_then(|line| Report::parse(line).ok())
             && earlier.fingerprint == fingerprint
+            && (algorithm.is_none() || earlier.algorithm == algorithm)
             && (earlier.status != Status::Limit || earlier.time_limit == time_limit)
         {
             return Ok(Outcome::Kept(earlier));
@@ -89,6 +95,7 @@ pub(super) fn run(found: &Found, solving: Solving, in_full: bool, earlier: Optio
                 None
             },
             time_limit: time_limit.filter(|_| report.status == Status::Limit),
+            algorithm,
             fingerprint,
             ..report
         }))

@@ -126,6 +126,8 @@ object! {
         /// The roles of a small board, in the default symbols, so that a log can be drawn without its problems.
         board: Vec<String>,
         time_limit: f64,
+        /// The engine that a batch was told to use.
+        algorithm: String,
         fingerprint: String,
     }
 }
