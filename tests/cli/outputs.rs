@@ -119,3 +119,19 @@ fn help_has_examples_and_completions_know_the_flags() {
             .all(|shell| sandbox.run(&format!("completions {shell}")).out.contains("time-limit"))
     );
 }
+
+#[test]
+fn a_generated_problem_finds_its_variant_from_any_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("set/rules/v.toml", "variant = 'kings'").write("set/boards/keep", "");
+    for out in ["a.toml", "set/a.toml", "set/boards/a.toml", "set/boards/../b.toml"] {
+        sandbox.run(&format!("generate --size 4 --walls 0 --variant set/rules/v.toml --out {out}")).exits(0);
+        sandbox.run(&format!("solve {out} --format value")).gives("4");
+    }
+}
+
+#[test]
+fn explain_names_the_weightless_odd_cycle_that_stops_it() {
+    let kings = "variant = 'kings'\nweights = [[0, 1], [0, 0]]";
+    crate::sandbox::solve("a.toml", kings, "--explain").fails(0, &["gain nothing make an odd cycle"]);
+}

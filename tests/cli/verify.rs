@@ -75,3 +75,12 @@ fn with_the_goal_fill_a_lighter_but_smaller_answer_is_refused() {
         .feed("verify a.toml -", r#"{"cells": [[0, 0]]}"#)
         .fails(1, &["2 are possible"]);
 }
+
+#[test]
+fn a_segment_with_another_familys_step_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", "size = [1, 2]\nvariant = 'segment-cover'");
+    let answer = |step| format!(r#"{{"segments": [{{"family": 0, "start": [0, 0], "step": {step}}}]}}"#);
+    sandbox.feed("verify a.toml -", answer("[0, 1]")).exits(0);
+    sandbox.feed("verify a.toml -", answer("[1, 0]")).fails(1, &["does not have the step"]);
+}

@@ -224,9 +224,9 @@ pub(crate) struct Generate {
     /// The number of boards, for the judge format
     #[arg(long, default_value_t = 1)]
     pub(crate) count: u64,
-    /// How to write the boards
-    #[arg(long, value_enum, ignore_case = true, default_value_t = BoardFormat::Text)]
-    pub(crate) format: BoardFormat,
+    /// How to write the boards [default: toml if --out ends in .toml, else text]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub(crate) format: Option<BoardFormat>,
     /// The variant that a TOML file names [default: rooks]
     #[arg(long)]
     pub(crate) variant: Option<String>,

@@ -28,9 +28,9 @@ pub(crate) fn run(arguments: &Export) -> Result<Exit> {
     let write = |out: &mut dyn std::io::Write| {
         let plain = match &loaded.subject {
             Subject::Board(problem) if format == ExportFormat::Lp => {
-                return Ok(
-                    out.write_all(gridflow_reduce::linear_program(problem, &Options::default())?.as_bytes())?
-                );
+                let program = gridflow_reduce::linear_program(problem, &Options::default())
+                    .map_err(|error| Failure::from(error).in_file(arguments.source.file.display()))?;
+                return Ok(out.write_all(program.as_bytes())?);
             }
             Subject::Board(problem) => {
                 let exported = gridflow_reduce::export(problem).map_err(|error| {

@@ -1,11 +1,13 @@
 //! `gridflow generate`: seeded random boards.
 
+use std::path::{Component, Path, PathBuf};
+
 use fastrand::Rng;
 
 use crate::arguments::{BoardFormat, Generate, Style};
 use crate::failure::{Exit, Failure, Result};
 use crate::input::config;
-use crate::input::file::cell_count;
+use crate::input::file::{cell_count, path_text};
 use crate::output;
 
 const OPEN: u8 = b'.';
@@ -13,7 +15,12 @@ const WALL: u8 = b'X';
 const GAP: u8 = b'~';
 
 pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
-    let Generate { size: (rows, columns), gaps, format, .. } = *arguments;
+    let Generate { size: (rows, columns), gaps, .. } = *arguments;
+    let is_toml =
+        |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let by_extension =
+        if arguments.out.as_deref().is_some_and(is_toml) { BoardFormat::Toml } else { BoardFormat::Text };
+    let format = arguments.format.unwrap_or(by_extension);
     let walls = arguments.walls.unwrap_or(if arguments.style == Style::Scattered {
         0.2f64.min(1.0 - gaps)
     } else {
@@ -32,9 +39,11 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
         return Err(Failure::new("only a TOML file names its variant")
             .cure("add `--format toml`, or give `--variant` when you solve the board"));
     }
-    if !variant.to_lowercase().ends_with(".toml") {
-        config::built_in_number(variant)?;
-    }
+    let variant = if is_toml(variant.as_ref()) {
+        seen_from(arguments.out.as_deref().and_then(Path::parent), variant.as_ref())?
+    } else {
+        config::built_in_number(variant).map(|_| variant.to_owned())?
+    };
     let (count, mut cells) = (cell_count(rows, columns)?, Vec::new());
     cells.try_reserve_exact(count)?;
     cells.resize(count, OPEN);
@@ -60,7 +69,7 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
             match format {
                 BoardFormat::Text => {}
                 BoardFormat::Toml => {
-                    writeln!(out, "variant = {}\nboard = '''", serde_json::Value::from(variant))?
+                    writeln!(out, "variant = {}\nboard = '''", serde_json::Value::from(&*variant))?
                 }
                 BoardFormat::Judge if rows == columns => writeln!(out, "{rows}")?,
                 BoardFormat::Judge => writeln!(out, "{rows} {columns}")?,
@@ -77,6 +86,20 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
         })?)
     })?;
     Ok(Exit::Success)
+}
+
+/// A problem file's paths are relative to its own folder.
+fn seen_from(folder: Option<&Path>, path: &Path) -> Result<String> {
+    let Some(folder) = folder.filter(|folder| path.is_relative() && !folder.as_os_str().is_empty()) else {
+        return Ok(path_text(path));
+    };
+    let [folder, path] = [std::path::absolute(folder)?, std::path::absolute(path)?];
+    if folder.components().any(|part| part == Component::ParentDir) {
+        return Ok(path_text(&path));
+    }
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    Ok(path_text(&up.chain(path.components().skip(shared)).collect::<PathBuf>()))
 }
 
 /// Splits the board again and again by a wall with one door. Walls lie on odd lines and doors on even ones,

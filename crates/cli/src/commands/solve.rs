@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use crate::arguments::{Solve, SolveFormat};
+use gridflow_reduce::Kind;
+
+use crate::arguments::{Algorithm, Solve, SolveFormat};
 use crate::failure::{Exit, Failure, Result};
 use crate::input::Subject;
 use crate::input::doubts::doubts;
@@ -64,9 +66,15 @@ pub(crate) fn run(arguments: &Solve) -> Result<Exit> {
         }
     }
     if arguments.explain && report.unique.is_none() {
-        output::note(
-            "`--explain` does not apply: it needs an optimum of a `place`, `cut` or `select` problem that was solved as a flow",
-        );
+        let is_flow = report.status == Status::Optimal
+            && report.search.is_none()
+            && arguments.solving.algorithm != Algorithm::Backtrack
+            && matches!(&loaded.subject, Subject::Board(problem) if problem.rules().kind == Kind::Place);
+        output::note(if is_flow {
+            "`--explain` does not apply: the cells that gain nothing make an odd cycle of moves; give them a weight"
+        } else {
+            "`--explain` does not apply: it needs an optimum of a `place`, `cut` or `select` problem that was solved as a flow"
+        });
     }
     drawn?;
     printed.or_else(|failure| if failure.exit() == Exit::Success { Ok(()) } else { Err(failure) })?;

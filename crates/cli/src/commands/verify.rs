@@ -71,6 +71,7 @@ fn judged(loaded: &mut Loaded, mut claim: Report, options: &Options) -> Result<S
                 result::board::answer(&claim, problem.rules().kind)?,
                 result::board::proof(&claim, problem)?,
             );
+            result::board::same_directions(&claim, problem)?;
             let Some(proof) = proof else { return compared(loaded, &answer, Some(&claim), options) };
             let value = Exact(check_answer(problem, &answer, Some(&proof)).map_err(refusal)?);
             same_figures(&claim, value, Some(answer.count())).map(|()| optimal(value))
@@ -122,8 +123,13 @@ fn same_status(claim: &Report, truth: Status) -> Result<()> {
 
 fn same_figures(claim: &Report, value: Exact, count: Option<usize>) -> Result<()> {
     let bound = claim.bound.filter(|_| claim.status == Status::Optimal);
-    if let Some(claimed) = claim.value.into_iter().chain(bound).find(|&claimed| claimed != value) {
-        return Err(refused(format!("the answer claims {}, but its value is {}", claimed.0, value.0)));
+    for (field, claimed) in [("value", claim.value), ("bound", bound)] {
+        if let Some(claimed) = claimed.filter(|&claimed| claimed != value) {
+            return Err(refused(format!(
+                "the answer claims {} as its `{field}`, but it is worth {}",
+                claimed.0, value.0
+            )));
+        }
     }
     match claim.count.zip(count) {
         Some((claimed, count)) if claimed != count as u64 => {

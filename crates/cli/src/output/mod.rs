@@ -34,7 +34,12 @@ pub(crate) fn to_file(
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let unwritable = |error: io::Error| {
-        Failure::new(format!("cannot write `{}`: {}", path.display(), error.kind()))
+        let why = if error.kind() == io::ErrorKind::NotFound {
+            "no such folder".into()
+        } else {
+            error.kind().to_string()
+        };
+        Failure::new(format!("cannot write `{}`: {why}", path.display()))
             .cure("check the folder, its permissions and the free space")
     };
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());

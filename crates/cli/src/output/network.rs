@@ -45,7 +45,10 @@ pub(crate) fn dimacs(out: &mut dyn Write, plain: &Plain) -> io::Result<()> {
         amounts.chain(plain.supplies.iter().map(|&supply| supply.max(0))).fold(1, i128::saturating_add);
     writeln!(out, "c {}", plain.formula)?;
     if plain.edges.iter().any(|edge| edge.capacity == Limit::Infinite) {
-        writeln!(out, "c the capacity {ample} stands for no limit")?;
+        writeln!(
+            out,
+            "c the capacity {ample} stands for no limit; if the optimum depends on it, the problem has none"
+        )?;
     }
     writeln!(
         out,

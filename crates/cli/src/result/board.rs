@@ -128,6 +128,21 @@ pub(crate) fn answer(report: &Report, kind: Kind) -> Result<Answer> {
     })
 }
 
+/// A segment is known by its family and start, so a `step` that says otherwise would mislead a reader.
+pub(crate) fn same_directions(report: &Report, problem: &Problem) -> Result<()> {
+    for segment in report.segments.iter().flatten() {
+        let own = problem.rules().lines.get(segment.family as usize).and_then(|lines| lines.family.step());
+        if let Some(claimed) = segment.step
+            && !own.is_some_and(|own| {
+                [own, own.reversed()].iter().any(|step| [step.down, step.right] == claimed)
+            })
+        {
+            return Err(refused(format!("family {} does not have the step {claimed:?}", segment.family)));
+        }
+    }
+    Ok(())
+}
+
 /// The proof that a result offers, unless it has none that can be checked.
 pub(crate) fn proof(report: &Report, problem: &Problem) -> Result<Option<reduce::Certificate>> {
     report

@@ -64,9 +64,9 @@ impl<'a> Value<'a> {
     /// The position of this name among `names`, in any letter case.
     pub(super) fn choose(self, what: &str, names: &[&str]) -> Result<usize> {
         let text =
-            self.get().as_str().ok_or_else(|| self.expected(&format!("the name of a {what} in quotes")))?;
+            self.get().as_str().ok_or_else(|| self.expected(&format!("the {what}'s name in quotes")))?;
         if text.trim().parse::<Number>().is_ok() || text.parse::<bool>().is_ok() {
-            return Err(self.expected(&format!("the name of a {what}, or a plain value")));
+            return Err(self.expected(&format!("the {what}'s name, or a plain value")));
         }
         let unknown = || {
             self.fault(format!("unknown {what} `{}`", excerpt(text)))
