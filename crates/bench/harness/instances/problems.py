@@ -49,7 +49,12 @@ RECIPES = {
     "bars": Recipe('variant = "bars"'),
     "select": Recipe('kind = "select"\nboundary = 20', weights=(-100, 100)),
     "open-pit": Recipe('variant = "open-pit"', walls=0, weights=(-100, 100)),
+    "weighted-enclose": Recipe('variant = "enclose"', sources=0.01, weights=(1, 1000)),
     "weighted-rooks": Recipe('variant = "rooks"', weights=(1, 1000), side=500),
+    "weighted-quotas": Recipe(
+        'lines = [{ along = "row", max = 2 }, { along = "column", max = 3 }]', weights=(1, 1000)
+    ),
+    "escape-fill": Recipe('variant = "escape"\ngoal = "fill"', sources=0.01, side=500),
 }
 
 SMALL_VARIANTS = ("rooks", "bishops", "knights", "dominoes", "rectangles")

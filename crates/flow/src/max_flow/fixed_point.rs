@@ -37,7 +37,7 @@ pub(super) fn convert(arcs: &mut Arcs, source: u32, sink: u32) -> Result<i32, Fa
     if top + count_bits - finest > TOTAL_BITS {
         // No flow needs more on an arc than the widest path, or the greatest lower bound, a few times for
         // each arc. Capacities above that never bind, so they need not set the scale.
-        let widest = walk::widest_path(arcs, source, sink)?.0;
+        let widest = walk::widest_path(arcs, source, sink, 0)?.0;
         let needed = arcs.lower.iter().chain([widest]).filter(is_number).map(magnitude).max();
         top = top.min(needed.unwrap_or(finest) + count_bits + 2);
     }

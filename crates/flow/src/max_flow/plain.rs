@@ -49,13 +49,13 @@ fn solve_whole(
     let terminals = Terminals::new(arcs, source, sink)?;
     let mut ceiling = terminals.sums(INFINITE).into_iter().fold(INFINITE, i128::min).saturating_add(1);
     if ceiling == INFINITE {
+        if let (INFINITE, path) = walk::widest_path(arcs, source, sink, INFINITE - 1)? {
+            return Ok(Plain::Unbounded(path));
+        }
         ceiling = arcs.capacity.iter().filter(|&capacity| capacity != INFINITE).fold(1, i128::saturating_add);
     }
     if terminals.greatest_word(ceiling) == INFINITE {
-        let (width, path) = walk::widest_path(arcs, source, sink)?;
-        if width == INFINITE {
-            return Ok(Plain::Unbounded(path));
-        }
+        let (width, _) = walk::widest_path(arcs, source, sink, 0)?;
         // The arcs that are no wider than the widest path make a cut.
         ceiling = arcs.capacity.iter().filter(|&capacity| capacity <= width).fold(1, i128::saturating_add);
     }
@@ -70,9 +70,6 @@ fn solve_whole(
     } else {
         return Err(Fault::Overflow);
     };
-    if solution.value >= ceiling {
-        return Ok(Plain::Unbounded(walk::widest_path(arcs, source, sink)?.1));
-    }
     Ok(Plain::Solved(solution))
 }
 

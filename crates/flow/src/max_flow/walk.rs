@@ -8,10 +8,15 @@ use crate::memory::{Groups, NONE, filled, reserved};
 use crate::shape::Arcs;
 
 /// The greatest least capacity over all paths from `source` to `sink`, and the arcs of such a path.
-/// It is 0, with no arcs, if there is none.
-pub(super) fn widest_path(arcs: &Arcs, source: u32, sink: u32) -> Result<(i128, Vec<usize>), Fault> {
+/// It is `floor`, with no arcs, if no path is wider than that.
+pub(super) fn widest_path(
+    arcs: &Arcs,
+    source: u32,
+    sink: u32,
+    floor: i128,
+) -> Result<(i128, Vec<usize>), Fault> {
     let leaving = Groups::new(arcs.node_count, &arcs.tails)?;
-    let mut width = filled(arcs.node_count, 0)?;
+    let mut width = filled(arcs.node_count, floor)?;
     let mut entered_by = filled(arcs.node_count, NONE)?;
     width[source as usize] = INFINITE;
     let mut heap = BinaryHeap::from([(INFINITE, source)]);
