@@ -65,6 +65,9 @@ impl FromStr for Number {
 
     /// Reads an optional sign, digits with an optional point, and an optional exponent.
     fn from_str(text: &str) -> Result<Self, NumberError> {
+        if let Ok(whole) = text.parse::<i64>() {
+            return Ok(i128::from(whole).into());
+        }
         let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
         let unsigned = |text| str::strip_prefix(text, ['+', '-']).unwrap_or(text);
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

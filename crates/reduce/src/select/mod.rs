@@ -8,7 +8,7 @@ mod check;
 use flow::{Flow, Limit, Network};
 use grid_model::{Cell, Role, Step};
 
-use crate::memory::{NONE, collected, filled};
+use crate::memory::{NONE, collected, filled, push};
 use crate::plan::{Meaning, Outcome, Plan, Reduction, SINK, SOURCE, Task, UNLIMITED, explanation, flags};
 use crate::{Answer, Certificate, Error, Link, Problem, Refusal};
 
@@ -28,9 +28,9 @@ impl Reduction for Select {
             } as u32;
         }
         let node = move |cell: Cell| nodes[board.index(cell)] as usize;
-        for (from, to, capacity) in ties(problem) {
-            network.add_edge(node(from), node(to), capacity)?;
-        }
+        ties(problem).try_for_each(|(from, to, capacity)| {
+            network.add_edge(node(from), node(to), capacity).map(drop)
+        })?;
         let mut best_case: i128 = problem.cells_with(Role::Fixed).map(|cell| board.weight(cell)).sum();
         for cell in problem.cells_with(Role::Open) {
             let weight = board.weight(cell);
@@ -53,12 +53,12 @@ impl Reduction for Select {
             let best = solved?;
             let smallest = flags(count, best.min_cut().side)?;
             let cells = collected(board.cells().filter(|&cell| smallest.get(node(cell)) == Some(&true)))?;
-            let links = ties(problem).zip(best.edges()).map(|((from, to, _), edge)| Link {
-                from,
-                to: Some(to),
-                amount: edge.amount,
-            });
-            let certificate = Certificate::Flow(collected(links.filter(|link| link.amount > 0))?);
+            let (mut amounts, mut links) = (best.edges().map(|edge| edge.amount), Vec::new());
+            ties(problem).try_for_each(|(from, to, _)| match amounts.next() {
+                Some(amount @ 1..) => push(&mut links, Link { from, to: Some(to), amount }),
+                _ => Ok(()),
+            })?;
+            let certificate = Certificate::Flow(links);
             let explained = || {
                 let largest = flags(count, best.largest_min_cut()?.side)?;
                 explanation(problem, |cell| {

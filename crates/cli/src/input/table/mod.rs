@@ -107,6 +107,8 @@ impl Table<'_> {
     fn class(&self, row: usize, column: usize) -> Class {
         match self.sheet.cell(row, column) {
             "" => Class::Empty,
+            // The common case, at once. No default symbol is a number.
+            cell if self.named.is_empty() && cell.parse::<i64>().is_ok() => Class::Numeral,
             cell if self.tile(cell).is_some() => Class::Symbol,
             cell if numerals::is_numeral(cell) => Class::Numeral,
             _ => Class::Words,
