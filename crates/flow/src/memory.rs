@@ -1,5 +1,7 @@
 //! Large arrays, allocated so that too little memory is an error and not an abort.
 
+use std::collections::BinaryHeap;
+
 use crate::error::Fault;
 
 /// The most nodes or edges in a graph. Twice as many, for split nodes and reverse arcs, still fit in 31 bits.
@@ -32,6 +34,13 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<(), Fault> {
         items.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
     }
     items.push(item);
+    Ok(())
+}
+
+#[inline]
+pub(crate) fn enqueue<T: Ord>(heap: &mut BinaryHeap<T>, item: T) -> Result<(), Fault> {
+    heap.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
+    heap.push(item);
     Ok(())
 }
 

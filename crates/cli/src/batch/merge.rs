@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use super::formats::{Printer, Row};
 use super::log::{self, Extent};
-use super::one;
 use super::walk::{Found, Walk};
+use super::{line_of, one};
 use crate::arguments::Merge;
 use crate::failure::{Exit, Failure, Result};
 use crate::input::file::{Files, path_text};
@@ -86,18 +86,18 @@ pub(crate) fn run(arguments: &Merge) -> Result<Exit> {
             Origin::Logged(number, extent) => {
                 let source = &sources[number];
                 let line = extent.read(&source.open()?).map_err(|error| unreadable(source.path, &error))?;
-                (Report::parse(&line).map_err(|error| unreadable(source.path, &error))?, line)
+                (Report::parse(&line).map_err(|error| unreadable(source.path, &error))?, line + "\n")
             }
             Origin::Missing(path, why) => {
                 let report = one::failed(
                     &Found { path, fault: None },
                     &Failure::new(why).cure("run or resume its shard"),
                 );
-                let line = serde_json::to_string(&report).map_err(Failure::new)?;
+                let line = line_of(&report)?;
                 (report, line)
             }
         };
-        printer.push(Row::new(arguments.format, &report, line + "\n"))?;
+        printer.push(Row::new(arguments.format, &report, line))?;
     }
     printer.finish()?.ok_or_else(|| {
         Failure::new("the logs hold no results").cure("write them with `gridflow batch --out FILE.jsonl`")

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Result};
+use crate::input::file::is_toml;
 
 /// A file, or the place where the walk could not go on and why.
 pub(super) struct Found {
@@ -30,10 +31,6 @@ struct Folder {
     odd_names: Vec<Box<OsStr>>,
     /// Each name's place in `names`, and whether it is a folder; in reverse order.
     entries: Vec<(Range<u32>, bool)>,
-}
-
-fn is_problem_name(name: &OsStr) -> bool {
-    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 impl Walk {
@@ -78,7 +75,7 @@ impl Walk {
                         |error| error.kind() != std::io::ErrorKind::NotFound,
                         |target| target.is_dir(),
                     ));
-            if !is_folder && !is_problem_name(&name) {
+            if !is_folder && !is_toml(&name) {
                 continue;
             }
             let start = folder.names.len();

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::arguments::{BoardFormat, Generate, Style};
 use crate::failure::{Exit, Failure, Result};
 use crate::input::config;
-use crate::input::file::{cell_count, path_text};
+use crate::input::file::{cell_count, is_toml, path_text};
 use crate::output;
 
 const OPEN: u8 = b'.';
@@ -16,8 +16,6 @@ const GAP: u8 = b'~';
 
 pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
     let Generate { size: (rows, columns), gaps, .. } = *arguments;
-    let is_toml =
-        |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let by_extension =
         if arguments.out.as_deref().is_some_and(is_toml) { BoardFormat::Toml } else { BoardFormat::Text };
     let format = arguments.format.unwrap_or(by_extension);
@@ -39,7 +37,7 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
         return Err(Failure::new("only a TOML file names its variant")
             .cure("add `--format toml`, or give `--variant` when you solve the board"));
     }
-    let variant = if is_toml(variant.as_ref()) {
+    let variant = if is_toml(variant) {
         seen_from(arguments.out.as_deref().and_then(Path::parent), variant.as_ref())?
     } else {
         config::built_in_number(variant).map(|_| variant.to_owned())?

@@ -53,6 +53,10 @@ pub(crate) fn path_text(path: &Path) -> String {
         .collect()
 }
 
+pub(crate) fn is_toml(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
 /// Reads the files of one problem, and remembers which they were and what they held.
 #[derive(Default)]
 pub(crate) struct Files {

@@ -11,7 +11,7 @@ use super::simplex::Verdict;
 use crate::Algorithm;
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
-use crate::memory::{NONE, accumulate, collected, filled, push};
+use crate::memory::{NONE, accumulate, collected, enqueue, filled, push};
 use crate::options::Meter;
 use crate::shape::Arcs;
 
@@ -123,9 +123,7 @@ impl Circulation {
     }
 
     fn queue(&mut self, key: i64, node: u32) -> Result<(), Fault> {
-        self.heap.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
-        self.heap.push(Reverse((key, node)));
-        Ok(())
+        enqueue(&mut self.heap, Reverse((key, node)))
     }
 
     /// Dijkstra's search backward from the hub, in which a negative arc may bring a node round again. Returns

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::pricing::Candidate;
 use crate::error::Fault;
-use crate::memory::{Groups, NONE, collected, filled, reserved};
+use crate::memory::{Groups, NONE, collected, enqueue, filled, reserved};
 use crate::number::Word;
 use crate::options::Meter;
 
@@ -42,8 +42,7 @@ pub(super) fn paths_to_demands<W: Word>(
             let Candidate { from, cost, .. } = candidates[number as usize];
             if open[from as usize] && distance + cost < best[from as usize].0 && is_usable(number) {
                 best[from as usize] = (distance + cost, number);
-                heap.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
-                heap.push(Reverse((distance + cost, from)));
+                enqueue(&mut heap, Reverse((distance + cost, from)))?;
             }
         }
     }
