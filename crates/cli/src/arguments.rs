@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use gridflow_reduce::{Method, Options, flow};
 
-use crate::input::reading::Reading;
+use crate::reading_flags::ReadingFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -123,7 +123,7 @@ pub(crate) struct Solve {
     #[arg(long, requires = "picture")]
     pub(crate) proof: bool,
     #[command(flatten)]
-    pub(crate) reading: Reading,
+    pub(crate) reading: ReadingFlags,
 }
 
 #[derive(Args)]
@@ -187,7 +187,7 @@ pub(crate) struct Verify {
     #[command(flatten)]
     pub(crate) solving: Solving,
     #[command(flatten)]
-    pub(crate) reading: Reading,
+    pub(crate) reading: ReadingFlags,
 }
 
 #[derive(Args)]
@@ -201,7 +201,7 @@ pub(crate) struct Export {
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) reading: Reading,
+    pub(crate) reading: ReadingFlags,
 }
 
 #[derive(Args)]

@@ -3,12 +3,12 @@
 use clap::CommandFactory;
 
 use crate::arguments::Arguments;
-use crate::failure::{Exit, Result};
-use crate::input::config::{self, BUILT_IN, Config};
-use crate::output;
+use crate::config::{self, BUILT_IN, Config};
+use crate::error::{Exit, Result};
+use crate::render;
 
 fn print(text: &[u8]) -> Result<Exit> {
-    output::to_stdout(|out| Ok(out.write_all(text)?)).map(|()| Exit::Success)
+    render::to_stdout(|out| Ok(out.write_all(text)?)).map(|()| Exit::Success)
 }
 
 pub(crate) fn variants(name: Option<&str>) -> Result<Exit> {

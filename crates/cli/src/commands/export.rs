@@ -4,12 +4,12 @@ use gridflow_reduce::flow::{Bipartite, CostNetwork, Limit, Network};
 use gridflow_reduce::{Optimum, Options};
 
 use crate::arguments::{Export, ExportFormat};
-use crate::failure::{Exit, Failure, Result};
-use crate::input::Subject;
-use crate::input::file::Files;
-use crate::input::graph::{Graph, Task};
-use crate::output;
-use crate::output::network::{self, Plain};
+use crate::context::Context;
+use crate::error::{Error, Exit, Result};
+use crate::formats::graph::{Graph, Task};
+use crate::load::Subject;
+use crate::render;
+use crate::render::network::{self, Plain};
 
 pub(crate) fn run(arguments: &Export) -> Result<Exit> {
     let extension = arguments
@@ -23,23 +23,23 @@ pub(crate) fn run(arguments: &Export) -> Result<Exit> {
         Some("dot" | "gv") => ExportFormat::Dot,
         _ => ExportFormat::Dimacs,
     });
-    let mut files = Files::default();
-    let loaded = super::load(&arguments.source, &arguments.reading, &mut files)?;
+    let mut context = Context::default();
+    let loaded = super::load(&arguments.source, &arguments.reading, &mut context)?;
     let write = |out: &mut dyn std::io::Write| {
         let plain = match &loaded.subject {
             Subject::Board(problem) if format == ExportFormat::Lp => {
                 let program = gridflow_reduce::linear_program(problem, &Options::default())
-                    .map_err(|error| Failure::from(error).in_file(arguments.source.file.display()))?;
+                    .map_err(|error| Error::from(error).in_file(arguments.source.file.display()))?;
                 return Ok(out.write_all(program.as_bytes())?);
             }
             Subject::Board(problem) => {
                 let exported = gridflow_reduce::export(problem).map_err(|error| {
-                    Failure::from(error).cure("use `--format lp`, which can state any problem")
+                    Error::from(error).cure("use `--format lp`, which can state any problem")
                 })?;
                 match exported.optimum {
                     Optimum::MaxFlow(network) => Plain::max_flow(&network, 0, 1, exported.formula),
                     Optimum::MinCost(network) => Plain::min_cost(&network, exported.formula),
-                    _ => return Err(Failure::new("this network has no export")),
+                    _ => return Err(Error::new("this network has no export")),
                 }
             }
             Subject::Graph(graph) => plain_graph(graph)?,
@@ -50,7 +50,7 @@ pub(crate) fn run(arguments: &Export) -> Result<Exit> {
             ExportFormat::Lp => network::linear_program(out, &plain),
         }?)
     };
-    output::to_file_or_stdout(arguments.out.as_deref(), &files.paths, write).map(|()| Exit::Success)
+    render::to_file_or_stdout(arguments.out.as_deref(), &context.paths, write).map(|()| Exit::Success)
 }
 
 fn plain_graph(graph: &Graph) -> Result<Plain> {

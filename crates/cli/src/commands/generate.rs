@@ -5,10 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use fastrand::Rng;
 
 use crate::arguments::{BoardFormat, Generate, Style};
-use crate::failure::{Exit, Failure, Result};
-use crate::input::config;
-use crate::input::file::{cell_count, is_toml, path_text};
-use crate::output;
+use crate::config;
+use crate::error::{Error, Exit, Result};
+use crate::formats::file::{cell_count, is_toml, path_text};
+use crate::render;
 
 const OPEN: u8 = b'.';
 const WALL: u8 = b'X';
@@ -25,16 +25,16 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
         0.0
     });
     if walls + gaps > 1.0 + f64::EPSILON {
-        return Err(Failure::new("walls and gaps together are more than the whole board")
+        return Err(Error::new("walls and gaps together are more than the whole board")
             .cure("make the two shares sum to 1 or less"));
     }
     if arguments.count != 1 && format != BoardFormat::Judge {
-        return Err(Failure::new("only a judge stream holds several boards")
+        return Err(Error::new("only a judge stream holds several boards")
             .cure("add `--format judge`, or run once for each seed"));
     }
     let variant = arguments.variant.as_deref().unwrap_or("rooks");
     if arguments.variant.is_some() && format != BoardFormat::Toml {
-        return Err(Failure::new("only a TOML file names its variant")
+        return Err(Error::new("only a TOML file names its variant")
             .cure("add `--format toml`, or give `--variant` when you solve the board"));
     }
     let variant = if is_toml(variant) {
@@ -47,7 +47,7 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
     cells.resize(count, OPEN);
 
     let mut rng = Rng::with_seed(arguments.seed);
-    output::to_file_or_stdout(arguments.out.as_deref(), &[], |out| {
+    render::to_file_or_stdout(arguments.out.as_deref(), &[], |out| {
         for _ in 0..arguments.count {
             match arguments.style {
                 Style::Scattered => cells.fill(OPEN),

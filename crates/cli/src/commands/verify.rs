@@ -7,21 +7,22 @@ use std::time::Instant;
 use gridflow_reduce::{Answer, Goal, Kind, Options, Problem, Refusal, check_answer, check_impossible};
 
 use crate::arguments::Verify;
-use crate::failure::{Exit, Failure, Result, refused};
-use crate::input::file::Files;
-use crate::input::text::Text;
-use crate::input::{Loaded, Subject, drawn};
-use crate::output;
-use crate::result::{self, Exact, Report, Status};
+use crate::context::Context;
+use crate::error::{Error, Exit, Result, refused};
+use crate::formats::drawn;
+use crate::formats::text::Text;
+use crate::load::{Loaded, Subject};
+use crate::render;
+use crate::report::{self, Exact, Report, Status};
 
 pub(crate) fn run(arguments: &Verify) -> Result<Exit> {
     if arguments.source.file.as_os_str() == "-" && arguments.answer.as_os_str() == "-" {
-        return Err(Failure::new("only one of the problem and the answer can be standard input")
+        return Err(Error::new("only one of the problem and the answer can be standard input")
             .cure("save the other to a file"));
     }
-    let (options, mut files) = (arguments.solving.options(Instant::now()), Files::default());
-    let mut loaded = super::load(&arguments.source, &arguments.reading, &mut files)?;
-    let file = files.argument(&arguments.answer)?;
+    let (options, mut context) = (arguments.solving.options(Instant::now()), Context::default());
+    let mut loaded = super::load(&arguments.source, &arguments.reading, &mut context)?;
+    let file = super::argument(&arguments.answer, &mut context)?;
     let is_json = file.extension().starts_with("json");
     let text = Text::decode(file.name, file.bytes, None)?;
 
@@ -31,8 +32,8 @@ pub(crate) fn run(arguments: &Verify) -> Result<Exit> {
         }
         _ => claim(&text).and_then(|claim| judged(&mut loaded, claim, &options)),
     };
-    let verdict = verdict.map_err(|failure| failure.in_file(&text.name))?;
-    output::to_stdout(|out| Ok(writeln!(out, "verified: {}", crate::failure::printable(&verdict))?))?;
+    let verdict = verdict.map_err(|error| error.in_file(&text.name))?;
+    render::to_stdout(|out| Ok(writeln!(out, "verified: {}", crate::error::printable(&verdict))?))?;
     Ok(Exit::Success)
 }
 
@@ -46,7 +47,7 @@ fn claim(text: &Text) -> Result<Report> {
     })
 }
 
-fn refusal(refusal: Refusal) -> Failure {
+fn refusal(refusal: Refusal) -> Error {
     match refusal {
         Refusal::Illegal(why) => refused(format!("the answer is illegal: {why}")),
         Refusal::Unproved(why) => refused(format!("the answer is not proved: {why}"))
@@ -60,18 +61,18 @@ fn judged(loaded: &mut Loaded, mut claim: Report, options: &Options) -> Result<S
     let claims_none = matches!(claim.status, Status::Infeasible | Status::Unbounded);
     match &loaded.subject {
         Subject::Board(problem)
-            if claims_none && let Some(proof) = result::board::proof(&claim, problem)? =>
+            if claims_none && let Some(proof) = report::board::proof(&claim, problem)? =>
         {
             let (status, reason) = check_impossible(problem, &proof).map_err(refusal)?;
-            same_status(&claim, result::board::status(status))
+            same_status(&claim, report::board::status(status))
                 .map(|()| format!("{}: {reason}", claim.status.word()))
         }
         Subject::Board(problem) if !claims_none => {
             let (answer, proof) = (
-                result::board::answer(&claim, problem.rules().kind)?,
-                result::board::proof(&claim, problem)?,
+                report::board::answer(&claim, problem.rules().kind)?,
+                report::board::proof(&claim, problem)?,
             );
-            result::board::same_directions(&claim, problem)?;
+            report::board::same_directions(&claim, problem)?;
             let Some(proof) = proof else { return compared(loaded, &answer, Some(&claim), options) };
             let value = Exact(check_answer(problem, &answer, Some(&proof)).map_err(refusal)?);
             same_figures(&claim, value, Some(answer.count())).map(|()| optimal(value))
@@ -105,7 +106,7 @@ fn optimal(value: Exact) -> String {
 fn proved(loaded: &mut Loaded, options: &Options) -> Result<Report> {
     let best = super::solved(loaded, options, false)?;
     if best.status == Status::Limit {
-        return Err(Failure::new("the time ran out before an optimum was proved")
+        return Err(Error::new("the time ran out before an optimum was proved")
             .cure("raise `--time-limit`")
             .with_exit(Exit::TimeLimit));
     }

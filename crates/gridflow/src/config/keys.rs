@@ -1,0 +1,322 @@
+//! The keys of a problem file, and the forms that their values take.
+
+use std::collections::BTreeMap;
+
+use gridflow_reduce::grid_model::{Role, Step, Wrap};
+use gridflow_reduce::{Goal, Kind, Number, Shape};
+use schemars::JsonSchema;
+use toml::de::DeValue;
+
+use super::read::ReadKeys;
+use super::value::{At, Decimal, FromToml, Value, keys, names};
+use crate::error::Result;
+
+keys! {
+    /// A problem, or without a board a variant.
+    #[schemars(title = "gridflow problem file")]
+    struct Keys {
+        /// The version of the file format, which is 1.
+        "format" format: u64,
+        /// The name in results. The default is the file's name.
+        "name" name: String,
+        /// Any text.
+        "description" description: String,
+        /// A built-in variant, or a path that ends in `.toml`, whose rules are inherited.
+        "variant" variant: String,
+        /// What is sought.
+        "kind" kind: KindName,
+        /// The board, one character for each cell.
+        "board" board: Picture,
+        /// A text board, table, map or image, relative to this file.
+        "board-file" board_file: String,
+        /// The rows and columns of a board of open cells.
+        "size" size: [u64; 2],
+        /// A DIMACS or Matrix Market file, instead of a board.
+        "graph-file" graph_file: String,
+        /// How to read the files that this file names.
+        "read" read: ReadKeys,
+        /// What each symbol means.
+        "tiles" tiles: BTreeMap<String, At<TileEntry>>,
+        /// Rows of numbers, one for each cell.
+        "weights" weights: Vec<At<Vec<Decimal>>>,
+        /// A CSV file with a number for each cell.
+        "weights-file" weights_file: String,
+        /// Which edges of the board are joined.
+        "wrap" wrap: WrapEntry,
+        /// Families of segments.
+        "lines" lines: Vec<At<LineEntry>>,
+        /// The moves of a piece or a walk.
+        "moves" moves: Moves,
+        /// Which answer is best.
+        "goal" goal: GoalName,
+        /// What a move off the board reaches.
+        "border" border: BorderName,
+        /// What a partition is made of.
+        "shape" shape: ShapeName,
+        /// The cost of each side between a chosen cell and one that is not.
+        "boundary" boundary: Decimal,
+        /// The offsets of the cells that a chosen cell needs.
+        "requires" requires: Vec<Offset>,
+        /// The value that the problem should have.
+        "expect" expect: Expect,
+    }
+}
+
+keys! {
+    /// A role with details.
+    struct TileKeys {
+        /// May be left out for open, unless the symbol had another role.
+        "role" role: RoleName,
+        /// The weight of each such cell. The default is 1.
+        "weight" weight: Decimal,
+        /// How many walks may use the cell. The default is its `walks`.
+        "capacity" capacity: Count,
+        /// How many walks may start or end here. The default is 1.
+        "walks" walks: Count,
+        /// The only directions of lines that this wall stops.
+        "blocks" blocks: Vec<Direction>,
+    }
+}
+
+keys! {
+    /// A family of segments with details.
+    struct LineKeys {
+        /// The direction.
+        "along" along: Direction,
+        /// A second drawing of the board, in which equal symbols form one segment.
+        "regions" regions: Picture,
+        /// The fewest cells on a segment. The default is 0.
+        "min" min: PerLine<u64>,
+        /// The most cells on a segment. The default is 1.
+        "max" max: PerLine<Count>,
+        /// What a segment costs in a cover. The default is 1.
+        "cost" cost: PerLine<Decimal>,
+        /// Whether walls are passed like gaps.
+        "through-walls" through_walls: bool,
+    }
+}
+
+names! {
+    enum KindName ("kind") -> Kind {
+        Place "place" => Kind::Place,
+        Cover "cover" => Kind::Cover,
+        Pairs "pairs" => Kind::Pairs,
+        Cut "cut" => Kind::Cut,
+        Paths "paths" => Kind::Paths,
+        Partition "partition" => Kind::Partition,
+        Select "select" => Kind::Select,
+    }
+}
+
+names! {
+    enum RoleName ("role") -> Role {
+        Open "open" => Role::Open,
+        Wall "wall" => Role::Wall,
+        Gap "gap" => Role::Gap,
+        Fixed "fixed" => Role::Fixed,
+        Source "source" => Role::Source,
+        Sink "sink" => Role::Sink,
+    }
+}
+
+names! {
+    enum GoalName ("goal") -> Goal {
+        Max "max" => Goal::Max,
+        Min "min" => Goal::Min,
+        Fill "fill" => Goal::Fill,
+    }
+}
+
+names! {
+    enum BorderName ("border") -> bool {
+        Sink "sink" => true,
+        Wall "wall" => false,
+    }
+}
+
+names! {
+    enum ShapeName ("shape") -> Shape {
+        Rectangle "rectangle" => Shape::Rectangle,
+        Bar "bar" => Shape::Bar,
+    }
+}
+
+names! {
+    enum SeamName ("way to wrap") -> Wrap {
+        Horizontal "horizontal" => Wrap { horizontal: true, vertical: false },
+        Vertical "vertical" => Wrap { horizontal: false, vertical: true },
+    }
+}
+
+names! {
+    enum DirectionName ("direction") -> Step {
+        Row "row" => Step::ROW,
+        Column "column" => Step::COLUMN,
+        Diagonal "diagonal" => Step::DIAGONAL,
+        Antidiagonal "antidiagonal" => Step::ANTIDIAGONAL,
+    }
+}
+
+names! {
+    /// Each stands for the steps of these squared lengths.
+    enum MovesName ("set of moves") -> &'static [i32] {
+        Orthogonal "orthogonal" => &[1],
+        Diagonal "diagonal" => &[2],
+        King "king" => &[1, 2],
+        Knight "knight" => &[5],
+    }
+}
+
+names! {
+    enum NoLimit ("count") -> Option<u64> {
+        Any "any" => None,
+    }
+}
+
+names! {
+    enum NoOptimum ("outcome") -> Expected {
+        Infeasible "infeasible" => Expected::Infeasible,
+        Unbounded "unbounded" => Expected::Unbounded,
+    }
+}
+
+/// Declares a value with two forms: the first if the TOML value matches the pattern, else the second.
+macro_rules! either {
+    ($(#[$meta:meta])* enum $name:ident { $first:ident($first_type:ty) if $pattern:pat, $second:ident($second_type:ty) }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, JsonSchema)]
+        #[schemars(untagged)]
+        pub(super) enum $name {
+            $first($first_type),
+            $second($second_type),
+        }
+
+        impl FromToml for $name {
+            fn from_toml(value: Value) -> Result<Self> {
+                if matches!(value.get(), $pattern) { value.read().map(Self::$first) } else { value.read().map(Self::$second) }
+            }
+        }
+    };
+}
+
+either! { enum Picture { Rows(Vec<At<String>>) if DeValue::Array(_), Whole(String) } }
+either! { enum TileEntry { Details(Box<TileKeys>) if DeValue::Table(_), Role(RoleName) } }
+either! { enum LineEntry { Details(Box<LineKeys>) if DeValue::Table(_), Direction(Direction) } }
+either! { enum WrapEntry { One(SeamName) if DeValue::String(_), Both(bool) } }
+either! { enum Direction { Step(Offset) if DeValue::Array(_), Named(DirectionName) } }
+either! { enum Moves { Listed(Vec<Offset>) if DeValue::Array(_), Named(MovesName) } }
+either! { enum Count { Unlimited(NoLimit) if DeValue::String(_), Limited(u64) } }
+either! { enum Expect { Outcome(NoOptimum) if DeValue::String(_), Value(Decimal) } }
+
+impl<T: FromToml> FromToml for Box<T> {
+    fn from_toml(value: Value) -> Result<Self> {
+        value.read().map(Box::new)
+    }
+}
+
+/// `[down, right]`, but not `[0, 0]`.
+#[derive(Clone, Copy, Debug, JsonSchema)]
+pub(super) struct Offset([i32; 2]);
+
+impl FromToml for Offset {
+    fn from_toml(value: Value) -> Result<Self> {
+        match value.get().as_array().map(|_| value.read::<[i32; 2]>()).transpose()? {
+            None => Err(value.expected("a step such as `[1, 2]`, inside the list")),
+            Some([0, 0]) => Err(value
+                .fault("the step [0, 0] goes nowhere")
+                .cure("write `[down, right]`, with at least one that is not 0")),
+            Some(offset) => Ok(Offset(offset.map(|part: i32| part.max(-i32::MAX)))),
+        }
+    }
+}
+
+/// One number for all segments, a list by row or column, or a table by label or region symbol.
+#[derive(Clone, Debug, JsonSchema)]
+#[schemars(untagged)]
+pub(super) enum PerLine<T> {
+    Same(T),
+    Listed(Vec<T>),
+    Keyed(BTreeMap<String, At<T>>),
+}
+
+impl<T: FromToml> FromToml for PerLine<T> {
+    fn from_toml(value: Value) -> Result<Self> {
+        match value.get() {
+            DeValue::Array(_) => value.read().map(PerLine::Listed),
+            DeValue::Table(_) => value.read().map(PerLine::Keyed),
+            _ => value.read().map(PerLine::Same),
+        }
+    }
+}
+
+impl Offset {
+    pub(super) fn step(self) -> Step {
+        Step { down: self.0[0], right: self.0[1] }
+    }
+}
+
+impl Direction {
+    pub(super) fn step(&self) -> Step {
+        match self {
+            Direction::Step(offset) => offset.step(),
+            Direction::Named(name) => name.meaning(),
+        }
+    }
+}
+
+impl Moves {
+    pub(super) fn steps(&self) -> Vec<Step> {
+        match self {
+            Moves::Listed(offsets) => offsets.iter().map(|offset| offset.step()).collect(),
+            Moves::Named(name) => {
+                let near = (-2..=2).flat_map(|down| (-2..=2).map(move |right| Step { down, right }));
+                near.filter(|step| name.meaning().contains(&(step.down.pow(2) + step.right.pow(2)))).collect()
+            }
+        }
+    }
+}
+
+impl WrapEntry {
+    pub(super) fn wrap(&self) -> Wrap {
+        match *self {
+            WrapEntry::One(seam) => seam.meaning(),
+            WrapEntry::Both(both) => Wrap { horizontal: both, vertical: both },
+        }
+    }
+}
+
+impl Count {
+    pub(super) fn limit(&self) -> Option<u64> {
+        match *self {
+            Count::Unlimited(any) => any.meaning(),
+            Count::Limited(count) => Some(count),
+        }
+    }
+}
+
+/// What `expect` says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expected {
+    Value(Number),
+    Infeasible,
+    Unbounded,
+}
+
+impl Expect {
+    pub(super) fn meaning(&self) -> Expected {
+        match *self {
+            Expect::Outcome(outcome) => outcome.meaning(),
+            Expect::Value(value) => Expected::Value(value.0),
+        }
+    }
+}
+
+impl std::fmt::Display for Expected {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Expected::Value(value) => value.fmt(out),
+            Expected::Infeasible => out.write_str("infeasible"),
+            Expected::Unbounded => out.write_str("unbounded"),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What the readers of one problem share.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use crate::error::{Error, Warning};
+use crate::loader::{Disk, Loader};
+use crate::watch::Watch;
+
+pub(crate) struct Context {
+    pub(crate) loader: Arc<dyn Loader>,
+    /// Every loop over a file's rows, cells or arcs calls its `tick`.
+    pub(crate) watch: Watch,
+    /// The files that were read.
+    pub(crate) paths: Vec<PathBuf>,
+    /// Changes if any of the files does. Batch logs store it, so the way it is computed is part of their format.
+    pub(crate) fingerprint: u128,
+    pub(crate) warnings: RefCell<Vec<Warning>>,
+    /// How each table was read, in one line, for the text output.
+    #[allow(dead_code, reason = "no table reports its reading yet")]
+    pub(crate) readings: RefCell<Vec<String>>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Context {
+            loader: Arc::new(Disk),
+            watch: Watch::default(),
+            paths: Vec::new(),
+            fingerprint: 0,
+            warnings: RefCell::default(),
+            readings: RefCell::default(),
+        }
+    }
+}
+
+impl Context {
+    /// Records a doubtful reading, worded and placed as the error that `--strict` makes of it.
+    #[allow(dead_code, reason = "no reader warns yet")]
+    pub(crate) fn warn(&self, doubt: Error) {
+        self.warnings.borrow_mut().push(Warning::new(doubt));
+    }
+
+    pub(crate) fn add_to_fingerprint(&mut self, bytes: &[u8]) {
+        self.fingerprint =
+            self.fingerprint.rotate_left(1) ^ xxh3_128_with_seed(bytes, self.fingerprint as u64);
+    }
+}

@@ -1,0 +1,228 @@
+//! A board as it is written, before its symbols have a meaning; and boards written as rows of text.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use gridflow_reduce::Number;
+use gridflow_reduce::grid_model::{MAX_CELLS, Role, Tile};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::file::too_many;
+use super::text::{Line, Text};
+use crate::error::{Error, Result};
+
+/// The code that no symbol has.
+const UNKNOWN: u8 = u8::MAX;
+
+#[derive(Default)]
+pub(crate) struct Drawing {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    /// Each cell's position in `symbols`.
+    pub(crate) codes: Vec<u8>,
+    pub(crate) symbols: Vec<Symbol>,
+    /// The number written in each cell, or empty if there are none.
+    pub(crate) numbers: Vec<Option<Number>>,
+    pub(crate) row_labels: Vec<String>,
+    pub(crate) column_labels: Vec<String>,
+    /// The file that the symbols' spans refer to.
+    pub(crate) source: Option<Arc<Text>>,
+}
+
+pub(crate) struct Symbol {
+    pub(crate) text: String,
+    pub(crate) meaning: Meaning,
+    /// Where it first occurs.
+    pub(crate) span: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    /// What `tiles` or the default symbols say.
+    Tile,
+    /// This role, unless `tiles` names the symbol.
+    Usually(Role),
+    /// An open cell that has no symbol of its own, such as a number.
+    Open,
+}
+
+impl Drawing {
+    /// A board of open cells.
+    pub(crate) fn open(rows: usize, columns: usize) -> Result<Drawing> {
+        let mut drawing = Drawing { rows, columns, ..Drawing::default() };
+        drawing.codes.try_reserve_exact(rows * columns)?;
+        let code = drawing.code_of(".", Meaning::Open, 0..0)?;
+        drawing.codes.resize(rows * columns, code);
+        Ok(drawing)
+    }
+
+    pub(crate) fn code_of(&mut self, text: &str, meaning: Meaning, span: Range<usize>) -> Result<u8> {
+        if let Some(code) = self
+            .symbols
+            .iter()
+            .position(|symbol| symbol.meaning == meaning && same_symbol(&symbol.text, text))
+        {
+            return Ok(code as u8);
+        }
+        if self.symbols.len() == usize::from(UNKNOWN) {
+            return Err(self
+                .fault(span, "the board has more than 255 different symbols, which is the limit")
+                .cure("give weights as numbers"));
+        }
+        self.symbols.push(Symbol { text: text.to_owned(), meaning, span });
+        Ok(self.symbols.len() as u8 - 1)
+    }
+
+    pub(crate) fn fault(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
+        match &self.source {
+            Some(text) => text.fault(span, cause),
+            None => Error::new(cause),
+        }
+    }
+}
+
+/// Keyboards differ in whether they add the selector that asks for an emoji's coloured form.
+pub(crate) fn same_symbol(a: &str, b: &str) -> bool {
+    a.trim_end_matches('\u{fe0f}') == b.trim_end_matches('\u{fe0f}')
+}
+
+/// The cells of a row, each with its offset. An emoji is one cell, and blanks are none.
+pub(crate) fn cells(row: &str) -> impl Iterator<Item = (usize, &str)> {
+    row.grapheme_indices(true).filter(|(_, cell)| !cell.trim().is_empty())
+}
+
+/// The one or two numbers on a line that holds nothing else.
+pub(crate) fn size_line(line: &str) -> Option<(u64, Option<u64>)> {
+    let mut words = line
+        .split_whitespace()
+        .map(|word| word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(u64::MAX)));
+    let size = (words.next()??, words.next().map_or(Some(None), |second| second.map(Some))?);
+    words.next().is_none().then_some(size)
+}
+
+/// Reads a whole board. Unless digits are symbols, it may start with its size and end with `0`.
+pub(crate) fn read<'a>(
+    text: &Arc<Text>,
+    lines: impl DoubleEndedIterator<Item = Line<'a>> + Clone,
+    digits_are_symbols: bool,
+) -> Result<Drawing> {
+    let size_of = |line: &Line| size_line(line.text).filter(|_| !digits_are_symbols);
+    let mut lines = lines;
+    let has_rows = lines.clone().any(|line| size_of(&line).is_none());
+    let declared =
+        lines.clone().next().filter(|_| has_rows).and_then(|line| Some((size_of(&line)?, line.span)));
+    if declared.is_some() {
+        lines.next();
+    }
+    if has_rows && matches!(lines.clone().next_back().as_ref().and_then(size_of), Some((0, None | Some(0)))) {
+        lines.next_back();
+    }
+
+    let mut rows = Rows::new(text, None);
+    rows.drawing.codes.try_reserve_exact(text.content.len().min(MAX_CELLS))?;
+    for line in lines {
+        if declared.is_some() && size_of(&line).is_some() {
+            return Err(text
+                .fault(line.span, "another size follows the board")
+                .cure("use `gridflow judge` for a stream of boards"));
+        }
+        rows.push(&line)?;
+    }
+    let drawing = rows.drawing;
+    match declared {
+        Some(((rows, columns), span))
+            if rows != drawing.rows as u64
+                || columns.is_some_and(|columns| columns != drawing.columns as u64) =>
+        {
+            let cause = format!(
+                "the size line disagrees with the board, which has {} rows of {} cells",
+                drawing.rows, drawing.columns
+            );
+            Err(text.fault(span, cause).cure("write the rows and then the columns, or remove the line"))
+        }
+        _ if drawing.rows == 0 => {
+            Err(Error::new("the board has no rows").cure("draw it with `.` for open cells and `#` for walls"))
+        }
+        _ => Ok(drawing),
+    }
+}
+
+/// Builds a drawing row by row.
+pub(crate) struct Rows {
+    pub(crate) drawing: Drawing,
+    /// The code of each byte that is a whole symbol and has been seen.
+    codes: [u8; 256],
+    declared_width: Option<usize>,
+}
+
+impl Rows {
+    pub(crate) fn new(text: &Arc<Text>, declared_width: Option<usize>) -> Rows {
+        Rows {
+            drawing: Drawing { source: Some(text.clone()), ..Drawing::default() },
+            codes: [UNKNOWN; 256],
+            declared_width,
+        }
+    }
+
+    pub(crate) fn push(&mut self, line: &Line) -> Result<()> {
+        let start = self.drawing.codes.len();
+        self.drawing.codes.try_reserve(line.text.len())?;
+        self.drawing.codes.extend(line.text.bytes().map(|byte| self.codes[usize::from(byte)]));
+        if self.drawing.codes[start..].contains(&UNKNOWN) {
+            self.drawing.codes.truncate(start);
+            self.push_cell_by_cell(line)?;
+        }
+        if self.drawing.codes.len() > MAX_CELLS {
+            return Err(too_many("cells"));
+        }
+
+        let (width, drawing) = (self.drawing.codes.len() - start, &mut self.drawing);
+        let wanted = self.declared_width.unwrap_or(if drawing.rows == 0 { width } else { drawing.columns });
+        (drawing.rows, drawing.columns) = (drawing.rows + 1, wanted);
+        if width == wanted {
+            return Ok(());
+        }
+        let basis = if self.declared_width.is_some() { "the size says" } else { "the rows above it have" };
+        let error = drawing.fault(
+            line.span.clone(),
+            format!("row {} of the board has {width} cells, but {basis} {wanted}", drawing.rows),
+        );
+        Err(match wanted.checked_sub(width) {
+            Some(short) => error
+                .label(format!("{short} short"))
+                .cure("fill the row out with `.` (open) or `#` (wall); a space is not a cell"),
+            None => error
+                .label(format!("{} too many", width - wanted))
+                .cure("make all rows equally long, and leave out titles and comments"),
+        })
+    }
+
+    fn push_cell_by_cell(&mut self, line: &Line) -> Result<()> {
+        if !line.text.is_ascii() {
+            for (offset, cell) in cells(line.text) {
+                let code =
+                    self.drawing.code_of(cell, Meaning::Tile, line.part(offset..offset + cell.len()))?;
+                self.drawing.codes.push(code);
+            }
+            return Ok(());
+        }
+        for (offset, byte) in
+            line.text.bytes().enumerate().filter(|&(_, byte)| !char::from(byte).is_whitespace())
+        {
+            let code = &mut self.codes[usize::from(byte)];
+            if *code == UNKNOWN {
+                *code = self.drawing.code_of(
+                    &line.text[offset..=offset],
+                    Meaning::Tile,
+                    line.part(offset..offset + 1),
+                )?;
+            }
+            self.drawing.codes.push(*code);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn has_digit_symbols(tiles: &[Tile]) -> bool {
+    tiles.iter().any(|tile| matches!(tile.symbol.as_bytes(), [b'0'..=b'9']))
+}

@@ -1,0 +1,36 @@
+//! How long loops notice a deadline or an interrupt.
+
+use std::cell::Cell;
+use std::time::Instant;
+
+use crate::error::{Error, Result};
+
+/// The units of work between two looks at the clock. Less work than this is never stopped.
+const STRIDE: usize = 1 << 16;
+
+/// A clone counts on its own, and can be sent to another thread.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watch {
+    deadline: Option<Instant>,
+    work: Cell<usize>,
+}
+
+impl Watch {
+    /// Counts `work` cells, bytes or arcs as done, and fails with [`Error::stopped`] once it is time to stop.
+    ///
+    /// It costs an addition and a comparison, so once for each row or line is never too often.
+    #[inline]
+    pub(crate) fn tick(&self, work: usize) -> Result<()> {
+        self.work.set(self.work.get().saturating_add(work));
+        if self.work.get() < STRIDE { Ok(()) } else { self.look() }
+    }
+
+    #[cold]
+    fn look(&self) -> Result<()> {
+        self.work.set(0);
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Error::stopped());
+        }
+        Ok(())
+    }
+}
