@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Formatter, Result};
 use std::hash::Hash;
 
-use crate::{Amount, CostFlow, Flow, Matching, WeightedMatching};
+use crate::{Amount, CostFlow, Flow, GeneralMatching, Matching, WeightedMatching};
 
 fn show<T: Debug>(
     out: &mut Formatter,
@@ -38,5 +38,11 @@ impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for Matchin
 impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for WeightedMatching<N, E> {
     fn fmt(&self, out: &mut Formatter) -> Result {
         show(out, "WeightedMatching", ("total", self.total()), ("pairs", self.pairs()))
+    }
+}
+
+impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for GeneralMatching<N, E> {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        show(out, "GeneralMatching", ("len", self.len()), ("pairs", self.pairs()))
     }
 }

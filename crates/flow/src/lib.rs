@@ -4,6 +4,7 @@ pub mod check;
 mod column;
 mod debug;
 mod error;
+mod general;
 mod ids;
 mod import;
 mod matching;
@@ -15,6 +16,7 @@ mod options;
 mod shape;
 
 pub use error::Error;
+pub use general::{Bipartition, GeneralGraph, GeneralMatching, bipartition, maximum_matching};
 pub use import::FlowGraph;
 pub use matching::{
     Bipartite, Matching, Pair, Usage, WeightedMatching, bipartite_matching, cheapest_largest_matching,

@@ -15,11 +15,13 @@
 
 mod cost;
 mod flows;
+mod general;
 mod ledger;
 mod matchings;
 
 pub use cost::{infeasible_supplies, min_cost_flow, negative_cycle};
 pub use flows::{infeasible, max_flow, min_flow, unbounded};
+pub use general::maximum_matching;
 pub use matchings::{cheapest_largest_matching, hall_violator, heaviest_matching, matching};
 
 /// Why a claimed answer was refused. `N` and `E` are the graph's node and edge ids.

@@ -8,7 +8,7 @@ use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::memory::NONE;
 
-/// An edge of a bipartite graph, and its ends.
+/// An edge and its ends. In a graph without sides, the earlier node is on the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pair<N, E> {
