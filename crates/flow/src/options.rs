@@ -1,6 +1,7 @@
 //! Which engine runs, and for how long.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use crate::error::Fault;
@@ -56,6 +57,7 @@ impl fmt::Display for Algorithm {
 pub struct Options {
     pub(crate) algorithm: Algorithm,
     deadline: Option<Instant>,
+    interrupt: Option<&'static AtomicBool>,
 }
 
 impl Options {
@@ -70,11 +72,22 @@ impl Options {
     pub fn deadline(self, deadline: Instant) -> Self {
         Options { deadline: Some(deadline), ..self }
     }
+
+    /// Gives up as at a deadline, soon after another thread or a signal handler sets this flag.
+    #[must_use]
+    pub fn interrupt(self, flag: &'static AtomicBool) -> Self {
+        Options { interrupt: Some(flag), ..self }
+    }
+
+    pub(crate) fn has_expired(&self) -> bool {
+        self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
 }
 
 /// Counts an engine's work, roughly in arcs looked at, and watches the deadline.
 pub(crate) struct Meter {
-    deadline: Option<Instant>,
+    options: Options,
     work: u64,
     next_look: u64,
     engines: Vec<Algorithm>,
@@ -85,7 +98,7 @@ impl Meter {
     const INTERVAL: u64 = 1 << 17;
 
     pub(crate) fn new(options: Options) -> Self {
-        Meter { deadline: options.deadline, work: 0, next_look: Self::INTERVAL, engines: Vec::new() }
+        Meter { options, work: 0, next_look: Self::INTERVAL, engines: Vec::new() }
     }
 
     #[inline]
@@ -93,7 +106,7 @@ impl Meter {
         self.work += work as u64;
         if self.work >= self.next_look {
             self.next_look = self.work + Self::INTERVAL;
-            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            if self.options.has_expired() {
                 return Err(Fault::TimedOut);
             }
         }

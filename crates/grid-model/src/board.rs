@@ -1,6 +1,6 @@
 //! A rectangle of tiles, at one byte a cell.
 
-use crate::{Cell, Error, MAX_CELLS, Role, Step, Tile, Wrap};
+use crate::{Cell, Error, MAX_CELLS, Numbers, Role, Step, Tile, Wrap};
 
 /// A rectangle of tiles. A cell's index is its position in reading order.
 ///
@@ -15,7 +15,7 @@ pub struct Board {
     census: Vec<usize>,
     /// The role for each code, padded so that no look-up needs a bounds check.
     roles: [Role; 256],
-    weights: Option<Vec<i128>>,
+    weights: Option<Numbers>,
     wrap: Wrap,
 }
 
@@ -70,6 +70,15 @@ impl Board {
     ///
     /// [`Error::Malformed`] unless there is one for each cell.
     pub fn set_weights(&mut self, weights: Vec<i128>) -> Result<(), Error> {
+        self.set_weight_list(Numbers::try_from_iter(weights)?)
+    }
+
+    /// Like [`set_weights`](Self::set_weights), for weights that are compact already.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Malformed`] unless there is one for each cell.
+    pub fn set_weight_list(&mut self, weights: Numbers) -> Result<(), Error> {
         if weights.len() != self.len() {
             return Err(Error::Malformed("the number of weights is not the number of cells"));
         }
@@ -138,12 +147,14 @@ impl Board {
     /// The index of a cell.
     #[inline]
     pub fn index(&self, cell: Cell) -> usize {
+        assert!(self.contains(cell), "the cell is not on the board");
         cell.row as usize * self.columns as usize + cell.column as usize
     }
 
     /// The cell at an index.
     #[inline]
     pub fn cell(&self, index: usize) -> Cell {
+        assert!(index < self.len(), "the index is not on the board");
         Cell { row: index as u32 / self.columns, column: index as u32 % self.columns }
     }
 
@@ -168,7 +179,12 @@ impl Board {
     /// The weight of a cell: its own, or else its tile's.
     #[inline]
     pub fn weight(&self, cell: Cell) -> i128 {
-        self.weights.as_ref().map_or_else(|| self.tile(cell).weight, |weights| weights[self.index(cell)])
+        self.weights.as_ref().map_or_else(|| self.tile(cell).weight, |weights| weights.get(self.index(cell)))
+    }
+
+    /// The cells' own weights, in reading order, if they have any.
+    pub fn weight_list(&self) -> Option<&Numbers> {
+        self.weights.as_ref()
     }
 
     /// Whether the cells have weights of their own.

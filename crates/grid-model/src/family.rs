@@ -4,7 +4,7 @@ use crate::{Board, Cell, Error, Step, filled};
 
 const NONE: u32 = u32::MAX;
 
-/// A way to cut a board into segments: along a direction, or into drawn regions.
+/// A way to cut a board into segments: along a direction, into drawn regions, or by groups of rows and columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Family(Form);
 
@@ -12,6 +12,7 @@ pub struct Family(Form);
 enum Form {
     Along { step: Step, through_walls: bool },
     Regions(Vec<u32>),
+    Groups([Vec<Option<u32>>; 2]),
 }
 
 impl Family {
@@ -31,18 +32,34 @@ impl Family {
         Family(Form::Regions(numbers))
     }
 
-    /// The direction, turned forward in reading order; `None` for regions.
-    pub fn step(&self) -> Option<Step> {
-        match self.0 {
-            Form::Along { step, .. } => Some(step),
-            Form::Regions(_) => None,
+    /// Each group of rows and each group of columns together make one segment, whatever the walls.
+    ///
+    /// The lists hold the group of each row and of each column, numbered from 0 and below the list's length.
+    /// The cells of a line with `None` lie on no segment.
+    pub fn groups(rows: Vec<Option<u32>>, columns: Vec<Option<u32>>) -> Family {
+        Family(Form::Groups([rows, columns]))
+    }
+
+    /// The group of each row and of each column, if the family is made of groups.
+    pub fn group_numbers(&self) -> Option<[&[Option<u32>]; 2]> {
+        match &self.0 {
+            Form::Groups([rows, columns]) => Some([rows, columns]),
+            Form::Along { .. } | Form::Regions(_) => None,
         }
     }
 
-    /// Each cell's region number; `None` for a direction.
+    /// The direction, turned forward in reading order; `None` for regions and groups.
+    pub fn step(&self) -> Option<Step> {
+        match self.0 {
+            Form::Along { step, .. } => Some(step),
+            Form::Regions(_) | Form::Groups(_) => None,
+        }
+    }
+
+    /// Each cell's region number; `None` for a direction and for groups.
     pub fn region_numbers(&self) -> Option<&[u32]> {
         match &self.0 {
-            Form::Along { .. } => None,
+            Form::Along { .. } | Form::Groups(_) => None,
             Form::Regions(numbers) => Some(numbers),
         }
     }
@@ -56,7 +73,7 @@ impl Family {
     ///
     /// # Errors
     ///
-    /// [`Error::Malformed`] for regions of another size, or a step that goes nowhere.
+    /// [`Error::Malformed`] for regions or groups of another size, or a step that goes nowhere.
     pub fn fits(&self, board: &Board) -> Result<(), Error> {
         match &self.0 {
             Form::Along { step: Step { down: 0, right: 0 }, .. } => {
@@ -67,6 +84,13 @@ impl Family {
                     || numbers.iter().any(|&number| number as usize >= board.len()) =>
             {
                 Err(Error::Malformed("the regions must give each cell a number below the number of cells"))
+            }
+            Form::Groups([rows, columns])
+                if !numbers_each(rows, board.rows()) || !numbers_each(columns, board.columns()) =>
+            {
+                Err(Error::Malformed(
+                    "the groups must list each row and column, with numbers below their count",
+                ))
             }
             _ => Ok(()),
         }
@@ -94,8 +118,25 @@ impl Family {
             Form::Regions(numbers) => Box::new(
                 board.cells().filter(move |&cell| numbers[board.index(cell)] == numbers[board.index(start)]),
             ),
+            Form::Groups([rows, columns]) => {
+                let mates = |groups: &'a [Option<u32>], line: u32| {
+                    let group = groups[line as usize];
+                    (0..)
+                        .zip(groups)
+                        .filter(move |(_, own)| own.is_some() && **own == group)
+                        .map(|(line, _)| line)
+                };
+                let own_columns: Vec<u32> = mates(columns, start.column).collect();
+                Box::new(mates(rows, start.row).flat_map(move |row| {
+                    own_columns.clone().into_iter().map(move |column| Cell { row, column })
+                }))
+            }
         }
     }
+}
+
+fn numbers_each(groups: &[Option<u32>], lines: u32) -> bool {
+    groups.len() == lines as usize && groups.iter().flatten().all(|&group| group < lines)
 }
 
 /// The segments of one family, numbered from 0. A segment need not hold an open cell.
@@ -116,17 +157,28 @@ impl Segments {
         let mut segments = Segments { of_cell: filled(board.len(), NONE)?, starts: Vec::new() };
         match &family.0 {
             Form::Along { step, .. } => segments.trace_lines(board, *step, &family.stops(board))?,
-            Form::Regions(numbers) => {
-                let mut of_region = filled(board.len(), NONE)?;
-                for (index, &region) in numbers.iter().enumerate() {
-                    if of_region[region as usize] == NONE {
-                        of_region[region as usize] = segments.open(index)?;
-                    }
-                    segments.of_cell[index] = of_region[region as usize];
-                }
+            Form::Regions(numbers) => segments.gather(numbers.iter().map(|&region| Some(region)))?,
+            Form::Groups([rows, columns]) => {
+                let block = |cell: Cell| {
+                    Some(rows[cell.row as usize]? * board.columns() + columns[cell.column as usize]?)
+                };
+                segments.gather(board.cells().map(block))?;
             }
         }
         Ok(segments)
+    }
+
+    /// Makes a segment of the cells with each key. A key is below the number of cells.
+    fn gather(&mut self, keys: impl Iterator<Item = Option<u32>>) -> Result<(), Error> {
+        let mut of_key = filled(self.of_cell.len(), NONE)?;
+        for (index, key) in keys.enumerate() {
+            let Some(key) = key else { continue };
+            if of_key[key as usize] == NONE {
+                of_key[key as usize] = self.open(index)?;
+            }
+            self.of_cell[index] = of_key[key as usize];
+        }
+        Ok(())
     }
 
     fn open(&mut self, start: usize) -> Result<u32, Error> {
@@ -164,7 +216,8 @@ impl Segments {
         &self.starts
     }
 
-    /// The segment that the cell at an index lies on, or `None` for a wall that stops this family.
+    /// The segment that the cell at an index lies on, or `None` for a wall that stops this family and for
+    /// a cell in no group.
     #[inline]
     pub fn of(&self, index: usize) -> Option<usize> {
         Some(self.of_cell[index]).filter(|&segment| segment != NONE).map(|segment| segment as usize)

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::bits::{Facts, OPEN, ones};
 use crate::{Board, Cell, Error, Family, Role, Segments, Step, filled};
 
-/// The segments of two families, joined by an edge for each open cell.
+/// The segments of two families, joined by an edge for each open cell that lies on both.
 ///
 /// The first family's segments are the left nodes, from 0; the second's follow them. Edges are numbered in the
 /// order of their left nodes. petgraph sees an undirected graph.
@@ -23,8 +23,16 @@ pub struct SegmentGraph {
 #[derive(Clone, Debug)]
 pub struct Legend {
     starts: [Vec<u32>; 2],
-    /// The index of each edge's cell, or `None` if the edges are the open cells in reading order.
-    cells: Option<Vec<u32>>,
+    cells: EdgeCells,
+}
+
+#[derive(Clone, Debug)]
+enum EdgeCells {
+    /// The index of each edge's cell.
+    Listed(Vec<u32>),
+    /// The edges are the open cells in reading order. Each row is cut into blocks of 64 cells; this holds the
+    /// first edge of each block, and at the end the number of edges.
+    InOrder(Vec<u32>),
 }
 
 impl SegmentGraph {
@@ -41,15 +49,24 @@ impl SegmentGraph {
             return rows_and_columns(board, [left.stops(board), right.stops(board)]);
         }
         let (left, right) = (Segments::new(board, left)?, Segments::new(board, right)?);
-        let open =
-            || board.cells().filter(|&cell| board.role(cell) == Role::Open).map(|cell| board.index(cell));
+        let on_both = |&index: &usize| left.of(index).and(right.of(index)).is_some();
+        let open = || {
+            board
+                .cells()
+                .filter(|&cell| board.role(cell) == Role::Open)
+                .map(|cell| board.index(cell))
+                .filter(on_both)
+        };
         let mut offsets = filled(left.starts.len() + 2, 0u32)?;
-        open().for_each(|index| offsets[left.of_cell[index] as usize + 2] += 1);
+        for index in open() {
+            offsets[left.of_cell[index] as usize + 2] += 1;
+        }
         for node in 2..offsets.len() {
             offsets[node] += offsets[node - 1];
         }
-        let (mut targets, mut cells) =
-            (filled(board.count(Role::Open), 0)?, filled(board.count(Role::Open), 0)?);
+        let edge_count = offsets[offsets.len() - 1] as usize;
+        let mut targets = filled(edge_count, 0)?;
+        let mut cells = filled(edge_count, 0)?;
         for index in open() {
             let next = &mut offsets[left.of_cell[index] as usize + 1];
             (targets[*next as usize], cells[*next as usize]) = (right.of_cell[index], index as u32);
@@ -60,7 +77,7 @@ impl SegmentGraph {
             offsets,
             targets,
             by_right: OnceLock::new(),
-            legend: Legend { starts: [left.starts, right.starts], cells: Some(cells) },
+            legend: Legend { starts: [left.starts, right.starts], cells: EdgeCells::Listed(cells) },
         })
     }
 
@@ -91,18 +108,47 @@ impl Legend {
         }
     }
 
+    /// The cell of an edge, in logarithmic time, or `None` if there is no such edge. The board must be the one
+    /// that the graph was made from.
+    pub fn cell(&self, board: &Board, edge: usize) -> Option<Cell> {
+        let first_edges = match &self.cells {
+            EdgeCells::Listed(cells) => return cells.get(edge).map(|&index| board.cell(index as usize)),
+            EdgeCells::InOrder(_) if edge >= self.edge_count() => return None,
+            EdgeCells::InOrder(first_edges) => first_edges,
+        };
+        let block = first_edges.partition_point(|&first| first as usize <= edge) - 1;
+        let blocks_in_row = board.columns().div_ceil(64);
+        let row = block as u32 / blocks_in_row;
+        let cells = (block as u32 % blocks_in_row * 64..board.columns()).map(|column| Cell { row, column });
+        cells.filter(|&cell| board.role(cell) == Role::Open).nth(edge - first_edges[block] as usize)
+    }
+
+    fn edge_count(&self) -> usize {
+        match &self.cells {
+            EdgeCells::Listed(cells) => cells.len(),
+            EdgeCells::InOrder(first_edges) => first_edges[first_edges.len() - 1] as usize,
+        }
+    }
+
     /// The cells of some edges, in reading order, in one pass over the board that the graph was made from.
     ///
     /// # Errors
     ///
-    /// [`Error::OutOfMemory`].
+    /// [`Error::Malformed`] if the graph has no such edge, or [`Error::OutOfMemory`].
     pub fn cells(&self, board: &Board, edges: impl Iterator<Item = usize>) -> Result<Vec<Cell>, Error> {
-        let (mut wanted, mut found) = (filled(board.len() / 64 + 2, 0u64)?, Vec::new());
-        for position in edges.map(|edge| self.cells.as_ref().map_or(edge, |cells| cells[edge] as usize)) {
+        let mut wanted = filled(board.len() / 64 + 2, 0u64)?;
+        let edge_count = self.edge_count();
+        for edge in edges {
+            let position = match &self.cells {
+                _ if edge >= edge_count => return Err(Error::Malformed("the graph has no such edge")),
+                EdgeCells::Listed(cells) => cells[edge] as usize,
+                EdgeCells::InOrder(_) => edge,
+            };
             wanted[position / 64] |= 1 << (position % 64);
         }
+        let mut found = Vec::new();
         found.try_reserve_exact(wanted.iter().map(|word| word.count_ones() as usize).sum())?;
-        if self.cells.is_some() {
+        if let EdgeCells::Listed(_) = self.cells {
             let indices = (0..)
                 .step_by(64)
                 .zip(wanted)
@@ -139,6 +185,9 @@ fn rows_and_columns(board: &Board, stops: [[bool; 256]; 2]) -> Result<SegmentGra
         list.try_reserve_exact(most)?;
     }
 
+    let mut first_edges = Vec::new();
+    first_edges.try_reserve_exact(width.div_ceil(64) * board.rows() as usize + 1)?;
+
     // For each block of columns: which go on from the row above, and the segment of each.
     let mut above = filled(width.div_ceil(64), (0u64, [0; 64]))?;
     for (base, codes) in (0u32..).step_by(width.max(1)).zip(board.codes().chunks(width.max(1))) {
@@ -154,11 +203,14 @@ fn rows_and_columns(board: &Board, stops: [[bool; 256]; 2]) -> Result<SegmentGra
             }
             let (begun, edges) = (across & !(across << 1 | goes_on), targets.len() as u32);
             goes_on = across >> 63;
+            first_edges.push(edges);
             starts[0].extend(ones(begun).map(|bit| first + bit));
             offsets.extend(ones(begun).map(|bit| edges + (open & ((1 << bit) - 1)).count_ones()));
             targets.extend(ones(open).map(|bit| segments[bit as usize]));
         }
     }
     offsets.push(targets.len() as u32);
-    Ok(SegmentGraph { offsets, targets, by_right: OnceLock::new(), legend: Legend { starts, cells: None } })
+    first_edges.push(targets.len() as u32);
+    let legend = Legend { starts, cells: EdgeCells::InOrder(first_edges) };
+    Ok(SegmentGraph { offsets, targets, by_right: OnceLock::new(), legend })
 }

@@ -36,12 +36,25 @@ pub struct Tile {
     pub walks: Option<u64>,
     /// For a wall, the only directions of lines that it stops; `None` for all.
     pub blocks: Option<Vec<Step>>,
+    /// The moves of walks that leave one of its cells; `None` for the problem's.
+    pub moves: Option<Vec<Step>>,
+    /// The cells that one of its cells needs, if chosen; `None` for the problem's.
+    pub requires: Option<Vec<Step>>,
 }
 
 impl Tile {
     /// A tile whose weight, capacity and walks are 1.
     pub fn new(symbol: impl Into<String>, role: Role) -> Tile {
-        Tile { symbol: symbol.into(), role, weight: 1, capacity: Some(1), walks: Some(1), blocks: None }
+        Tile {
+            symbol: symbol.into(),
+            role,
+            weight: 1,
+            capacity: Some(1),
+            walks: Some(1),
+            blocks: None,
+            moves: None,
+            requires: None,
+        }
     }
 
     /// The symbols that need no definition: `.` open; `X`, `x` and `#` wall; `~` gap; `R` fixed; `S` source; `T` sink.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use petgraph::Undirected;
 use petgraph::visit::{
     Data, EdgeCount, EdgeRef, GraphBase, GraphProp, IntoEdgeReferences, IntoEdges, IntoNeighbors,
-    IntoNodeIdentifiers, NodeCompactIndexable, NodeCount, NodeIndexable, Visitable,
+    IntoNeighborsDirected, IntoNodeIdentifiers, IntoNodeReferences, NodeCompactIndexable, NodeCount,
+    NodeIndexable, Visitable,
 };
+use petgraph::{Direction, Undirected};
 
 use crate::SegmentGraph;
 
@@ -155,5 +156,22 @@ impl<'a> IntoEdges for &'a SegmentGraph {
         } else {
             Box::new(self.edges_of_right(node))
         }
+    }
+}
+
+impl IntoNeighborsDirected for &SegmentGraph {
+    type NeighborsDirected = Self::Neighbors;
+
+    fn neighbors_directed(self, node: usize, _: Direction) -> Self::Neighbors {
+        self.neighbors(node)
+    }
+}
+
+impl IntoNodeReferences for &SegmentGraph {
+    type NodeRef = (usize, ());
+    type NodeReferences = std::iter::Map<Range<usize>, fn(usize) -> (usize, ())>;
+
+    fn node_references(self) -> Self::NodeReferences {
+        self.node_identifiers().map(|node| (node, ()))
     }
 }

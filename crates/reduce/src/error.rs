@@ -31,6 +31,9 @@ pub enum Error {
     /// A large array could not be allocated.
     #[error("there is not enough memory")]
     OutOfMemory,
+    /// The deadline passed, or the monitor was interrupted, before there was anything to return.
+    #[error("the time limit was reached")]
+    TimedOut,
     /// An answer of our own failed its check, which is a bug.
     #[error("our own answer failed its check: {0}")]
     CheckFailed(String),

@@ -34,6 +34,8 @@ mod rules;
 mod select;
 mod sides;
 mod solve;
+#[allow(dead_code)]
+mod watch;
 mod words;
 
 pub use answer::{Answer, Certificate, Explanation, Gate, Link, Rectangle, Segment};
@@ -44,4 +46,5 @@ pub use problem::Problem;
 pub use program::linear_program;
 pub use rules::{Goal, Kind, Lines, Rules, Shape};
 pub use solve::{Method, Options, Solution, Stats, Status, check_answer, check_impossible, solve};
+pub use watch::{Monitor, Progress, Stage};
 pub use {flow, grid_model};

@@ -1,5 +1,6 @@
 //! Exact decimal numbers.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -48,9 +49,35 @@ impl Number {
         self.decimals
     }
 
+    /// The nearest `f64`.
+    pub fn to_f64(self) -> f64 {
+        // Reading the digits rounds once, where a division would round twice.
+        format!("{}e-{}", self.units, self.decimals).parse().unwrap_or(f64::NAN)
+    }
+
     /// The number times 10^`decimals`, if that is whole and fits.
     pub fn in_units(self, decimals: u32) -> Option<i128> {
         self.units.checked_mul(10i128.checked_pow(decimals.checked_sub(self.decimals)?)?)
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self.decimals > other.decimals {
+            return other.cmp(self).reverse();
+        }
+        match self.in_units(other.decimals) {
+            Some(units) => units.cmp(&other.units),
+            None if self.units == 0 => 0.cmp(&other.units),
+            // In the other's units it is beyond 128 bits, so its sign decides.
+            None => self.units.cmp(&0),
+        }
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -110,6 +137,18 @@ impl fmt::Display for Number {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn numbers_order_by_value_and_round_once() {
+        let texts = ["-1e38", "-2.5", "-1e-38", "0", "1e-38", "0.1", "0.25", "3", "1e38"];
+        let numbers = texts.map(|text| text.parse::<Number>().unwrap());
+        for (position, (number, text)) in numbers.iter().zip(texts).enumerate() {
+            assert_eq!(number.to_f64(), text.parse::<f64>().unwrap());
+            for (other_position, other) in numbers.iter().enumerate() {
+                assert_eq!(number.cmp(other), position.cmp(&other_position), "{number} and {other}");
+            }
+        }
+    }
 
     #[test]
     fn texts_are_read_exactly() {

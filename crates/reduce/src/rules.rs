@@ -24,6 +24,36 @@ pub enum Kind {
     Select,
 }
 
+impl Kind {
+    /// Every kind.
+    pub const ALL: &[Kind] =
+        &[Kind::Place, Kind::Cover, Kind::Pairs, Kind::Cut, Kind::Paths, Kind::Partition, Kind::Select];
+
+    /// The kind with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Kind> {
+        Kind::ALL.iter().copied().find(|kind| kind.to_string().eq_ignore_ascii_case(name))
+    }
+
+    /// Whether a key of a problem file, of a tile or of a family of lines has a meaning in this kind.
+    pub fn uses(self, key: &str) -> bool {
+        use Kind::{Cover, Cut, Pairs, Partition, Paths, Place, Select};
+        let kinds: &[Kind] = match key {
+            "lines" => &[Place, Cover],
+            "moves" => &[Place, Pairs, Cut, Paths],
+            "goal" => &[Place, Paths],
+            "border" => &[Cut, Paths],
+            "shape" => &[Partition],
+            "boundary" | "requires" => &[Select],
+            "weights" | "weights-file" | "weight" => &[Place, Cut, Paths, Select],
+            "min" | "max" => &[Place],
+            "cost" => &[Cover],
+            "capacity" | "walks" => &[Paths],
+            _ => return key != "wrap" || self != Partition,
+        };
+        kinds.contains(&self)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(match self {

@@ -36,6 +36,8 @@ pub struct Options {
     pub deadline: Option<Instant>,
     /// Whether to find what all optima have in common.
     pub explain: bool,
+    /// Lets another thread follow the solve, and stop it.
+    pub monitor: Option<&'static crate::Monitor>,
 }
 
 /// How a solve ended.

@@ -1,0 +1,152 @@
+//! Long lists of whole numbers, most of which are small.
+
+use crate::{Error, filled};
+
+/// A list of whole numbers, each kept in the narrowest of 8, 32, 64 and 128 bits that holds them all.
+///
+/// ```
+/// use grid_model::Numbers;
+///
+/// let mut numbers = Numbers::from(vec![3, -4]);
+/// numbers.push(1 << 100)?;
+/// assert_eq!(numbers.iter().collect::<Vec<_>>(), [3, -4, 1 << 100]);
+/// # Ok::<(), grid_model::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Numbers(Width);
+
+#[derive(Clone, Debug)]
+enum Width {
+    Bits8(Vec<i8>),
+    Bits32(Vec<i32>),
+    Bits64(Vec<i64>),
+    Bits128(Vec<i128>),
+}
+
+/// Evaluates the body with `$list` bound to the vector, whatever its width.
+macro_rules! at_any_width {
+    ($width:expr, $list:ident => $body:expr) => {
+        match $width {
+            Width::Bits8($list) => $body,
+            Width::Bits32($list) => $body,
+            Width::Bits64($list) => $body,
+            Width::Bits128($list) => $body,
+        }
+    };
+}
+
+// At 128 bits the conversions that the other widths need do nothing.
+#[allow(clippy::useless_conversion)]
+impl Numbers {
+    /// So many zeros.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`], as for every method that can make the list longer or wider.
+    pub fn zeros(len: usize) -> Result<Numbers, Error> {
+        Ok(Numbers(Width::Bits8(filled(len, 0)?)))
+    }
+
+    /// Collects numbers.
+    pub fn try_from_iter(source: impl IntoIterator<Item = i128>) -> Result<Numbers, Error> {
+        let source = source.into_iter();
+        let mut list = Vec::new();
+        list.try_reserve_exact(source.size_hint().0)?;
+        let mut numbers = Numbers(Width::Bits8(list));
+        for number in source {
+            numbers.push(number)?;
+        }
+        Ok(numbers)
+    }
+
+    /// How many there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        at_any_width!(&self.0, list => list.len())
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number at a position. Panics beyond the end.
+    #[inline]
+    pub fn get(&self, position: usize) -> i128 {
+        at_any_width!(&self.0, list => list[position].into())
+    }
+
+    /// The numbers in order.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = i128> + Clone + '_ {
+        (0..self.len()).map(|position| self.get(position))
+    }
+
+    /// The numbers that are not 0, with their positions.
+    #[inline]
+    pub fn nonzero(&self) -> impl Iterator<Item = (usize, i128)> + '_ {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            next += 1 + at_any_width!(&self.0, list => list[next..].iter().position(|&number| number != 0))?;
+            Some((next - 1, self.get(next - 1)))
+        })
+    }
+
+    /// Replaces the number at a position. Panics beyond the end.
+    #[inline]
+    pub fn set(&mut self, position: usize, number: i128) -> Result<(), Error> {
+        while at_any_width!(&mut self.0, list => number.try_into().map(|fitted| list[position] = fitted).is_err())
+        {
+            self.widen()?;
+        }
+        Ok(())
+    }
+
+    /// Appends a number.
+    #[inline]
+    pub fn push(&mut self, number: i128) -> Result<(), Error> {
+        let position = self.len();
+        at_any_width!(&mut self.0, list => {
+            if position == list.capacity() {
+                list.try_reserve(1)?;
+            }
+            list.push(0);
+        });
+        self.set(position, number)
+    }
+
+    #[cold]
+    fn widen(&mut self) -> Result<(), Error> {
+        fn wider<Narrow: Copy, Wide: From<Narrow>>(list: &Vec<Narrow>) -> Result<Vec<Wide>, Error> {
+            let mut wide = Vec::new();
+            wide.try_reserve_exact(list.capacity())?;
+            wide.extend(list.iter().map(|&number| Wide::from(number)));
+            Ok(wide)
+        }
+        self.0 = match &self.0 {
+            Width::Bits8(list) => Width::Bits32(wider(list)?),
+            Width::Bits32(list) => Width::Bits64(wider(list)?),
+            Width::Bits64(list) => Width::Bits128(wider(list)?),
+            Width::Bits128(_) => return Ok(()),
+        };
+        Ok(())
+    }
+}
+
+impl Default for Numbers {
+    fn default() -> Self {
+        Numbers(Width::Bits8(Vec::new()))
+    }
+}
+
+impl From<Vec<i32>> for Numbers {
+    fn from(list: Vec<i32>) -> Self {
+        Numbers(Width::Bits32(list))
+    }
+}
+
+impl From<Vec<i64>> for Numbers {
+    fn from(list: Vec<i64>) -> Self {
+        Numbers(Width::Bits64(list))
+    }
+}
