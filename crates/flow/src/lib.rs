@@ -13,6 +13,8 @@ mod memory;
 mod min_cost;
 mod number;
 mod options;
+#[cfg(feature = "serde")]
+mod serialize;
 mod shape;
 
 pub use error::Error;
@@ -22,7 +24,7 @@ pub use matching::{
     Bipartite, Matching, Pair, Usage, WeightedMatching, bipartite_matching, cheapest_largest_matching,
     heaviest_matching,
 };
-pub use max_flow::{Cut, Flow, Network, Path, max_flow};
+pub use max_flow::{Cut, Flow, Lattice, LatticeEdge, LatticeFlow, Network, Path, Side, max_flow};
 pub use min_cost::{CostFlow, CostNetwork, min_cost_flow};
 pub use number::{Amount, Capacity, Integer, Limit};
 pub use options::{Algorithm, Options};

@@ -17,6 +17,7 @@ use crate::column::{Column, INFINITE};
 /// # Ok::<(), flow::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Limit<T> {
     /// At most this much.
     Finite(T),
@@ -195,9 +196,9 @@ macro_rules! words {
             }
 
             fn column(values: Vec<Self>) -> Column {
-                Column::$form(values)
+                Column::$form(values.into_iter().map(Into::into).collect())
             }
         }
     )*};
 }
-words!(i32 => Small, i64 => Medium, i128 => Large);
+words!(i16 => Small, i32 => Small, i64 => Medium, i128 => Large);

@@ -14,6 +14,7 @@ use crate::{Amount, Capacity, Error, Limit};
 /// An edge of a network, as it was stated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edge<A, N, E> {
     /// Its id.
     pub id: E,
@@ -32,6 +33,7 @@ pub struct Edge<A, N, E> {
 /// The flow on one edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct EdgeFlow<A, N, E> {
     /// The edge.
     pub edge: E,

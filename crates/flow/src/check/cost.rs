@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::ledger::{self, Ledger, add_to, members};
-use super::{Refusal, UNKNOWN, overflow};
+use super::refusal::{Refusal, UNKNOWN, overflow};
 use crate::CostNetwork;
 
 /// Checks that `flows` meets the supplies and that `potentials` prove it cheapest. Returns its cost.

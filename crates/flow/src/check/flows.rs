@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::ledger::{self, Ledger, Quantity, add_to, members};
-use super::{Refusal, overflow};
+use super::refusal::{Refusal, overflow};
 use crate::column::INFINITE;
 use crate::{Amount, Network};
 

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{Refusal, UNKNOWN};
+use super::refusal::{Refusal, UNKNOWN};
 use crate::GeneralGraph;
 
 /// Checks that `edges` share no node, and that `barrier` forces as many nodes to stay single as they leave.

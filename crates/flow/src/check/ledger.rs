@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Refusal, TWICE, UNKNOWN, overflow};
+use super::refusal::{Refusal, TWICE, UNKNOWN, overflow};
 use crate::Amount;
 use crate::column::INFINITE;
 use crate::shape::Shape;

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::ledger::add_to;
-use super::{Refusal, UNKNOWN, overflow};
+use super::refusal::{Refusal, UNKNOWN, overflow};
 use crate::{Bipartite, Integer};
 
 /// Checks that `edges` share no node and that `cover` is as large and touches every edge. Returns the size.
@@ -155,7 +155,7 @@ fn disjoint<N: Copy + Eq + Hash, E: Copy + Eq + Hash>(
     for edge in edges {
         if std::mem::replace(&mut matched[graph.sides.slot(edge).ok_or(Refusal::Edge(edge, UNKNOWN))?], true)
         {
-            return Err(Refusal::Edge(edge, super::TWICE));
+            return Err(Refusal::Edge(edge, super::refusal::TWICE));
         }
     }
     let mut used = vec![false; graph.sides.node_count()];

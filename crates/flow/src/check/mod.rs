@@ -16,32 +16,14 @@
 mod cost;
 mod flows;
 mod general;
+mod lattices;
 mod ledger;
 mod matchings;
+mod refusal;
 
 pub use cost::{infeasible_supplies, min_cost_flow, negative_cycle};
 pub use flows::{infeasible, max_flow, min_flow, unbounded};
 pub use general::maximum_matching;
+pub use lattices::{lattice_flow, lattice_unbounded};
 pub use matchings::{cheapest_largest_matching, hall_violator, heaviest_matching, matching};
-
-/// Why a claimed answer was refused. `N` and `E` are the graph's node and edge ids.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal<N = usize, E = usize> {
-    /// Something is wrong at a node.
-    #[error("node {0:?} {1}")]
-    Node(N, &'static str),
-    /// Something is wrong at an edge.
-    #[error("edge {0:?} {1}")]
-    Edge(E, &'static str),
-    /// The answer is legal as far as it was read, but the proof does not hold.
-    #[error("{0}")]
-    Unproved(&'static str),
-}
-
-const UNKNOWN: &str = "is not in the graph";
-const TWICE: &str = "is listed twice";
-
-fn overflow<N, E>() -> Refusal<N, E> {
-    Refusal::Unproved("a total is too large for 128 bits")
-}
+pub use refusal::Refusal;

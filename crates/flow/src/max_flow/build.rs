@@ -1,6 +1,6 @@
 //! Builds the residual graph from plain arcs, and reads their flows back from it.
 
-use super::residual::{Link, Pipe, Residual};
+use super::adjacency::{Adjacency, Entry, Pipe};
 use crate::column::Column;
 use crate::error::Fault;
 use crate::memory::{NONE, collected, filled, reserved};
@@ -36,7 +36,7 @@ pub(super) fn residual<W: Word>(
     capacities: Vec<W>,
     source: u32,
     sink: u32,
-) -> Result<(Residual<W>, Origin<'_, W>), Fault> {
+) -> Result<(Adjacency<W>, Origin<'_, W>), Fault> {
     let (mut places, tallies) = count_links(arcs, source, sink)?;
     let mut first = reserved(arcs.node_count + 1)?;
     let mut next_free = reserved(arcs.node_count)?;
@@ -49,7 +49,7 @@ pub(super) fn residual<W: Word>(
     first.push(total);
     drop(tallies);
 
-    let mut links = filled(total as usize, Link::default())?;
+    let mut entries = filled(total as usize, Entry::default())?;
     let mut pipes = filled(total as usize, Pipe { twin: 0, room: W::ZERO })?;
     let mut balance = filled(arcs.node_count, W::ZERO)?;
     for (((tail, head), place), &room) in arcs.ends().zip(&mut places).zip(&capacities) {
@@ -73,11 +73,14 @@ pub(super) fn residual<W: Word>(
         let room_back = if shared { pipes[backward as usize].room } else { W::ZERO };
         pipes[forward as usize] = Pipe { twin: backward, room };
         pipes[backward as usize] = Pipe { twin: forward, room: room_back };
-        links[forward as usize] = Link::new(head, room > W::ZERO, room_back > W::ZERO);
-        links[backward as usize] = Link::new(tail, room_back > W::ZERO, room > W::ZERO);
+        entries[forward as usize] = Entry::new(head, room > W::ZERO, room_back > W::ZERO);
+        entries[backward as usize] = Entry::new(tail, room_back > W::ZERO, room > W::ZERO);
         *place = forward;
     }
-    Ok((Residual { first, links, pipes, balance }, Origin { arcs, capacities, places, source, sink }))
+    Ok((
+        Adjacency { first, entries, pipes, balances: balance },
+        Origin { arcs, capacities, places, source, sink },
+    ))
 }
 
 /// Counts each node's links. For each arc it notes the slot at the lower end, with `SHARED` if the arc
@@ -108,9 +111,9 @@ fn count_links(arcs: &Arcs, source: u32, sink: u32) -> Result<(Vec<u32>, Vec<Tal
 
 impl<W: Word> Origin<'_, W> {
     /// The value and the flow on each arc. No node may hold more excess than it started with.
-    pub(super) fn flows(self, graph: Residual<W>) -> (i128, Column) {
+    pub(super) fn flows(self, graph: Adjacency<W>) -> (i128, Column) {
         let Origin { arcs, capacities: mut amounts, places, source, sink } = self;
-        let Residual { pipes, mut balance, .. } = graph;
+        let Adjacency { pipes, balances: mut balance, .. } = graph;
         let mut value = W::ZERO;
         for (((tail, head), place), amount) in arcs.ends().zip(places).zip(&mut amounts) {
             // What is left of a node's balance is taken off its terminal arcs, in order.

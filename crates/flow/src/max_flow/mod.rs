@@ -2,29 +2,26 @@
 //!
 //! [`Network`] holds what the caller stated. `expand` rewrites node capacities and several terminals as
 //! plain arcs, `fixed_point` turns floats into integers, `bounds` removes lower bounds, and `plain` solves
-//! what is left: `sample` thins out dense networks, `terminals` bounds the numbers, `build` makes the `residual`
-//! graph, and `auto` chooses among the engines `dinic`, `search_trees` and `push_relabel`.
+//! what is left: `sample` thins out dense networks, `terminals` bounds the numbers, `build` makes the residual
+//! graph in `adjacency`, and the `engines` run on it. A `lattice` has a residual graph of its own for the same engines.
 
-mod auto;
+mod adjacency;
 pub(crate) mod bounds;
 mod build;
-mod dinic;
 mod draw;
+mod engines;
 mod expand;
 mod fixed_point;
-mod layers;
+mod lattice;
 mod network;
 mod paths;
 mod plain;
-mod push_relabel;
-mod residual;
 mod result;
 mod sample;
-mod search_trees;
 mod terminals;
 mod walk;
-mod waves;
 
+pub use lattice::{Lattice, LatticeEdge, LatticeFlow, Side};
 pub use network::Network;
 pub use result::{Cut, Flow, Path};
 

@@ -1,11 +1,10 @@
 //! Max-flow with one source, one sink and no lower bounds: picks the word size and the engines.
 
 use super::terminals::Terminals;
-use super::{auto, build, dinic::Dinic, push_relabel, sample, search_trees, walk};
+use super::{build, engines, sample, walk};
 use crate::Algorithm;
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
-use crate::memory::collected;
 use crate::number::Word;
 use crate::options::Meter;
 use crate::shape::Arcs;
@@ -82,20 +81,8 @@ fn solve_in<W: Word>(
     meter: &mut Meter,
 ) -> Result<Solution, Fault> {
     let (mut graph, origin) = build::residual(arcs, capacities, source, sink)?;
-    match algorithm {
-        Algorithm::Auto => auto::run(&mut graph, meter)?,
-        Algorithm::Dinic => {
-            let mut dinic = Dinic::new(&graph)?;
-            while dinic.phase(&mut graph, u64::MAX, meter)? > W::ZERO {}
-        }
-        Algorithm::PushRelabel => {
-            let initial = collected(graph.balance.iter().copied())?;
-            push_relabel::run(&mut graph, &initial, meter)?
-        }
-        Algorithm::SearchTrees => _ = search_trees::run(&mut graph, meter, |_| true)?,
-        other => return Err(Fault::Inapplicable(other)),
-    }
-    let mut side = graph.reach_of_excess()?;
+    engines::run(&mut graph, algorithm, meter)?;
+    let mut side = engines::reach_of_excess(&graph, meter)?;
     side[source as usize] = true;
     let (value, flows) = origin.flows(graph);
     Ok(Solution { value, flows, side })

@@ -33,6 +33,7 @@ pub struct Flow<A = i128, N = usize, E = usize> {
 /// capacity of `edges` and `nodes`, which then lead inward.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cut<N, E> {
     /// The nodes on the side of the sources.
     pub side: Vec<N>,
@@ -45,6 +46,7 @@ pub struct Cut<N, E> {
 /// A path from a source to a sink that visits no node twice, and what it carries.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Path<A, N, E> {
     /// How much it carries; always positive.
     pub amount: A,

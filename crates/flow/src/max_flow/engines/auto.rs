@@ -27,27 +27,38 @@ const SEARCH_TREE_DEGREE: usize = 32;
 const SEARCH_TREE_PASSES: usize = 12;
 
 /// Dinic's phases while they pay; then search trees if paths are likely to be short; then push-relabel.
-pub(super) fn run<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<(), Fault> {
-    let initial = collected(graph.balance.iter().copied())?;
+pub(super) fn run<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
+    let initial = collected(graph.balances().iter().copied())?;
     if paying_phases(graph, meter)? {
         return Ok(());
     }
-    let unbalanced = initial.iter().filter(|&&balance| balance != W::ZERO).count();
-    let is_sparse = graph.links.len() / SEARCH_TREE_DEGREE <= graph.node_count();
+    let unbalanced = initial.iter().filter(|&&balance| balance != G::Word::ZERO).count();
+    let is_sparse = graph.link_count() / SEARCH_TREE_DEGREE <= graph.node_count();
     if is_sparse && unbalanced >= graph.node_count() / TERMINAL_SHARE && paying_trees(graph, meter)? {
         return Ok(());
     }
     push_relabel::run(graph, &initial, meter)
 }
 
+/// The total excess or the total deficit, whichever is less.
+fn movable<G: Residual>(graph: &G) -> i128 {
+    let mut excess = 0i128;
+    let mut deficit = 0i128;
+    for &balance in graph.balances() {
+        excess = excess.saturating_add(balance.max(G::Word::ZERO).wide());
+        deficit = deficit.saturating_sub(balance.min(G::Word::ZERO).wide());
+    }
+    excess.min(deficit)
+}
+
 /// Returns whether the flow is maximum.
-fn paying_phases<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<bool, Fault> {
-    let mut movable = graph.movable();
+fn paying_phases<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<bool, Fault> {
+    let mut movable = movable(graph);
     let mut dinic = Dinic::new(graph)?;
     loop {
         let before = meter.work();
         let limit = before + PHASE_PASSES * graph.pass();
-        let moved = dinic.phase(graph, limit, meter)?.wide();
+        let moved = dinic.phase(graph, limit, meter)?;
         if moved == 0 || moved == movable {
             return Ok(true);
         }
@@ -60,7 +71,7 @@ fn paying_phases<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<
 }
 
 /// Returns whether the flow is maximum.
-fn paying_trees<W: Word>(graph: &mut Residual<W>, meter: &mut Meter) -> Result<bool, Fault> {
+fn paying_trees<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<bool, Fault> {
     let mut passes = 0;
     search_trees::run(graph, meter, |progress| {
         passes += 1;

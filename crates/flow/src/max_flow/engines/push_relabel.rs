@@ -3,16 +3,13 @@
 //! Excess moves along short paths rather than single arcs (Goldberg's partial augment-relabel, 2008),
 //! which avoids most of the pushing to and fro.
 
-use std::hint::select_unpredictable;
-
 use super::layers::{Extent, Layers};
 use super::residual::{Link, Residual};
 use super::waves::Waves;
-use crate::Algorithm;
 use crate::error::Fault;
 use crate::memory::{NONE, collected, filled, push, reserved};
 use crate::number::Word;
-use crate::options::Meter;
+use crate::options::{Algorithm, Meter};
 
 /// The label of a node that can reach no deficit.
 const DEAD: u32 = NONE;
@@ -24,23 +21,23 @@ const PATH_LENGTH: usize = 4;
 const FEW_LINKS: usize = 8;
 
 /// `initial` holds the balances before any flow moved. No node ends with more excess than it had then.
-pub(super) fn run<W: Word>(graph: &mut Residual<W>, initial: &[W], meter: &mut Meter) -> Result<(), Fault> {
+pub(super) fn run<G: Residual>(graph: &mut G, initial: &[G::Word], meter: &mut Meter) -> Result<(), Fault> {
     meter.note(Algorithm::PushRelabel);
-    let mut engine = PushRelabel::new(graph.node_count())?;
+    let mut engine = PushRelabel::new(graph)?;
     engine.settle(graph, meter)?;
 
     // Stranded excess must go back to where it came from. That is the same problem again, with each
     // node's first excess as its deficit; the true deficits are out of reach and are set aside.
-    let allowance = |initial: W| initial.max(W::ZERO);
-    if graph.balance.iter().zip(initial).all(|(&balance, &initial)| balance <= allowance(initial)) {
+    let allowance = |initial: G::Word| initial.max(G::Word::ZERO);
+    if graph.balances().iter().zip(initial).all(|(&balance, &initial)| balance <= allowance(initial)) {
         return Ok(());
     }
-    let deficits = collected(graph.balance.iter().map(|&balance| balance.min(W::ZERO)))?;
-    for (balance, &initial) in graph.balance.iter_mut().zip(initial) {
-        *balance = (*balance).max(W::ZERO) - allowance(initial);
+    let deficits = collected(graph.balances().iter().map(|&balance| balance.min(G::Word::ZERO)))?;
+    for (balance, &initial) in graph.balances_mut().iter_mut().zip(initial) {
+        *balance = (*balance).max(G::Word::ZERO) - allowance(initial);
     }
     engine.settle(graph, meter)?;
-    for ((balance, &initial), deficit) in graph.balance.iter_mut().zip(initial).zip(deficits) {
+    for ((balance, &initial), deficit) in graph.balances_mut().iter_mut().zip(initial).zip(deficits) {
         *balance += allowance(initial) + deficit;
     }
     Ok(())
@@ -56,7 +53,7 @@ struct Level {
 
 enum Step {
     /// A link with room that leads one label down.
-    Down(usize),
+    Down(Link),
     /// There is none, and this is the lowest label that a link with room leads to.
     Stuck { lowest: u32 },
 }
@@ -64,7 +61,7 @@ enum Step {
 struct PushRelabel {
     /// A label is never more than the distance to a deficit.
     layers: Layers,
-    /// The first link that may still lead down, for each node with more than `FEW_LINKS`.
+    /// The first slot that may still lead down, for each node with more than `FEW_LINKS`.
     current: Vec<u32>,
     /// Every live node with an excess, but for the one being discharged.
     active: Waves,
@@ -76,10 +73,11 @@ struct PushRelabel {
 }
 
 impl PushRelabel {
-    fn new(count: usize) -> Result<Self, Fault> {
+    fn new<G: Residual>(graph: &G) -> Result<Self, Fault> {
+        let count = graph.node_count();
         Ok(PushRelabel {
             layers: Layers::new(count)?,
-            current: filled(count, 0)?,
+            current: filled(if graph.degree_bound() > FEW_LINKS { count } else { 0 }, 0)?,
             active: Waves::new(count)?,
             levels: reserved(count + 1)?,
             arrivals: reserved(count)?,
@@ -87,7 +85,7 @@ impl PushRelabel {
     }
 
     /// Moves excess until none can reach a deficit.
-    fn settle<W: Word>(&mut self, graph: &mut Residual<W>, meter: &mut Meter) -> Result<(), Fault> {
+    fn settle<G: Residual>(&mut self, graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
         loop {
             let before = meter.work();
             self.relabel_all(graph, meter)?;
@@ -101,9 +99,11 @@ impl PushRelabel {
     }
 
     /// Makes every label exact.
-    fn relabel_all<W: Word>(&mut self, graph: &Residual<W>, meter: &mut Meter) -> Result<(), Fault> {
+    fn relabel_all<G: Residual>(&mut self, graph: &G, meter: &mut Meter) -> Result<(), Fault> {
         self.layers.search(graph, Extent::Everything, meter)?;
-        self.current.copy_from_slice(&graph.first[..graph.node_count()]);
+        for (node, current) in (0..).zip(&mut self.current) {
+            *current = graph.slots(node).start;
+        }
         self.levels.clear();
         self.levels.extend(self.layers.sizes().map(|count| Level { count, arrival: NONE }));
         self.arrivals.clear();
@@ -132,32 +132,27 @@ impl PushRelabel {
     }
 
     /// Moves the excess of `start` on, until it is gone, or `start` is dead or left behind by the wave.
-    fn discharge<W: Word>(
-        &mut self,
-        graph: &mut Residual<W>,
-        start: u32,
-        meter: &mut Meter,
-    ) -> Result<(), Fault> {
-        let mut path = [0; PATH_LENGTH];
+    fn discharge<G: Residual>(&mut self, graph: &mut G, start: u32, meter: &mut Meter) -> Result<(), Fault> {
+        let mut path = [Link::default(); PATH_LENGTH];
         let (mut length, mut node) = (0, start);
         loop {
             match self.step(graph, node) {
                 Step::Down(link) => {
                     path[length] = link;
                     length += 1;
-                    node = graph.links[link].head();
+                    node = link.head;
                     // A path ends at an active node, so that no node is relabelled while it is in a list.
-                    if length == PATH_LENGTH || graph.balance[node as usize] != W::ZERO {
+                    if length == PATH_LENGTH || graph.balance(node) != G::Word::ZERO {
                         self.push_along(graph, start, &path[..length]);
                         meter.spend(length)?;
-                        if graph.balance[start as usize] == W::ZERO {
+                        if graph.balance(start) == G::Word::ZERO {
                             return Ok(());
                         }
                         (length, node) = (0, start);
                     }
                 }
                 Step::Stuck { lowest } => {
-                    meter.spend(2 * graph.range(node).len() + PATH_LENGTH)?;
+                    meter.spend(2 * graph.degree(node) + PATH_LENGTH)?;
                     self.relabel(node, lowest)?;
                     let label = self.layers.label[start as usize];
                     if label == DEAD {
@@ -167,57 +162,51 @@ impl PushRelabel {
                         return Ok(());
                     }
                     length = length.saturating_sub(1);
-                    node = if length == 0 { start } else { graph.links[path[length - 1]].head() };
+                    node = if length == 0 { start } else { path[length - 1].head };
                 }
             }
         }
     }
 
     #[inline]
-    fn step<W: Word>(&mut self, graph: &Residual<W>, node: u32) -> Step {
-        let (labels, range) = (&self.layers.label[..], graph.range(node));
-        let (own, has_current) = (labels[node as usize], range.len() > FEW_LINKS);
-        if has_current && let Some(below) = own.checked_sub(1) {
-            let current = &mut self.current[node as usize];
-            let leads_down = |link: &Link| link.has_room() & (labels[link.head() as usize] == below);
-            if let Some(offset) = graph.links[*current as usize..range.end].iter().position(leads_down) {
-                *current += offset as u32;
-                return Step::Down(*current as usize);
-            }
+    fn step<G: Residual>(&mut self, graph: &G, node: u32) -> Step {
+        let labels = &self.layers.label[..];
+        let own = labels[node as usize];
+        let has_current = graph.degree(node) > FEW_LINKS;
+        if has_current
+            && let Some(below) = own.checked_sub(1)
+            && let Some(link) = graph.link_to_label(node, self.current[node as usize], labels, below)
+        {
+            self.current[node as usize] = link.slot;
+            return Step::Down(link);
         }
-        // The label in the high half and the link in the low, so that one minimum finds both.
-        let candidates = graph.links[range.clone()].iter().zip(range).map(|(link, number)| {
-            let label = select_unpredictable(link.has_room(), labels[link.head() as usize], DEAD);
-            u64::from(label) << 32 | number as u64
-        });
-        let best = candidates.fold(u64::MAX, u64::min);
-        let (lowest, link) = ((best >> 32) as u32, best as u32);
+        let (lowest, slot) = graph.lowest_label(node, labels);
         if has_current {
-            self.current[node as usize] = link;
+            self.current[node as usize] = slot;
         }
-        if lowest < own { Step::Down(link as usize) } else { Step::Stuck { lowest } }
+        if lowest < own { Step::Down(graph.link(node, slot)) } else { Step::Stuck { lowest } }
     }
 
     /// Pushes as much as each link takes; what does not fit stays on the way.
     #[inline]
-    fn push_along<W: Word>(&mut self, graph: &mut Residual<W>, start: u32, path: &[usize]) {
-        let mut carried = std::mem::replace(&mut graph.balance[start as usize], W::ZERO);
+    fn push_along<G: Residual>(&mut self, graph: &mut G, start: u32, path: &[Link]) {
+        let mut carried = std::mem::replace(graph.balance_mut(start), G::Word::ZERO);
         let mut node = start;
         for &link in path {
-            let room = graph.pipes[link].room;
+            let room = graph.room(link);
             if room < carried {
-                graph.balance[node as usize] = carried - room;
+                *graph.balance_mut(node) = carried - room;
                 carried = room;
                 if node != start {
                     self.activate(node);
                 }
             }
             graph.send(link, carried);
-            node = graph.links[link].head();
+            node = link.head;
         }
-        let before = graph.balance[node as usize];
-        graph.balance[node as usize] = before + carried;
-        if before <= W::ZERO && before + carried > W::ZERO {
+        let before = graph.balance(node);
+        *graph.balance_mut(node) = before + carried;
+        if before <= G::Word::ZERO && before + carried > G::Word::ZERO {
             self.activate(node);
         }
     }

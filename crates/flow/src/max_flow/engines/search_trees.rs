@@ -3,12 +3,11 @@
 
 use std::collections::VecDeque;
 
-use super::residual::{Link, Residual};
-use crate::Algorithm;
+use super::residual::{Link, Residual, Way};
 use crate::error::Fault;
 use crate::memory::{NONE, collected, filled, reserved};
 use crate::number::Word;
-use crate::options::Meter;
+use crate::options::{Algorithm, Meter};
 
 /// Values of `Node::parent` that are not nodes.
 const ROOT: u32 = NONE - 1;
@@ -24,8 +23,8 @@ enum Forest {
 #[derive(Clone, Copy)]
 struct Node {
     parent: u32,
-    /// The link between the node and its parent, in the direction of the flow.
-    link: u32,
+    /// The slot of the link between the node and its parent, in the direction of the flow.
+    slot: u32,
     /// `depth` was last known to be right after this many augmentations.
     checked: u32,
     depth: u32,
@@ -39,8 +38,8 @@ pub(super) struct Progress {
 }
 
 /// Asks `go_on` after each pass's worth of work, and returns false if it says no. The flow is valid either way.
-pub(super) fn run<W: Word>(
-    graph: &mut Residual<W>,
+pub(super) fn run<G: Residual>(
+    graph: &mut G,
     meter: &mut Meter,
     mut go_on: impl FnMut(Progress) -> bool,
 ) -> Result<bool, Fault> {
@@ -52,11 +51,11 @@ pub(super) fn run<W: Word>(
         let mut trees = Trees::new(graph)?;
         // Planting afresh resets the clock long before it could wrap.
         while trees.clock < u32::MAX / 2 {
-            let Some(bridge) = trees.grow(meter)? else { return Ok(true) };
-            trees.augment(bridge);
+            let Some(bridge) = trees.grow(graph, meter)? else { return Ok(true) };
+            trees.augment(graph, bridge);
             augmentations += 1;
             while let Some(orphan) = trees.orphans.pop_front() {
-                trees.adopt(orphan);
+                trees.adopt(graph, orphan);
                 meter.spend(std::mem::take(&mut trees.work))?;
             }
             meter.spend(std::mem::take(&mut trees.work))?;
@@ -70,8 +69,7 @@ pub(super) fn run<W: Word>(
     }
 }
 
-struct Trees<'a, W> {
-    graph: &'a mut Residual<W>,
+struct Trees {
     forest: Vec<Forest>,
     nodes: Vec<Node>,
     queued: Vec<bool>,
@@ -82,22 +80,36 @@ struct Trees<'a, W> {
     work: usize,
 }
 
-/// Whether the far end of `link` could be a child of its near end.
-#[inline]
-fn leads_out(link: Link, forest: Forest) -> bool {
-    if forest == Forest::Excess { link.has_room() } else { link.twin_has_room() }
+impl Forest {
+    /// The way that flow goes from a parent to its child.
+    #[inline]
+    fn growth(self) -> Way {
+        if self == Forest::Excess { Way::Out } else { Way::In }
+    }
 }
 
-/// Whether the far end of `link` could be the parent of its near end.
-#[inline]
-fn leads_in(link: Link, forest: Forest) -> bool {
-    if forest == Forest::Excess { link.twin_has_room() } else { link.has_room() }
+impl Node {
+    /// The link between `child`, which is this node, and its parent, in the direction of the flow.
+    #[inline]
+    fn link(self, child: u32, forest: Forest) -> Link {
+        if forest == Forest::Excess {
+            Link { tail: self.parent, head: child, slot: self.slot }
+        } else {
+            Link { tail: child, head: self.parent, slot: self.slot }
+        }
+    }
 }
 
-impl<'a, W: Word> Trees<'a, W> {
-    fn new(graph: &'a mut Residual<W>) -> Result<Self, Fault> {
+/// The link or its twin, whichever carries flow that goes `way` at the link's tail.
+#[inline]
+fn along<G: Residual>(graph: &G, link: Link, way: Way) -> Link {
+    if way == Way::Out { link } else { graph.twin(link) }
+}
+
+impl Trees {
+    fn new<G: Residual>(graph: &G) -> Result<Self, Fault> {
         let count = graph.node_count();
-        let forest = collected(graph.balance.iter().map(|balance| match balance.cmp(&W::ZERO) {
+        let forest = collected(graph.balances().iter().map(|balance| match balance.cmp(&G::Word::ZERO) {
             std::cmp::Ordering::Greater => Forest::Excess,
             std::cmp::Ordering::Equal => Forest::Neither,
             std::cmp::Ordering::Less => Forest::Deficit,
@@ -105,9 +117,9 @@ impl<'a, W: Word> Trees<'a, W> {
         let queued = collected(forest.iter().map(|&forest| forest != Forest::Neither))?;
         let mut active = reserved(count)?;
         active.extend((0..count as u32).filter(|&node| queued[node as usize]));
-        let nodes = filled(count, Node { parent: ROOT, link: NONE, checked: 0, depth: 0 })?;
+        let nodes = filled(count, Node { parent: ROOT, slot: NONE, checked: 0, depth: 0 })?;
         let orphans = reserved(count)?.into();
-        Ok(Trees { graph, forest, nodes, queued, active: active.into(), orphans, clock: 0, work: 0 })
+        Ok(Trees { forest, nodes, queued, active: active.into(), orphans, clock: 0, work: 0 })
     }
 
     #[inline]
@@ -118,31 +130,23 @@ impl<'a, W: Word> Trees<'a, W> {
     }
 
     /// Grows the forests until they touch, and returns the link from the one to the other.
-    fn grow(&mut self, meter: &mut Meter) -> Result<Option<usize>, Fault> {
+    fn grow<G: Residual>(&mut self, graph: &G, meter: &mut Meter) -> Result<Option<Link>, Fault> {
         while let Some(&node) = self.active.front() {
             let forest = self.forest[node as usize];
             if forest != Forest::Neither {
                 let Node { checked, depth, .. } = self.nodes[node as usize];
-                meter.spend(self.graph.range(node).len())?;
-                for number in self.graph.range(node) {
-                    let link = self.graph.links[number];
-                    if !leads_out(link, forest) {
-                        continue;
-                    }
-                    let along = if forest == Forest::Excess {
-                        number
-                    } else {
-                        self.graph.pipes[number].twin as usize
-                    };
-                    let child = Node { parent: node, link: along as u32, checked, depth: depth + 1 };
-                    let (other, there) =
-                        (self.forest[link.head() as usize], &mut self.nodes[link.head() as usize]);
+                meter.spend(graph.degree(node))?;
+                for link in graph.links(node, forest.growth()) {
+                    let onward = along(graph, link, forest.growth());
+                    let child = Node { parent: node, slot: onward.slot, checked, depth: depth + 1 };
+                    let other = self.forest[link.head as usize];
+                    let there = &mut self.nodes[link.head as usize];
                     if other == Forest::Neither {
                         *there = child;
-                        self.forest[link.head() as usize] = forest;
-                        self.activate(link.head());
+                        self.forest[link.head as usize] = forest;
+                        self.activate(link.head);
                     } else if other != forest {
-                        return Ok(Some(along));
+                        return Ok(Some(onward));
                     } else if there.checked <= checked && there.depth > child.depth {
                         // Toward a root, `checked` never falls, and while it stays level `depth` falls.
                         // So `there` is no ancestor of `node`, and can take the shorter way.
@@ -156,37 +160,35 @@ impl<'a, W: Word> Trees<'a, W> {
         Ok(None)
     }
 
-    fn augment(&mut self, bridge: usize) {
+    fn augment<G: Residual>(&mut self, graph: &mut G, bridge: Link) {
         self.clock += 1;
-        let (link, pipe) = (self.graph.links[bridge], self.graph.pipes[bridge]);
-        let ends =
-            [(self.graph.links[pipe.twin as usize].head(), Forest::Excess), (link.head(), Forest::Deficit)];
-        let mut amount = pipe.room;
+        let ends = [(bridge.tail, Forest::Excess), (bridge.head, Forest::Deficit)];
+        let mut amount = graph.room(bridge);
         for (mut node, forest) in ends {
-            while let Node { parent, link, .. } = self.nodes[node as usize]
-                && parent != ROOT
+            while let here = self.nodes[node as usize]
+                && here.parent != ROOT
             {
-                amount = amount.min(self.graph.pipes[link as usize].room);
-                node = parent;
+                amount = amount.min(graph.room(here.link(node, forest)));
+                node = here.parent;
                 self.work += 2;
             }
-            let balance = self.graph.balance[node as usize];
+            let balance = graph.balance(node);
             amount = amount.min(if forest == Forest::Excess { balance } else { -balance });
         }
-        self.graph.send(bridge, amount);
+        graph.send(bridge, amount);
         for (mut node, forest) in ends {
-            while let Node { parent, link, .. } = self.nodes[node as usize]
-                && parent != ROOT
+            while let here = self.nodes[node as usize]
+                && here.parent != ROOT
             {
-                if self.graph.send(link as usize, amount) {
+                if graph.send(here.link(node, forest), amount) {
                     self.nodes[node as usize].parent = ORPHAN;
                     self.orphans.push_front(node);
                 }
-                node = parent;
+                node = here.parent;
             }
-            let balance = &mut self.graph.balance[node as usize];
+            let balance = graph.balance_mut(node);
             *balance += if forest == Forest::Excess { -amount } else { amount };
-            if *balance == W::ZERO {
+            if *balance == G::Word::ZERO {
                 self.nodes[node as usize].parent = ORPHAN;
                 self.orphans.push_front(node);
             }
@@ -194,20 +196,22 @@ impl<'a, W: Word> Trees<'a, W> {
     }
 
     /// Gives an orphan the shallowest parent that still has a root, or else frees it and orphans its children.
-    fn adopt(&mut self, orphan: u32) {
+    fn adopt<G: Residual>(&mut self, graph: &G, orphan: u32) {
         let forest = self.forest[orphan as usize];
-        let mut best = Node { parent: ORPHAN, link: NONE, checked: self.clock, depth: u32::MAX };
-        self.work += self.graph.range(orphan).len();
-        for number in self.graph.range(orphan) {
-            let link = self.graph.links[number];
-            if leads_in(link, forest)
-                && self.forest[link.head() as usize] == forest
-                && let Some(depth) = self.rooted_depth(link.head())
+        let rootward = forest.growth().opposite();
+        let mut best = Node { parent: ORPHAN, slot: NONE, checked: self.clock, depth: u32::MAX };
+        self.work += graph.degree(orphan);
+        for link in graph.links(orphan, rootward) {
+            if self.forest[link.head as usize] == forest
+                && let Some(depth) = self.rooted_depth(link.head)
                 && depth + 1 < best.depth
             {
-                let along =
-                    if forest == Forest::Excess { self.graph.pipes[number].twin as usize } else { number };
-                best = Node { parent: link.head(), link: along as u32, depth: depth + 1, ..best };
+                best = Node {
+                    parent: link.head,
+                    slot: along(graph, link, rootward).slot,
+                    depth: depth + 1,
+                    ..best
+                };
             }
         }
         if best.parent != ORPHAN {
@@ -215,16 +219,15 @@ impl<'a, W: Word> Trees<'a, W> {
             return;
         }
         self.forest[orphan as usize] = Forest::Neither;
-        for number in self.graph.range(orphan) {
-            let link = self.graph.links[number];
-            if self.forest[link.head() as usize] == forest {
-                if leads_in(link, forest) {
-                    self.activate(link.head());
-                }
-                if self.nodes[link.head() as usize].parent == orphan {
-                    self.nodes[link.head() as usize].parent = ORPHAN;
-                    self.orphans.push_back(link.head());
-                }
+        for link in graph.links(orphan, rootward) {
+            if self.forest[link.head as usize] == forest {
+                self.activate(link.head);
+            }
+        }
+        for link in graph.links(orphan, forest.growth()) {
+            if self.forest[link.head as usize] == forest && self.nodes[link.head as usize].parent == orphan {
+                self.nodes[link.head as usize].parent = ORPHAN;
+                self.orphans.push_back(link.head);
             }
         }
     }

@@ -1,8 +1,6 @@
 //! Distances to the nearest deficit, by a breadth-first search against the direction of the flow.
 
-use std::hint::black_box;
-
-use super::residual::Residual;
+use super::residual::{Residual, Way};
 use crate::error::Fault;
 use crate::memory::{NONE, filled, push};
 use crate::number::Word;
@@ -51,9 +49,9 @@ impl Layers {
     }
 
     /// Labels the nodes afresh.
-    pub(super) fn search<W: Word>(
+    pub(super) fn search<G: Residual>(
         &mut self,
-        graph: &Residual<W>,
+        graph: &G,
         extent: Extent,
         meter: &mut Meter,
     ) -> Result<(), Fault> {
@@ -61,8 +59,9 @@ impl Layers {
         let mut end = 0;
         labels.fill(NONE);
         self.excesses.clear();
-        for (node, &balance) in (0..).zip(&graph.balance).filter(|&(_, &balance)| balance != W::ZERO) {
-            if balance > W::ZERO {
+        for (node, &balance) in (0..).zip(graph.balances()).filter(|&(_, &balance)| balance != G::Word::ZERO)
+        {
+            if balance > G::Word::ZERO {
                 push(&mut self.excesses, node)?;
             } else {
                 (labels[node as usize], queue[end]) = (0, node);
@@ -80,22 +79,15 @@ impl Layers {
             while done < layer_end {
                 let batch = done..layer_end.min(done + BATCH);
                 done = batch.end;
-                // This loop has no branch that waits for a link, so its cache misses overlap.
-                let mut fetched = 0;
-                for &node in &queue[batch.clone()] {
-                    if let links @ [first, ..] = graph.links_of(node) {
-                        fetched ^= first.head() ^ links[links.len() - 1].head();
-                    }
-                }
-                black_box(fetched);
+                graph.prefetch(&queue[batch.clone()]);
                 let mut work = 0;
                 for place in batch {
                     let node = queue[place];
-                    let links = graph.links_of(node);
-                    work += links.len();
-                    for link in links {
-                        if link.twin_has_room() && labels[link.head() as usize] == NONE {
-                            (labels[link.head() as usize], queue[end]) = (next, link.head());
+                    work += graph.degree(node);
+                    for link in graph.links(node, Way::In) {
+                        if labels[link.head as usize] == NONE {
+                            labels[link.head as usize] = next;
+                            queue[end] = link.head;
                             end += 1;
                         }
                     }

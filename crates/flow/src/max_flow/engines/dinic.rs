@@ -3,23 +3,28 @@
 //! A phase serves the excesses of every level, not only the nearest, which saves many phases.
 
 use super::layers::{Extent, Layers};
-use super::residual::Residual;
-use crate::Algorithm;
+use super::residual::{Link, Residual};
 use crate::error::Fault;
 use crate::memory::{NONE, filled};
 use crate::number::Word;
-use crate::options::Meter;
+use crate::options::{Algorithm, Meter};
+
+pub(super) fn run<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
+    let mut dinic = Dinic::new(graph)?;
+    while dinic.phase(graph, u64::MAX, meter)? > 0 {}
+    Ok(())
+}
 
 pub(super) struct Dinic {
     /// A node loses its label once it is known to lead nowhere in this phase.
     layers: Layers,
-    /// The first link of each node that may still lead down.
+    /// The first slot of each node that may still lead down.
     current: Vec<u32>,
-    path: Vec<u32>,
+    path: Vec<Link>,
 }
 
 impl Dinic {
-    pub(super) fn new<W: Word>(graph: &Residual<W>) -> Result<Self, Fault> {
+    pub(super) fn new<G: Residual>(graph: &G) -> Result<Self, Fault> {
         let count = graph.node_count();
         Ok(Dinic { layers: Layers::new(count)?, current: filled(count, 0)?, path: Vec::new() })
     }
@@ -27,19 +32,21 @@ impl Dinic {
     /// Runs one phase and returns the amount moved, which is zero only if the flow is maximum.
     ///
     /// Once it has moved something, it stops early if the counted work passes `limit`.
-    pub(super) fn phase<W: Word>(
+    pub(super) fn phase<G: Residual>(
         &mut self,
-        graph: &mut Residual<W>,
+        graph: &mut G,
         limit: u64,
         meter: &mut Meter,
-    ) -> Result<W, Fault> {
+    ) -> Result<i128, Fault> {
         meter.note(Algorithm::Dinic);
         self.layers.search(graph, Extent::Excesses, meter)?;
-        self.current.copy_from_slice(&graph.first[..graph.node_count()]);
-        let mut moved = W::ZERO;
+        for (node, current) in (0..).zip(&mut self.current) {
+            *current = graph.slots(node).start;
+        }
+        let mut moved = 0i128;
         for position in 0..self.layers.excesses.len() {
-            moved += self.drain(graph, self.layers.excesses[position], limit, meter)?;
-            if moved > W::ZERO && meter.work() > limit {
+            moved = moved.saturating_add(self.drain(graph, self.layers.excesses[position], limit, meter)?);
+            if moved > 0 && meter.work() > limit {
                 break;
             }
         }
@@ -47,54 +54,50 @@ impl Dinic {
     }
 
     /// Sends the excess of `start` down the levels until it is gone or no way is left.
-    fn drain<W: Word>(
+    fn drain<G: Residual>(
         &mut self,
-        graph: &mut Residual<W>,
+        graph: &mut G,
         start: u32,
         limit: u64,
         meter: &mut Meter,
-    ) -> Result<W, Fault> {
-        let mut moved = W::ZERO;
+    ) -> Result<i128, Fault> {
+        let mut moved = 0i128;
         let mut node = start;
         self.path.clear();
-        while self.layers.label[start as usize] != NONE && graph.balance[start as usize] > W::ZERO {
-            if graph.balance[node as usize] < W::ZERO {
-                let ends = graph.balance[start as usize].min(-graph.balance[node as usize]);
-                let amount =
-                    self.path.iter().fold(ends, |least, &link| least.min(graph.pipes[link as usize].room));
+        while self.layers.label[start as usize] != NONE && graph.balance(start) > G::Word::ZERO {
+            if graph.balance(node) < G::Word::ZERO {
+                let ends = graph.balance(start).min(-graph.balance(node));
+                let amount = self.path.iter().fold(ends, |least, &link| least.min(graph.room(link)));
                 for &link in &self.path {
-                    graph.send(link as usize, amount);
+                    graph.send(link, amount);
                 }
-                graph.balance[start as usize] -= amount;
-                graph.balance[node as usize] += amount;
-                moved += amount;
+                *graph.balance_mut(start) -= amount;
+                *graph.balance_mut(node) += amount;
+                moved += amount.wide();
                 meter.spend(2 * self.path.len())?;
                 if meter.work() > limit {
                     break;
                 }
-                let full = self.path.iter().position(|&link| !graph.links[link as usize].has_room());
+                let full = self.path.iter().position(|&link| graph.room(link) == G::Word::ZERO);
                 self.path.truncate(full.unwrap_or(self.path.len()));
             } else if let Some(link) = self.next_link(graph, node) {
                 self.path.push(link);
             } else {
                 self.layers.label[node as usize] = NONE;
                 self.path.pop();
-                meter.spend(graph.range(node).len())?;
+                meter.spend(graph.degree(node))?;
             }
-            node = self.path.last().map_or(start, |&link| graph.links[link as usize].head());
+            node = self.path.last().map_or(start, |link| link.head);
         }
         Ok(moved)
     }
 
     #[inline]
-    fn next_link<W: Word>(&mut self, graph: &Residual<W>, node: u32) -> Option<u32> {
+    fn next_link<G: Residual>(&mut self, graph: &G, node: u32) -> Option<Link> {
         let below = self.layers.label[node as usize].checked_sub(1)?;
         let current = &mut self.current[node as usize];
-        let links = &graph.links[*current as usize..graph.range(node).end];
-        *current += links
-            .iter()
-            .position(|link| link.has_room() && self.layers.label[link.head() as usize] == below)?
-            as u32;
-        Some(*current)
+        let link = graph.link_to_label(node, *current, &self.layers.label, below)?;
+        *current = link.slot;
+        Some(link)
     }
 }

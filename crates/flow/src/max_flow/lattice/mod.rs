@@ -1,0 +1,17 @@
+//! Max-flow on a lattice, whose arcs are offsets and not arrays.
+//!
+//! What the caller states is kept in reading order, as one `plane` of numbers for each offset. `solve` copies it
+//! into a `mesh`, the residual graph, whose nodes lie in `blocks`, and copies the flows back into planes.
+
+mod blocks;
+mod grid;
+mod mesh;
+mod network;
+mod plane;
+mod result;
+mod solve;
+mod stated;
+
+pub use network::Lattice;
+pub use result::LatticeFlow;
+pub use stated::{LatticeEdge, Side};

@@ -1,0 +1,142 @@
+//! A lattice as the caller states it, and the searches that are not worth a residual graph.
+
+use std::collections::VecDeque;
+
+use super::grid::{Grid, Offset};
+use super::plane::Plane;
+use crate::column::INFINITE;
+use crate::error::Fault;
+use crate::memory::{NONE, filled};
+use crate::options::Meter;
+
+/// An edge of a [`Lattice`](crate::Lattice).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum LatticeEdge {
+    /// The edge from the source to this node.
+    FromSource(usize),
+    /// An edge between two nodes.
+    Step {
+        /// The node that it leaves.
+        from: usize,
+        /// The number that [`add_offset`](crate::Lattice::add_offset) gave.
+        offset: usize,
+    },
+    /// The edge from this node to the sink.
+    ToSink(usize),
+}
+
+/// Where a node of a [`Lattice`](crate::Lattice) lies in a cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Side {
+    /// With the source.
+    Source,
+    /// On the border: the cut takes the node's own capacity, which may be 0.
+    Cut,
+    /// With the sink.
+    Sink,
+}
+
+/// A number for each edge: its capacity, or its flow. It is 0 where a step leaves the lattice or is a loop.
+#[derive(Clone, Debug)]
+pub(super) struct Planes {
+    pub(super) from_source: Plane,
+    /// By offset.
+    pub(super) steps: Vec<Plane>,
+    pub(super) to_sink: Plane,
+}
+
+impl Planes {
+    #[inline]
+    pub(super) fn get(&self, edge: LatticeEdge) -> i128 {
+        match edge {
+            LatticeEdge::FromSource(node) => self.from_source.get(node),
+            LatticeEdge::Step { from, offset } => self.steps.get(offset).map_or(0, |plane| plane.get(from)),
+            LatticeEdge::ToSink(node) => self.to_sink.get(node),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Stated {
+    pub(super) grid: Grid,
+    pub(super) offsets: Vec<Offset>,
+    pub(super) capacities: Planes,
+    pub(super) node_capacities: Option<Plane>,
+}
+
+impl Stated {
+    pub(super) fn node_capacity(&self, node: usize) -> i128 {
+        self.node_capacities.as_ref().map_or(INFINITE, |plane| plane.get(node))
+    }
+
+    /// A shortest path from the source to the sink on which no edge and no node has a limit.
+    pub(super) fn infinite_path(&self, meter: &mut Meter) -> Result<Option<Vec<LatticeEdge>>, Fault> {
+        const START: u32 = NONE - 1;
+        let Planes { from_source, steps, to_sink } = &self.capacities;
+        let mut entered_by = filled(self.grid.node_count, NONE)?;
+        let mut queue = VecDeque::new();
+        for run in self.grid.runs() {
+            meter.spend(run.len())?;
+            for node in run.filter(|&node| from_source.get(node) == INFINITE) {
+                entered_by[node] = START;
+                queue.push_back(node as u32);
+            }
+        }
+        while let Some(node) = queue.pop_front() {
+            let node = node as usize;
+            meter.spend(1 + steps.len())?;
+            if self.node_capacity(node) != INFINITE {
+                continue;
+            }
+            if to_sink.get(node) == INFINITE {
+                let mut path = vec![LatticeEdge::ToSink(node)];
+                let mut from = node;
+                while let Some(offset) = self.offsets.get(entered_by[from] as usize)
+                    && let Some(before) = self.grid.step(from, &self.grid.opposite(offset))
+                {
+                    path.push(LatticeEdge::Step { from: before, offset: entered_by[from] as usize });
+                    from = before;
+                }
+                path.push(LatticeEdge::FromSource(from));
+                path.reverse();
+                return Ok(Some(path));
+            }
+            for (number, (offset, plane)) in (0..).zip(self.offsets.iter().zip(steps)) {
+                if plane.get(node) == INFINITE
+                    && let Some(next) = self.grid.step(node, offset)
+                    && entered_by[next] == NONE
+                {
+                    entered_by[next] = number;
+                    queue.push_back(next as u32);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// It stops at [`INFINITE`].
+    pub(super) fn cut_capacity(&self, sides: &[Side], meter: &mut Meter) -> Result<i128, Fault> {
+        let Planes { from_source, steps, to_sink } = &self.capacities;
+        let mut total = 0i128;
+        for run in self.grid.runs() {
+            meter.spend(run.len() * (1 + steps.len()))?;
+            for node in run.clone() {
+                total = total.saturating_add(match sides[node] {
+                    Side::Source => to_sink.get(node),
+                    Side::Cut => self.node_capacity(node),
+                    Side::Sink => from_source.get(node),
+                });
+            }
+            for (offset, plane) in self.offsets.iter().zip(steps) {
+                for (from, to) in run.clone().zip(self.grid.steps(run.clone(), offset)) {
+                    if sides[from] == Side::Source && to.is_some_and(|to| sides[to] == Side::Sink) {
+                        total = total.saturating_add(plane.get(from));
+                    }
+                }
+            }
+        }
+        Ok(total)
+    }
+}

@@ -1,0 +1,217 @@
+//! A lattice gives the same value and cuts as the network that spells it out, and its checks refuse wrong answers.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+use flow::check::{self, Refusal};
+use flow::{Algorithm, Cut, Error, Lattice, LatticeEdge, Limit, Network, Options, Side};
+
+const ENGINES: [Algorithm; 4] =
+    [Algorithm::Auto, Algorithm::Dinic, Algorithm::PushRelabel, Algorithm::SearchTrees];
+const SIDES: [[isize; 2]; 4] = [[0, 1], [0, -1], [1, 0], [-1, 0]];
+
+fn neighbour(sizes: &[usize], wraps: &[bool], node: usize, offset: &[isize]) -> Option<usize> {
+    let mut target = 0;
+    for axis in 0..sizes.len() {
+        let size = sizes[axis] as isize;
+        let moved = (node / sizes[axis + 1..].iter().product::<usize>()) as isize % size + offset[axis];
+        if !wraps[axis] && !(0..size).contains(&moved) {
+            return None;
+        }
+        target = target * size + moved.rem_euclid(size);
+    }
+    Some(target as usize)
+}
+
+/// The network has two more nodes, the source and then the sink.
+fn random_pair(rng: &mut Rng, longest: usize) -> (Lattice, Network) {
+    let axes = rng.usize(1..=3);
+    let sizes: Vec<usize> = (0..axes).map(|_| rng.usize(1..=longest * [8, 2, 1][axes - 1] / 2)).collect();
+    let wraps: Vec<bool> = sizes.iter().map(|_| rng.u8(..3) == 0).collect();
+    let mut lattice = Lattice::wrapped(&sizes, &wraps).unwrap();
+    let count = lattice.node_count();
+    let mut network = Network::with_nodes(count + 2);
+
+    let top: u128 = [2, 5, 300, 9000, 1 << 29, 1 << 61, 1 << 100][rng.usize(..7)];
+    let capacities = |rng: &mut Rng, zeros: u8, infinities: u8| -> Vec<Limit<u128>> {
+        let draw = |_| match rng.u8(..100) {
+            lot if lot < infinities => Limit::Infinite,
+            lot if lot >= 100 - zeros => Limit::Finite(0),
+            _ => Limit::Finite(rng.u128(..top)),
+        };
+        (0..count).map(draw).collect()
+    };
+    let (zeros, infinities) = ([0, 50, 95][rng.usize(..3)], [0, 0, 2, 5][rng.usize(..4)]);
+    let (sources, sinks) = (capacities(rng, zeros, infinities), capacities(rng, zeros, infinities));
+    lattice.set_source_capacities(|node| sources[node]).unwrap();
+    lattice.set_sink_capacities(|node| sinks[node]).unwrap();
+    for node in 0..count {
+        network.add_edge(count, node, sources[node]).unwrap();
+        network.add_edge(node, count + 1, sinks[node]).unwrap();
+    }
+    if rng.bool() {
+        let limits = capacities(rng, 5, 10);
+        lattice.set_node_capacities(|node| limits[node]).unwrap();
+        for (node, &limit) in limits.iter().enumerate() {
+            network.set_node_capacity(node, limit).unwrap();
+        }
+    }
+    let infinities = [0, 0, 10, 90][rng.usize(..4)];
+    let reach = [1, 1, 2, 11][rng.usize(..4)];
+    let mut offset = vec![0; axes];
+    for _ in 0..rng.usize(..12) {
+        let is_opposite = rng.bool();
+        for shift in &mut offset {
+            *shift = if is_opposite { -*shift } else { rng.isize(-reach..=reach) };
+        }
+        let limits = capacities(rng, 10, infinities);
+        let capacity = |from, to| {
+            assert_eq!(Some(to), neighbour(&sizes, &wraps, from, &offset));
+            limits[from]
+        };
+        lattice.add_offset(&offset, capacity).unwrap();
+        for (from, &limit) in limits.iter().enumerate() {
+            if let Some(to) = neighbour(&sizes, &wraps, from, &offset) {
+                network.add_edge(from, to, limit).unwrap();
+            }
+        }
+    }
+    (lattice, network)
+}
+
+fn sides_of(cut: Cut<usize, usize>, count: usize) -> Vec<Side> {
+    let mut sides = vec![Side::Sink; count + 2];
+    for (nodes, side) in [(cut.side, Side::Source), (cut.nodes, Side::Cut)] {
+        for node in nodes {
+            sides[node] = side;
+        }
+    }
+    sides.truncate(count);
+    sides
+}
+
+#[test]
+fn every_engine_agrees_with_the_network_spelled_out() {
+    let mut rng = Rng::with_seed(1);
+    let mut unbounded = 0;
+    for round in 0..600 {
+        let (mut lattice, network) = random_pair(&mut rng, if round % 10 == 0 { 36 } else { 10 });
+        let count = lattice.node_count();
+        let Ok(expected) = network.max_flow(count, count + 1) else {
+            let Err(Error::Unbounded { edges, .. }) = lattice.max_flow() else { panic!("round {round}") };
+            assert_eq!(check::lattice_unbounded(&lattice, &edges), Ok(()));
+            assert!(check::lattice_unbounded(&lattice, &edges[1..]).is_err());
+            unbounded += 1;
+            continue;
+        };
+        for engine in ENGINES {
+            lattice.set_options(Options::default().algorithm(engine));
+            let best = lattice.max_flow().unwrap();
+            assert!(engine == Algorithm::Auto || best.engines() == [engine]);
+            assert_eq!(best.min_cut(), sides_of(expected.min_cut(), count), "round {round}");
+            let largest = best.largest_min_cut().unwrap();
+            assert_eq!(largest, sides_of(expected.largest_min_cut().unwrap(), count), "round {round}");
+            for sides in [best.min_cut(), &largest] {
+                assert_eq!(
+                    check::lattice_flow(&lattice, |edge| best.flow(edge), sides),
+                    Ok(expected.value())
+                );
+            }
+
+            let terminal =
+                |node| best.flow(LatticeEdge::FromSource(node)) - best.flow(LatticeEdge::ToSink(node));
+            let mut kept: Vec<i128> = (0..count).map(terminal).collect();
+            for step in best.steps() {
+                kept[step.from] -= step.amount;
+                kept[step.to] += step.amount;
+            }
+            assert!(kept.iter().all(|&amount| amount == 0));
+        }
+    }
+    assert!((10..200).contains(&unbounded));
+}
+
+/// The capacities are small, so the first try is in 16 bits, but all the flow must pass one infinite node.
+#[test]
+fn an_infinite_edge_carries_more_than_a_narrow_word_holds() {
+    let mut lattice = Lattice::new(&[30, 30]).unwrap();
+    lattice.set_source_capacities(|node| if node == 0 { Limit::Infinite } else { Limit::Finite(0) }).unwrap();
+    lattice.set_sink_capacities(|_| 100).unwrap();
+    lattice.set_node_capacities(|_| Limit::<u8>::Infinite).unwrap();
+    for offset in SIDES {
+        lattice.add_offset(&offset, |_, _| Limit::<u8>::Infinite).unwrap();
+    }
+    assert_eq!(lattice.max_flow().unwrap().value(), 90_000);
+}
+
+fn row(capacity: u128) -> Lattice {
+    let mut lattice = Lattice::new(&[3]).unwrap();
+    lattice.set_source_capacities(|node| if node == 0 { u128::MAX } else { 0 }).unwrap();
+    lattice.set_sink_capacities(|node| if node == 2 { u128::MAX } else { 0 }).unwrap();
+    lattice.add_offset(&[1], |_, _| capacity).unwrap();
+    lattice
+}
+
+#[test]
+fn huge_capacities_are_exact_or_an_overflow() {
+    assert_eq!(row(1 << 125).max_flow().unwrap().value(), 1 << 125);
+    assert_eq!(row(u128::MAX).max_flow().unwrap_err(), Error::Overflow);
+}
+
+#[test]
+fn the_check_refuses_a_spoilt_answer() {
+    let mut lattice = row(5);
+    let best = lattice.max_flow().unwrap();
+    let first = LatticeEdge::Step { from: 0, offset: 0 };
+    let with = |amount| {
+        check::lattice_flow(
+            &lattice,
+            |edge| if edge == first { amount } else { best.flow(edge) },
+            best.min_cut(),
+        )
+    };
+    assert_eq!(with(5), Ok(5));
+    assert_eq!(with(6), Err(Refusal::Edge(first, "carries more than its capacity")));
+    assert_eq!(with(-1), Err(Refusal::Edge(first, "carries less than nothing")));
+    assert_eq!(with(4), Err(Refusal::Node(0, "does not send what it receives")));
+    assert!(check::lattice_flow(&lattice, |_| 0, best.min_cut()).is_err());
+    for sides in [&[Side::Source, Side::Cut, Side::Sink][..], &[Side::Sink; 3], &[Side::Source]] {
+        assert!(check::lattice_flow(&lattice, |edge| best.flow(edge), sides).is_err());
+    }
+    assert!(
+        check::lattice_unbounded(&lattice, &[LatticeEdge::FromSource(0), LatticeEdge::ToSink(0)]).is_err()
+    );
+    lattice.set_node_capacities(|_| 4).unwrap();
+    let refusal = check::lattice_flow(&lattice, |edge| best.flow(edge), best.min_cut());
+    assert_eq!(refusal, Err(Refusal::Node(0, "carries more than its capacity")));
+}
+
+#[test]
+fn bad_input_is_named() {
+    assert!(matches!(Lattice::new(&[]), Err(Error::Malformed(_))));
+    assert!(matches!(Lattice::wrapped(&[2, 2], &[true]), Err(Error::Malformed(_))));
+    assert_eq!(Lattice::new(&[usize::MAX, 2]).unwrap_err(), Error::TooLarge);
+    for sizes in [[0, 5], [5, 0]] {
+        let mut empty = Lattice::wrapped(&sizes, &[true, true]).unwrap();
+        empty.add_offset(&[1, 1], |_, _| 1).unwrap();
+        assert_eq!(empty.max_flow().unwrap().value(), 0);
+    }
+
+    let mut lattice = row(5);
+    assert!(matches!(lattice.add_offset(&[0, 1], |_, _| 1), Err(Error::Malformed(_))));
+    let edge = LatticeEdge::Step { from: 1, offset: 1 };
+    assert_eq!(lattice.add_offset(&[-1], |_, _| -1), Err(Error::BadCapacity(edge)));
+    assert_eq!(lattice.set_node_capacities(|node| 1 - node as i8), Err(Error::BadNodeCapacity(2)));
+    assert_eq!(lattice.add_offset(&[isize::MIN], |_, _| 1), Ok(1));
+    assert_eq!(lattice.max_flow().unwrap().value(), 5);
+    lattice.set_options(Options::default().algorithm(Algorithm::Hungarian));
+    assert_eq!(lattice.max_flow().unwrap_err(), Error::Inapplicable(Algorithm::Hungarian));
+}
+
+#[test]
+fn building_and_solving_watch_the_deadline() {
+    let mut lattice = Lattice::new(&[600, 600]).unwrap();
+    lattice.set_options(Options::default().deadline(Instant::now()));
+    assert_eq!(lattice.add_offset(&[0, 1], |_, _| 1), Err(Error::TimedOut));
+    assert_eq!(lattice.max_flow().unwrap_err(), Error::TimedOut);
+}
