@@ -31,6 +31,8 @@ mod plan;
 mod problem;
 mod program;
 mod rules;
+#[allow(dead_code, unused_imports)]
+mod search;
 mod select;
 mod sides;
 mod solve;
