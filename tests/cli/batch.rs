@@ -79,7 +79,7 @@ fn names_stay_text_in_every_format() {
             && !page.contains("src=")
             && page.matches("<svg").count() == 4
     );
-    assert!(page.find("set/none.TOML") < page.find("set/a/z.toml"));
+    assert!(page.find("set/none.TOML").unwrap() < page.find("set/a/z.toml").unwrap());
 }
 
 #[test]

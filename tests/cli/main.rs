@@ -11,6 +11,8 @@ mod log;
 mod outputs;
 mod sandbox;
 mod solve;
+mod stopping;
 mod stored;
 mod tables;
 mod verify;
+mod warnings;

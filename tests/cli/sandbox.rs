@@ -47,7 +47,10 @@ impl Sandbox {
             .unwrap()
             .flatten()
             .map(|entry| format!("configs/examples/{}", entry.file_name().display()));
-        names.filter(|name| name.ends_with(".toml") && !name.ends_with("/guards.toml")).collect()
+        let problems: Vec<String> =
+            names.filter(|name| name.ends_with(".toml") && !name.ends_with("/guards.toml")).collect();
+        assert!(problems.len() > 20);
+        problems
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

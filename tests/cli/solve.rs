@@ -77,7 +77,7 @@ fn a_search_that_runs_out_of_time_gives_an_answer_and_a_bound() {
             .exits(4)
             .json();
         assert_eq!(result["status"], "limit");
-        assert!(result["value"].as_u64().unwrap_or(0) < result["bound"].as_u64().unwrap());
+        assert!((1..result["bound"].as_u64().unwrap()).contains(&result["value"].as_u64().unwrap()));
     }
     let proved = sandbox.feed("solve - --variant kings --format json", "...\n...\n...").json();
     assert_eq!((&proved["value"], &proved["certificate"]["type"]), (&json!(4), &json!("search")));

@@ -15,6 +15,7 @@ fn every_examples_result_is_verified_and_refused_once_spoiled() {
             .into_iter()
             .find(|field| result[field].is_array())
         else {
+            assert_eq!(result["status"], "infeasible", "{example}");
             continue;
         };
         let mut bare = json!({ field: result[field] });
@@ -83,4 +84,52 @@ fn a_segment_with_another_familys_step_is_refused() {
     let answer = |step| format!(r#"{{"segments": [{{"family": 0, "start": [0, 0], "step": {step}}}]}}"#);
     sandbox.feed("verify a.toml -", answer("[0, 1]")).exits(0);
     sandbox.feed("verify a.toml -", answer("[1, 0]")).fails(1, &["does not have the step"]);
+}
+
+#[test]
+fn every_false_claim_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "Name,Mon,Tue,Wed\nAda,.,.,~\nBen,.,~,~\nCy,~,~,.\nDi,~,~,.\n");
+    let result = sandbox.run("solve a.csv --explain --format json").exits(0).json();
+    let verify = |result: &Value| sandbox.feed("verify a.csv -", result.to_string());
+    assert_eq!(verify(&result).exits(0).err, "");
+    for (pointer, lie, words) in [
+        ("/kind", json!("cut"), "`kind`"),
+        ("/status", json!("error"), "reports an error"),
+        ("/status", json!("unbounded"), "not proved"),
+        ("/value", json!(4), "`value`"),
+        ("/bound", json!(4), "`bound`"),
+        ("/count", json!(4), "count of 4"),
+        ("/always", json!([[0, 1], [1, 0], [2, 2]]), "`always` wrongly holds the cell [2, 2]"),
+        ("/never", json!([]), "`never` lacks the cell [0, 0]"),
+        ("/unique", json!(true), "several optima"),
+        ("/labels/rows/0", json!("Eve"), "`labels`"),
+        ("/certificate/segments/0/length", json!(9), "the length 9"),
+    ] {
+        let mut spoiled = result.clone();
+        *spoiled.pointer_mut(pointer).unwrap() = lie;
+        verify(&spoiled).fails(1, &[words]);
+    }
+
+    let mut none = sandbox.write("b.txt", "RR").run("solve b.txt --format json").exits(3).json();
+    assert_eq!(sandbox.feed("verify b.txt -", none.to_string()).exits(0).err, "");
+    none["value"] = json!(2);
+    sandbox.feed("verify b.txt -", none.to_string()).fails(1, &["and yet describes an answer"]);
+
+    sandbox.write("a.max", "p max 2 1\nn 1 s\nn 2 t\na 1 2 4\n");
+    let flow = sandbox.run("solve a.max --format json").json();
+    for (pointer, lie) in
+        [("/kind", json!("matching")), ("/count", json!(2)), ("/certificate/type", json!("cover"))]
+    {
+        let mut spoiled = flow.clone();
+        *spoiled.pointer_mut(pointer).unwrap() = lie;
+        sandbox.feed("verify a.max -", spoiled.to_string()).exits(1);
+    }
+}
+
+#[test]
+fn what_was_not_checked_is_named() {
+    let claim = json!({ "cells": [[0, 0]], "pairs": [], "reason": "luck", "prize": 1, "name": "mine" });
+    let run = Sandbox::new().write("a.txt", ".").feed("verify a.txt -", claim.to_string()).exits(0);
+    assert_eq!(run.err, "note: not checked: `pairs`, `prize`, `reason`\n");
 }

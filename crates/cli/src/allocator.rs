@@ -9,7 +9,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::error::Exit;
+use gridflow::Exit;
 
 const HUGE_PAGE: usize = 2 << 20;
 const PAGE: usize = 4 << 10;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use gridflow_reduce::{Method, Options, flow};
+use gridflow::{Method, Options, flow};
 
-use crate::reading_flags::ReadingFlags;
+use super::reading_flags::ReadingFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,6 +89,9 @@ pub(crate) struct Source {
     /// The rules for a bare board: a built-in variant, or a path that ends in .toml [default: rooks]
     #[arg(long)]
     pub(crate) variant: Option<String>,
+    /// Make any warning about the files an error
+    #[arg(long)]
+    pub(crate) strict: bool,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -161,6 +164,9 @@ pub(crate) struct Batch {
     /// Solve only the Kth of every N files, with K from 1
     #[arg(long, value_name = "K/N", value_parser = shard)]
     pub(crate) shard: Option<(u64, u64)>,
+    /// Make any warning about a problem's files its error
+    #[arg(long)]
+    pub(crate) strict: bool,
     #[command(flatten)]
     pub(crate) solving: Solving,
 }
@@ -284,10 +290,10 @@ pub(crate) enum BoardFormat {
 }
 
 impl Solving {
-    /// The options for a problem whose clock began at `started`.
-    pub(crate) fn options(self, started: Instant) -> Options {
+    /// The options for a problem whose clock starts now.
+    pub(crate) fn options(self) -> Options {
         let mut options = Options::default();
-        options.deadline = self.time_limit.map(|limit| started + limit);
+        options.deadline = self.time_limit.map(|limit| Instant::now() + limit);
         options.method = match self.algorithm {
             Algorithm::Auto => Method::Flow(flow::Algorithm::Auto),
             Algorithm::Dinic => Method::Flow(flow::Algorithm::Dinic),

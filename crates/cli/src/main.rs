@@ -1,5 +1,8 @@
 //! The `gridflow` command.
 
+#[path = "cli.rs"]
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    gridflow::run()
+    cli::run(std::env::args_os()).into()
 }

@@ -3,8 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::formats::reading::{decimal_mark, delimiter};
-use crate::{Format, Reading};
+use gridflow::{Format, Reading};
 
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Reading files (detected unless stated)")]
@@ -28,10 +27,10 @@ pub(crate) struct ReadingFlags {
     #[arg(long, value_name = "BOOL")]
     row_labels: Option<bool>,
     /// What parts a table's cells: one character, or `tab`
-    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    #[arg(long, value_name = "CHAR", value_parser = Reading::parse_delimiter)]
     delimiter: Option<u8>,
     /// A table's decimal mark: `.` or `,`
-    #[arg(long, value_name = "CHAR", value_parser = decimal_mark)]
+    #[arg(long, value_name = "CHAR", value_parser = Reading::parse_decimal_mark)]
     decimal_mark: Option<char>,
     /// Read an image's dark pixels as `.` and its light ones as `#`
     #[arg(long)]

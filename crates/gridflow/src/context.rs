@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
@@ -14,13 +15,13 @@ pub(crate) struct Context {
     pub(crate) loader: Arc<dyn Loader>,
     /// Every loop over a file's rows, cells or arcs calls its `tick`.
     pub(crate) watch: Watch,
+    pub(crate) started: Instant,
     /// The files that were read.
     pub(crate) paths: Vec<PathBuf>,
     /// Changes if any of the files does. Batch logs store it, so the way it is computed is part of their format.
     pub(crate) fingerprint: u128,
     pub(crate) warnings: RefCell<Vec<Warning>>,
     /// How each table was read, in one line, for the text output.
-    #[allow(dead_code, reason = "no table reports its reading yet")]
     pub(crate) readings: RefCell<Vec<String>>,
 }
 
@@ -29,6 +30,7 @@ impl Default for Context {
         Context {
             loader: Arc::new(Disk),
             watch: Watch::default(),
+            started: Instant::now(),
             paths: Vec::new(),
             fingerprint: 0,
             warnings: RefCell::default(),
@@ -39,7 +41,6 @@ impl Default for Context {
 
 impl Context {
     /// Records a doubtful reading, worded and placed as the error that `--strict` makes of it.
-    #[allow(dead_code, reason = "no reader warns yet")]
     pub(crate) fn warn(&self, doubt: Error) {
         self.warnings.borrow_mut().push(Warning::new(doubt));
     }

@@ -59,6 +59,7 @@ struct Details {
     cure: Option<String>,
     file: Option<String>,
     quote: Option<Quote>,
+    is_broken_pipe: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,19 +76,28 @@ struct Quote {
 const LONGEST_QUOTE: usize = 1 << 14;
 
 impl Error {
-    pub(crate) fn new(cause: impl Display) -> Error {
+    /// An error of bad input, with this message.
+    pub fn new(cause: impl Display) -> Error {
         Error(Box::new(Details {
             exit: Exit::BadInput,
             cause: cause.to_string(),
             cure: None,
             file: None,
             quote: None,
+            is_broken_pipe: false,
         }))
     }
 
-    /// Standard output was closed by its reader, which is no fault and gets no message.
-    pub(crate) fn closed_pipe() -> Error {
-        Error::new("").with_exit(Exit::Success)
+    /// `reduce` has given something that is newer than this crate.
+    pub(crate) fn unsupported(what: &str) -> Error {
+        Error::new(format!("{what} cannot be written"))
+            .cure("use the versions of `gridflow` and `gridflow-reduce` that were released together")
+            .with_exit(Exit::Bug)
+    }
+
+    /// Whether the reader of the output has closed it, which is seldom worth a message.
+    pub fn is_broken_pipe(&self) -> bool {
+        self.0.is_broken_pipe
     }
 
     /// The deadline has passed, or the user has interrupted.
@@ -95,18 +105,26 @@ impl Error {
         Error::new("the time ran out").cure("raise `--time-limit`").with_exit(Exit::TimeLimit)
     }
 
+    pub(crate) fn reworded(mut self, cause: impl Display) -> Error {
+        self.0.cause = cause.to_string();
+        self
+    }
+
     pub(crate) fn with_exit(mut self, exit: Exit) -> Error {
         self.0.exit = exit;
         self
     }
 
-    pub(crate) fn cure(mut self, cure: impl Display) -> Error {
+    /// Says what to do about it.
+    #[must_use]
+    pub fn cure(mut self, cure: impl Display) -> Error {
         self.0.cure = Some(cure.to_string());
         self
     }
 
     /// Names the file, unless one is named already.
-    pub(crate) fn in_file(mut self, file: impl Display) -> Error {
+    #[must_use]
+    pub fn in_file(mut self, file: impl Display) -> Error {
         self.0.file.get_or_insert_with(|| file.to_string());
         self
     }
@@ -246,10 +264,11 @@ impl Display for Error {
 
 impl From<gridflow_reduce::Error> for Error {
     fn from(error: gridflow_reduce::Error) -> Self {
-        use gridflow_reduce::Error::{CheckFailed, Invalid, OutOfMemory, Overflow, TooLarge};
+        use gridflow_reduce::Error::{CheckFailed, Invalid, OutOfMemory, Overflow, TimedOut, TooLarge};
         let plain = Error::new(&error);
         match error {
             Invalid { cure, .. } => plain.cure(cure),
+            TimedOut => Error::stopped(),
             Overflow => plain.cure("use smaller numbers, or fewer decimal places"),
             TooLarge | OutOfMemory => plain.cure("split the problem into smaller ones"),
             CheckFailed(_) => plain
@@ -278,14 +297,12 @@ impl From<std::collections::TryReserveError> for Error {
     }
 }
 
-/// For writes to standard output. Reads and other writes name their file instead.
+/// For writes. A read names its file instead.
 impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        if error.kind() == std::io::ErrorKind::BrokenPipe {
-            Error::closed_pipe()
-        } else {
-            Error::new(format!("cannot write the output: {error}"))
-        }
+    fn from(cause: std::io::Error) -> Self {
+        let mut error = Error::new(format!("cannot write the output: {cause}"));
+        error.0.is_broken_pipe = cause.kind() == std::io::ErrorKind::BrokenPipe;
+        error
     }
 }
 

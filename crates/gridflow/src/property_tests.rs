@@ -2,13 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::config::Config;
-use crate::context::Context;
-use crate::formats::file::File;
-use crate::formats::reading::Reading;
-use crate::formats::text::Text;
-use crate::formats::{drawn, judge};
-use crate::load::{Subject, load};
+use crate::{Exit, Instance, Opener, Reading, Variant};
 
 const SAMPLES: &[(&str, &[u8])] = &[
     ("a.txt", "3 4\n.X..\n. ~ R .\n..#.\n0\n".as_bytes()),
@@ -63,12 +57,9 @@ fn damaged(rng: &mut Rng, sample: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn read(name: &str, bytes: &[u8], drop_zeros: bool) -> Option<Subject> {
-    let file = File::read(name.as_ref(), bytes, 0, &mut Context::default());
-    match file.and_then(|file| {
-        load(file, None, &Reading { drop_zeros, ..Reading::default() }, &mut Context::default())
-    }) {
-        Ok(loaded) => loaded.map(|loaded| loaded.subject),
+fn read(name: &str, bytes: &[u8], drop_zeros: bool) -> Option<Instance> {
+    match Opener::new().reading(Reading { drop_zeros, ..Reading::default() }).read(name, bytes) {
+        Ok(instance) => Some(instance),
         Err(error) => {
             let shown = anstream::adapter::strip_str(&error.render()).to_string();
             assert!(shown.starts_with("error: ") && !shown.contains(['\u{1b}', '\u{202e}']), "{shown}");
@@ -92,24 +83,18 @@ fn damaged_files_are_read_or_refused() {
 #[test]
 fn damaged_streams_and_drawn_answers_are_read_or_refused() {
     let mut rng = Rng::with_seed(2);
-    let problems = ["rooks", "dominoes", "rectangles"].map(|variant| {
-        match read("a.toml", format!("variant = '{variant}'\nsize = [2, 3]").as_bytes(), false) {
-            Some(Subject::Board(problem)) => problem,
-            _ => panic!("{variant}"),
-        }
-    });
-    let (rooks, mut boards, mut answers) = (Config::of_variant(None, &mut Context::default()).unwrap(), 0, 0);
+    let problems = ["rooks", "dominoes", "rectangles"]
+        .map(|variant| Instance::from_toml(&format!("variant = '{variant}'\nsize = [2, 3]")).unwrap());
+    let (mut boards, mut answers) = (0, 0);
     for round in 0..6000 {
-        let Ok(stream) = Text::decode("a".into(), damaged(&mut rng, b"2\n2\n.X\n..\n1 3\n.~.\n0\n"), None)
-        else {
-            continue;
-        };
-        let Ok(drawing) = Text::decode("a".into(), damaged(&mut rng, b"title\n\n< > ^\na a v\n"), None)
-        else {
-            continue;
-        };
-        _ = judge::read(&stream.into(), true, |drawing| rooks.problem(drawing).map(|_| boards += 1));
-        answers += usize::from(drawn::read(&drawing, &problems[round % 3]).is_ok());
+        let stream = damaged(&mut rng, b"2\n2\n.X\n..\n1 3\n.~.\n0\n");
+        _ = Variant::default().on_each("a", &stream[..], true, |_| {
+            boards += 1;
+            Ok(())
+        });
+        let drawing = damaged(&mut rng, b"title\n\n< > ^\na a v\n");
+        let verdict = problems[round % 3].verify_stream("a", &drawing[..], &Default::default());
+        answers += usize::from(verdict.err().is_none_or(|error| error.exit() == Exit::Refused));
     }
     assert!(boards > 100 && answers > 100);
 }
@@ -135,7 +120,8 @@ fn any_layout_of_a_board_gives_the_same_cells() {
                 .flat_map(|unit| if order == 1 { unit.to_le_bytes() } else { unit.to_be_bytes() })
                 .collect(),
         };
-        let Some(Subject::Board(problem)) = read("a.txt", &bytes, false) else { panic!("{bytes:?}") };
+        let instance = read("a.txt", &bytes, false).unwrap_or_else(|| panic!("{bytes:?}"));
+        let problem = instance.problem().unwrap();
         assert_eq!(problem.board().columns() as usize, columns);
         assert!(problem.board().cells().map(|cell| &problem.board().tile(cell).symbol).eq(&cells));
     }

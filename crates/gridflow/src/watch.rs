@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::time::Instant;
 
+use gridflow_reduce::{Monitor, Options};
+
 use crate::error::{Error, Result};
 
 /// The units of work between two looks at the clock. Less work than this is never stopped.
@@ -12,10 +14,15 @@ const STRIDE: usize = 1 << 16;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watch {
     deadline: Option<Instant>,
+    monitor: Option<&'static Monitor>,
     work: Cell<usize>,
 }
 
 impl Watch {
+    pub(crate) fn new(options: &Options) -> Watch {
+        Watch { deadline: options.deadline, monitor: options.monitor, work: Cell::new(0) }
+    }
+
     /// Counts `work` cells, bytes or arcs as done, and fails with [`Error::stopped`] once it is time to stop.
     ///
     /// It costs an addition and a comparison, so once for each row or line is never too often.
@@ -28,7 +35,9 @@ impl Watch {
     #[cold]
     fn look(&self) -> Result<()> {
         self.work.set(0);
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.monitor.is_some_and(Monitor::is_interrupted)
+        {
             return Err(Error::stopped());
         }
         Ok(())

@@ -3,14 +3,30 @@
 //! Rows are formatted by the workers. Formats that begin with totals wait in temporary files, not in memory.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Stdout, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
+use super::event::Event;
+use super::fields::{Fields, Totals};
 use super::html;
-use crate::arguments::BatchFormat;
-use crate::error::{Error, Exit, Result, printable};
-use crate::render::text::conclusion;
-use crate::render::{counted, markup};
-use crate::report::{Report, Status};
+use crate::error::{Error, Exit, Result};
+use crate::report::record::Record;
+
+/// How the results of a batch are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A table for people.
+    #[default]
+    Table,
+    /// One result to a line, as JSON.
+    Jsonl,
+    /// CSV with a header.
+    Csv,
+    /// JUnit XML, for continuous integration.
+    Junit,
+    /// One self-contained page.
+    Html,
+}
 
 /// One result, ready to print.
 pub(super) struct Row {
@@ -21,119 +37,25 @@ pub(super) struct Row {
     text: String,
     /// For HTML.
     picture: Option<String>,
-}
-
-/// The fields that the formats for people show.
-pub(super) struct Fields<'a> {
-    pub(super) exit: Exit,
-    pub(super) file: &'a str,
-    pub(super) name: &'a str,
-    pub(super) kind: &'a str,
-    pub(super) status: &'static str,
-    pub(super) value: String,
-    pub(super) expect: &'a str,
-    /// Why it did not pass; empty if it did.
-    pub(super) message: String,
-}
-
-pub(super) fn verdict_word(exit: Exit) -> &'static str {
-    ["ok", "FAILED", "ERROR", "NO OPTIMUM", "LIMIT", "BUG"][exit as usize]
-}
-
-impl<'a> Fields<'a> {
-    fn new(report: &'a Report) -> Self {
-        let codes =
-            [Exit::Success, Exit::Refused, Exit::BadInput, Exit::NoOptimum, Exit::TimeLimit, Exit::Bug];
-        let unstated =
-            || if report.status == Status::Error { Exit::BadInput } else { report.verdict(None).0 };
-        let exit =
-            report.exit.and_then(|code| codes.get(usize::from(code)).copied()).unwrap_or_else(unstated);
-        let expect = report.expect.as_ref().map_or("", |json| json.get().trim_matches('"'));
-        let message = match exit {
-            Exit::Success => String::new(),
-            Exit::Refused => format!("expected {expect}, but the result is {}", report.outcome()),
-            _ => report.error.clone().unwrap_or_else(|| conclusion(report)),
-        };
-        let (file, kind) =
-            (report.file.as_deref().unwrap_or_default(), report.kind.as_deref().unwrap_or_default());
-        let value = report.value.map(|value| value.0.to_string()).unwrap_or_default();
-        Fields { exit, file, name: &report.name, kind, status: report.status.word(), value, expect, message }
-    }
-
-    fn table(&self) -> String {
-        let message = if self.message.is_empty() {
-            String::new()
-        } else {
-            format!("{:12}{}\n", "", printable(&self.message))
-        };
-        let (verdict, kind, file) = (verdict_word(self.exit), printable(self.kind), printable(self.file));
-        format!("{verdict:<12}{kind:<15}{:<11}{:>12}  {file}\n{message}", self.status, self.value)
-    }
-
-    fn csv(&self, report: &Report) -> String {
-        // A spreadsheet would run text that begins like a formula.
-        let word = |text: &str| {
-            format!(
-                "{}{}",
-                if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" },
-                printable(text)
-            )
-        };
-        let expect = if self.expect.parse::<gridflow_reduce::Number>().is_ok() {
-            self.expect.to_owned()
-        } else {
-            word(self.expect)
-        };
-        let (bound, count) =
-            (report.bound.map(|bound| bound.0.to_string()), report.count.map(|count| count.to_string()));
-        let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-        _ = writer.write_record([
-            word(self.file),
-            word(self.name),
-            word(self.kind),
-            self.status.to_owned(),
-            self.value.clone(),
-            bound.unwrap_or_default(),
-            count.unwrap_or_default(),
-            expect,
-            (self.exit as u8).to_string(),
-            word(&self.message),
-        ]);
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
-    }
-
-    fn junit(&self) -> String {
-        let opening = format!(
-            "    <testcase name=\"{}\" classname=\"{1}\" file=\"{1}\"",
-            markup(self.name),
-            markup(self.file)
-        );
-        let element = match self.exit {
-            Exit::Success => return format!("{opening}/>\n"),
-            Exit::BadInput | Exit::Bug => "error",
-            _ => "failure",
-        };
-        format!(
-            "{opening}>\n      <{element} type=\"{}\" message=\"{}\"/>\n    </testcase>\n",
-            self.status,
-            markup(&self.message)
-        )
-    }
+    /// Each starts with the problem's file.
+    warnings: Vec<String>,
 }
 
 impl Row {
-    pub(super) fn new(format: BatchFormat, report: &Report, line: String) -> Row {
-        let fields = Fields::new(report);
+    pub(super) fn new(format: Format, record: &Record, line: String) -> Row {
+        let fields = Fields::new(record);
         let text = match format {
-            BatchFormat::Table => fields.table(),
-            BatchFormat::Jsonl => String::new(),
-            BatchFormat::Csv => fields.csv(report),
-            BatchFormat::Junit => fields.junit(),
-            BatchFormat::Html => html::cells(&fields),
+            Format::Table => fields.table(),
+            Format::Jsonl => String::new(),
+            Format::Csv => fields.csv(record),
+            Format::Junit => fields.junit(),
+            Format::Html => html::cells(&fields),
         };
-        let picture =
-            (format == BatchFormat::Html).then(|| crate::render::picture::thumbnail(report)).flatten();
-        Row { exit: fields.exit, line, text, picture }
+        let picture = (format == Format::Html).then(|| crate::render::picture::thumbnail(record)).flatten();
+        let placed = |text: &String| {
+            if text.starts_with(fields.file) { text.clone() } else { format!("{}: {text}", fields.file) }
+        };
+        Row { exit: fields.exit, line, text, picture, warnings: fields.warnings.iter().map(placed).collect() }
     }
 
     /// The memory that it takes.
@@ -141,39 +63,14 @@ impl Row {
         size_of::<Row>()
             + self.line.capacity()
             + self.text.capacity()
+            + self.warnings.iter().map(String::capacity).sum::<usize>()
             + self.picture.as_ref().map_or(0, String::capacity)
     }
 }
 
-/// The number of results with each exit code.
-#[derive(Default)]
-pub(super) struct Totals([u64; 6]);
-
-impl Totals {
-    pub(super) fn of(&self, exit: Exit) -> u64 {
-        self.0[exit as usize]
-    }
-
-    pub(super) fn all(&self) -> u64 {
-        self.0.iter().sum()
-    }
-
-    pub(super) fn summary(&self) -> String {
-        let words = ["ok", "failed", "with bad input", "without an optimum", "out of time", "hit a bug"];
-        let parts: Vec<String> = self
-            .0
-            .iter()
-            .zip(words)
-            .filter(|(count, word)| **count > 0 || *word == "ok")
-            .map(|(count, word)| format!("{count} {word}"))
-            .collect();
-        format!("{}: {}", counted(self.all(), "problem"), parts.join(", "))
-    }
-}
-
-pub(super) struct Printer {
-    format: BatchFormat,
-    out: BufWriter<Stdout>,
+pub(super) struct Printer<'a> {
+    format: Format,
+    out: &'a mut (dyn Write + Send),
     /// Rows that wait for the totals: for HTML the failures and then the rest, and for JUnit all.
     spools: Vec<BufWriter<File>>,
     totals: Totals,
@@ -185,39 +82,40 @@ fn no_spool(error: io::Error) -> Error {
         .cure("make room, or point TMPDIR at another folder")
 }
 
-impl Printer {
-    pub(super) fn new(format: BatchFormat) -> Result<Printer> {
-        let count = usize::from(format == BatchFormat::Junit) + 2 * usize::from(format == BatchFormat::Html);
+impl<'a> Printer<'a> {
+    pub(super) fn new(format: Format, out: &'a mut (dyn Write + Send)) -> Result<Self> {
+        let count = match format {
+            Format::Table | Format::Jsonl | Format::Csv => 0,
+            Format::Junit => 1,
+            Format::Html => 2,
+        };
         let spools = (0..count)
             .map(|_| tempfile::tempfile().map(BufWriter::new))
             .collect::<io::Result<_>>()
             .map_err(no_spool)?;
-        Ok(Printer {
-            format,
-            out: BufWriter::with_capacity(1 << 16, io::stdout()),
-            spools,
-            totals: Totals::default(),
-            exit: Exit::Success,
-        })
+        Ok(Printer { format, out, spools, totals: Totals::default(), exit: Exit::Success })
     }
 
-    pub(super) fn push(&mut self, row: Row) -> Result<()> {
+    pub(super) fn push(&mut self, row: Row, tell: &dyn Fn(Event)) -> Result<()> {
+        for warning in row.warnings {
+            tell(Event::warning(warning));
+        }
         let is_first = self.totals.all() == 0;
         self.totals.0[row.exit as usize] += 1;
         self.exit = self.exit.and(row.exit);
         match self.format {
-            BatchFormat::Table if is_first => write!(
+            Format::Table if is_first => write!(
                 self.out,
                 "{:<12}{:<15}{:<11}{:>12}  file\n{}",
                 "result", "kind", "status", "value", row.text
             )?,
-            BatchFormat::Csv if is_first => {
+            Format::Csv if is_first => {
                 write!(self.out, "file,name,kind,status,value,bound,count,expect,exit,message\n{}", row.text)?
             }
-            BatchFormat::Table | BatchFormat::Csv => self.out.write_all(row.text.as_bytes())?,
-            BatchFormat::Jsonl => self.out.write_all(row.line.as_bytes())?,
-            BatchFormat::Junit => self.spools[0].write_all(row.text.as_bytes()).map_err(no_spool)?,
-            BatchFormat::Html => {
+            Format::Table | Format::Csv => self.out.write_all(row.text.as_bytes())?,
+            Format::Jsonl => self.out.write_all(row.line.as_bytes())?,
+            Format::Junit => self.spools[0].write_all(row.text.as_bytes()).map_err(no_spool)?,
+            Format::Html => {
                 let (passed, passes) = (row.exit == Exit::Success, self.totals.of(Exit::Success));
                 let place = if passed { passes } else { self.totals.all() - passes };
                 html::row(&mut self.spools[usize::from(passed)], place, &row.text, row.picture.as_deref())
@@ -225,10 +123,6 @@ impl Printer {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn flush(&mut self) -> Result<()> {
-        Ok(self.out.flush()?)
     }
 
     /// Returns the batch's exit code, or `None` if there was no result.
@@ -246,9 +140,9 @@ impl Printer {
         let mut spools =
             self.spools.into_iter().map(rewound).collect::<io::Result<Vec<_>>>().map_err(no_spool)?;
         match self.format {
-            BatchFormat::Table => writeln!(self.out, "\n{}", totals.summary())?,
-            BatchFormat::Jsonl | BatchFormat::Csv => {}
-            BatchFormat::Junit => {
+            Format::Table => writeln!(self.out, "\n{}", totals.summary())?,
+            Format::Jsonl | Format::Csv => {}
+            Format::Junit => {
                 let errors = totals.of(Exit::BadInput) + totals.of(Exit::Bug);
                 let counts = format!(
                     "name=\"gridflow\" tests=\"{}\" failures=\"{}\" errors=\"{errors}\"",
@@ -262,7 +156,7 @@ impl Printer {
                 io::copy(&mut spools[0], &mut self.out)?;
                 writeln!(self.out, "  </testsuite>\n</testsuites>")?;
             }
-            BatchFormat::Html => html::page(&mut self.out, totals, &mut spools)?,
+            Format::Html => html::page(&mut self.out, totals, &mut spools)?,
         }
         self.out.flush()?;
         Ok(Some(self.exit))

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 
-use super::formats::{Fields, Totals, verdict_word};
+use super::fields::{Fields, Totals, verdict_word};
 use crate::error::Exit;
 use crate::render::markup;
 
@@ -25,9 +25,11 @@ svg{max-width:9rem;max-height:7rem;width:auto;height:auto}";
 pub(super) fn cells(fields: &Fields) -> String {
     let class = if fields.exit == Exit::Success { "good" } else { "bad" };
     let [name, file, kind, message] = [fields.name, fields.file, fields.kind, &fields.message].map(markup);
+    let warnings: String =
+        fields.warnings.iter().map(|text| format!("<small>Warning: {}</small>", markup(text))).collect();
     let value = if fields.value.is_empty() { fields.status } else { &fields.value };
     format!(
-        "<td class=\"{class}\">{}</td><td>{name}<small>{file}</small>{message}</td><td>{kind}</td><td>{value}</td>",
+        "<td class=\"{class}\">{}</td><td>{name}<small>{file}</small>{message}{warnings}</td><td>{kind}</td><td>{value}</td>",
         verdict_word(fields.exit)
     )
 }

@@ -3,7 +3,7 @@
 //! Results are appended as they come. Beside the log a second copy grows in path order, with the results that
 //! were kept from an earlier run; when the batch is whole, that copy replaces the log in one step.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,9 +12,10 @@ use std::sync::{Mutex, PoisonError};
 use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::event::Event;
 use crate::error::{Error, Result};
 use crate::formats::file::path_text;
-use crate::report::Report;
+use crate::report::record::Record;
 
 /// Where a line is in its file, without its newline.
 #[derive(Clone, Copy)]
@@ -48,17 +49,17 @@ pub(super) fn scan(
             Extent { offset: offset + (line.len() - text.len()) as u64, length: text.trim_ascii_end().len() };
         let parsed = std::str::from_utf8(text)
             .map_err(|error| error.to_string())
-            .and_then(|json| Report::parse(json).map_err(|error| error.to_string()));
+            .and_then(|json| Record::parse(json).map_err(|error| error.to_string()));
         // A crash can also leave the unwritten end of a file as zeros.
         let start = br#"{"format":1,"#;
         let is_torn = !line.ends_with(b"\n")
             && (text.iter().zip(start).all(|(a, b)| a == b || *a == 0) || offset > 0)
             && serde_json::from_slice::<IgnoredAny>(text).is_err();
-        match parsed.and_then(|report| {
-            let fingerprint = report.fingerprint.and_then(|digits| u128::from_str_radix(&digits, 16).ok());
-            report
+        match parsed.and_then(|record| {
+            let fingerprint = record.fingerprint.and_then(|digits| u128::from_str_radix(&digits, 16).ok());
+            record
                 .file
-                .filter(|_| report.format.is_some())
+                .filter(|_| record.format.is_some())
                 .map(|problem| (problem, fingerprint))
                 .ok_or_else(|| "it has no `format` and `file`".into())
         }) {
@@ -108,7 +109,7 @@ pub(super) struct Ordered {
 }
 
 impl Log {
-    pub(super) fn open(path: &Path, resume: bool) -> Result<(Log, Ordered)> {
+    pub(super) fn open(path: &Path, resume: bool, tell: &dyn Fn(Event)) -> Result<(Log, Ordered)> {
         let unusable = |error: io::Error| {
             Error::new(format!("cannot use the log `{}`: {error}", path.display()))
                 .cure("check the folder and its permissions")
@@ -123,15 +124,27 @@ impl Log {
             let cure = "end its name in `.jsonl`; for another format, use `--format` and `> FILE`";
             return Err(Error::new("`--out` writes a log, which is always JSON lines").cure(cure));
         }
-        let mut file =
-            OpenOptions::new().read(true).append(true).create(true).open(path).map_err(unusable)?;
+        // Not in append mode, in which Windows would not let a torn line be cut off.
+        let mut file = OpenOptions::new()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .map_err(unusable)?;
         let busy = || {
             Error::new(format!("another run is writing `{}`", path.display()))
                 .cure("wait for it, or give each run a log of its own")
         };
-        file.try_lock().map_err(|error| {
-            if let std::fs::TryLockError::Error(error) = error { unusable(error) } else { busy() }
-        })?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Err(busy()),
+            // The file systems of clusters often have no locks.
+            Err(TryLockError::Error(error)) => tell(Event::warning(format!(
+                "cannot lock the log `{}`: {error}; make sure that no other run writes it",
+                path.display()
+            ))),
+        }
         // A run that has just finished may have replaced the file that was opened.
         if !is_same_file(&file, path).map_err(unusable)? {
             return Err(busy());
@@ -148,6 +161,7 @@ impl Log {
         torn.map_or(Ok(()), |start| file.set_len(start)).map_err(unusable)?;
         let length = file.metadata().map_err(unusable)?.len();
         if length > 0 && (Extent { offset: length - 1, length: 1 }).read(&file).map_err(unusable)? != "\n" {
+            // Reading the last byte has left the position at the end.
             file.write_all(b"\n").map_err(unusable)?;
         }
         earlier.sort_unstable_by_key(|entry| (entry.key, std::cmp::Reverse(entry.extent.offset)));
@@ -193,7 +207,7 @@ impl Log {
     }
 
     /// Replaces the log. Earlier results for files that this run did not come to are kept, at the end.
-    pub(super) fn finish(&self, mut ordered: Ordered) -> Result<()> {
+    pub(super) fn finish(&self, mut ordered: Ordered, tell: &dyn Fn(Event)) -> Result<()> {
         let mut others: Vec<Extent> = self
             .earlier
             .iter()
@@ -203,9 +217,7 @@ impl Log {
         others.sort_unstable_by_key(|extent| extent.offset);
         if !others.is_empty() {
             let count = crate::render::counted(others.len() as u64, "result");
-            crate::render::note(&format!(
-                "the log also keeps {count} for paths that this run did not come to"
-            ));
+            tell(Event::note(format!("the log also keeps {count} for paths that this run did not come to")));
         }
         let file = self.locked();
         let replace = || {

@@ -1,21 +1,21 @@
-//! `gridflow report`: the logs of several runs or shards as one.
+//! The logs of several runs or shards as one.
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::formats::{Printer, Row};
+use super::event::Event;
+use super::formats::{Format, Printer, Row};
 use super::log::{self, Extent};
+use super::one;
 use super::walk::{Found, Walk};
-use super::{line_of, one};
-use crate::arguments::Merge;
-use crate::context::Context;
 use crate::error::{Error, Exit, Result};
 use crate::formats::file::path_text;
-use crate::render::{self, counted};
-use crate::report::Report;
+use crate::opener::Opener;
+use crate::render::counted;
+use crate::report::record::Record;
 
 /// What will be reported for one file.
 struct Entry {
@@ -39,7 +39,7 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn new(path: &'a Path) -> io::Result<Self> {
+    fn new(path: &'a Path, stream: &mut dyn Read) -> io::Result<Self> {
         if path != Path::new("-")
             && let metadata = path.metadata()?
             && metadata.is_file()
@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
         }
         let mut copy = tempfile::tempfile()?;
         if path == Path::new("-") {
-            io::copy(&mut io::stdin(), &mut copy)?
+            io::copy(stream, &mut copy)?
         } else {
             io::copy(&mut File::open(path)?, &mut copy)?
         };
@@ -69,36 +69,48 @@ fn unreadable(path: &Path, error: &dyn std::fmt::Display) -> Error {
         .cure("check the path, and that no batch is still writing it")
 }
 
-pub(crate) fn run(arguments: &Merge) -> Result<Exit> {
-    let mut sources = arguments
-        .logs
-        .iter()
-        .map(|path| Source::new(path).map_err(|error| unreadable(path, &error)))
-        .collect::<Result<Vec<_>>>()?;
+/// Writes the logs of several runs or shards as one, with the newest result for each file. A log named `-` is
+/// read from `stream`. A problem below one of the folders `against` that has no result is reported as an error.
+///
+/// # Errors
+///
+/// If a log is damaged, all are empty, or `out` fails.
+pub fn merge(
+    logs: &[PathBuf],
+    stream: &mut dyn Read,
+    against: &[PathBuf],
+    format: Format,
+    out: &mut (dyn Write + Send),
+    tell: &dyn Fn(Event),
+) -> Result<Exit> {
+    let mut sources = Vec::new();
+    for path in logs {
+        sources.push(Source::new(path, stream).map_err(|error| unreadable(path, &error))?);
+    }
     sources.sort_by_key(|source| source.modified);
-    let mut newest = newest_results(&sources)?;
-    mark_missing(&mut newest, &arguments.against)?;
+    let mut newest = newest_results(&sources, tell)?;
+    mark_missing(&mut newest, against, tell)?;
     let mut entries: Vec<Entry> = newest.into_values().collect();
     entries.sort_unstable_by(|a, b| a.file.cmp(&b.file));
 
-    let mut printer = Printer::new(arguments.format)?;
+    let mut printer = Printer::new(format, out)?;
     for entry in entries {
-        let (report, line) = match entry.origin {
+        let (record, line) = match entry.origin {
             Origin::Logged(number, extent) => {
                 let source = &sources[number];
                 let line = extent.read(&source.open()?).map_err(|error| unreadable(source.path, &error))?;
-                (Report::parse(&line).map_err(|error| unreadable(source.path, &error))?, line + "\n")
+                (Record::parse(&line).map_err(|error| unreadable(source.path, &error))?, line + "\n")
             }
             Origin::Missing(path, why) => {
-                let report = one::failed(
+                let record = one::failed(
                     &Found { path, fault: None },
                     &Error::new(why).cure("run or resume its shard"),
                 );
-                let line = line_of(&report)?;
-                (report, line)
+                let line = record.line()?;
+                (record, line)
             }
         };
-        printer.push(Row::new(arguments.format, &report, line))?;
+        printer.push(Row::new(format, &record, line), tell)?;
     }
     printer.finish()?.ok_or_else(|| {
         Error::new("the logs hold no results").cure("write them with `gridflow batch --out FILE.jsonl`")
@@ -107,12 +119,11 @@ pub(crate) fn run(arguments: &Merge) -> Result<Exit> {
 
 /// The fingerprint of a problem as it is now. `None` is a variant.
 fn current_fingerprint(found: &Found) -> Result<Option<u128>> {
-    let mut context = Context::default();
-    Ok(one::load(found, &mut context)?.map(|_| context.fingerprint))
+    Ok(one::load(found, Opener::new())?.map(|instance| instance.about.fingerprint))
 }
 
 /// One result for each [`log::identity`]. `sources` are in the order of their age, the oldest first.
-fn newest_results(sources: &[Source]) -> Result<HashMap<u128, Entry>> {
+fn newest_results(sources: &[Source], tell: &dyn Fn(Event)) -> Result<HashMap<u128, Entry>> {
     let mut newest: HashMap<u128, Entry> = HashMap::new();
     for (number, source) in sources.iter().enumerate() {
         let torn = log::scan(&source.open()?, source.path, |file, fingerprint, extent| {
@@ -131,17 +142,17 @@ fn newest_results(sources: &[Source]) -> Result<HashMap<u128, Entry>> {
             }
         })?;
         if torn.is_some() {
-            render::note(&format!(
+            tell(Event::note(format!(
                 "the last line of `{}` is torn, and was left out; `batch --resume` finishes the log",
                 source.path.display()
-            ));
+            )));
         }
     }
     Ok(newest)
 }
 
 /// Makes an error of each problem below `roots` that has no result, or has changed since.
-fn mark_missing(entries: &mut HashMap<u128, Entry>, roots: &[PathBuf]) -> Result<()> {
+fn mark_missing(entries: &mut HashMap<u128, Entry>, roots: &[PathBuf], tell: &dyn Fn(Event)) -> Result<()> {
     let mut count = 0;
     for found in Walk::new(roots)? {
         let file = PathBuf::from(path_text(&found.path));
@@ -156,7 +167,7 @@ fn mark_missing(entries: &mut HashMap<u128, Entry>, roots: &[PathBuf]) -> Result
         count += 1;
     }
     if count > 0 {
-        render::note(&format!("the logs have no result for {}", counted(count, "problem")));
+        tell(Event::note(format!("the logs have no result for {}", counted(count, "problem"))));
     }
     Ok(())
 }

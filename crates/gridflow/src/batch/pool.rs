@@ -53,9 +53,16 @@ pub(super) fn in_order<I: Send, T: Send>(
             }
         }
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-    pool.map_err(|error| Error::new(format!("cannot start {jobs} jobs: {error}")).cure("lower `--jobs`"))?
-        .broadcast(|_| worker());
+    std::thread::scope(|scope| {
+        for _ in 0..jobs {
+            if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, worker) {
+                let error = Error::new(format!("cannot start {jobs} jobs: {error}")).cure("lower `--jobs`");
+                lock(&shared).failure.get_or_insert(error);
+                moved_on.notify_all();
+                break;
+            }
+        }
+    });
     lock(&shared).failure.take().map_or(Ok(()), Err)
 }
 

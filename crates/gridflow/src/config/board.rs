@@ -10,10 +10,10 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::formats::drawing::{self, Drawing};
 use crate::formats::file::{File, cell_count};
+use crate::formats::graph::Graph;
 use crate::formats::reading::{Format, Reading};
 use crate::formats::text::{self, Line};
 use crate::formats::{Content, read_graph, table};
-use crate::load::{Loaded, Subject};
 
 /// The rows of a drawing in a TOML file, each with its place there.
 pub(super) fn rows(picture: &At<Picture>) -> Vec<Line<'_>> {
@@ -33,27 +33,28 @@ pub(super) fn rows(picture: &At<Picture>) -> Vec<Line<'_>> {
     rows
 }
 
+/// What a problem is about.
+#[allow(clippy::large_enum_variant, reason = "there is one for each problem")]
+pub(crate) enum Source {
+    Drawing(Drawing),
+    Graph(Graph),
+}
+
 impl Config {
-    /// The problem, or `None` if the file is only a variant. `flags` override the file's `read`.
-    pub(crate) fn load(
-        self,
-        file_name: String,
-        flags: &Reading,
-        context: &mut Context,
-    ) -> Result<Option<Loaded>> {
+    /// The board or graph, or `None` if the file is only a variant. `flags` override the file's `read`.
+    pub(crate) fn take_source(&mut self, flags: &Reading, context: &mut Context) -> Result<Option<Source>> {
         let keys = &self.keys;
         let reading = super::read::reading(keys.read.as_deref(), flags)?;
-        let mut sources =
-            keys.given().filter(|key| ["board", "board-file", "size", "graph-file"].contains(key));
-        if let (Some(first), Some(second)) = (sources.next(), sources.next()) {
+        let is_source = |key: &At<&str>| ["board", "board-file", "size", "graph-file"].contains(key);
+        if let [first, second, ..] = &keys.given().filter(is_source).collect::<Vec<_>>()[..] {
             return Err(second
-                .fault(format!("`{}` and `{}` both give the problem", *first, *second))
+                .fault(format!("`{}` and `{}` both give the problem", **first, **second))
                 .cure("keep one of them"));
         }
-        let subject = match &keys.graph_file {
+        let source = match &keys.graph_file {
             Some(path) => self.graph(path, &reading, context)?,
             None => match (self.drawing(&reading, context)?, &keys.expect) {
-                (Some(drawing), _) => Subject::Board(self.problem(drawing)?),
+                (Some(drawing), _) => Source::Drawing(drawing),
                 (None, Some(expect)) => {
                     return Err(expect
                         .fault("there is a value to expect, but no board")
@@ -62,8 +63,12 @@ impl Config {
                 (None, None) => return Ok(None),
             },
         };
-        let name = keys.name.as_ref().map_or(file_name, |name| name.value.clone());
-        Ok(Some(Loaded { name, expect: keys.expect.as_ref().map(|expect| expect.meaning()), subject }))
+        // The rules outlive the reading, and these are as large as the board.
+        self.keys.board = None;
+        if let Some(weights) = &mut self.keys.weights {
+            weights.value = Vec::new();
+        }
+        Ok(Some(source))
     }
 
     fn content(&self, path: &At<String>, reading: &Reading, context: &mut Context) -> Result<Content> {
@@ -74,13 +79,13 @@ impl Config {
         )
     }
 
-    fn graph(&self, path: &At<String>, reading: &Reading, context: &mut Context) -> Result<Subject> {
+    fn graph(&self, path: &At<String>, reading: &Reading, context: &mut Context) -> Result<Source> {
         if let Some(key) = self.keys.given().find(|key| RULE_KEYS.contains(key) || key.starts_with("weights"))
         {
             return Err(key.fault(format!("a graph file has no use for `{}`", *key)).cure("remove it"));
         }
         match self.content(path, reading, context)? {
-            Content::Text(format, text) => read_graph(format, &text, reading, context).map(Subject::Graph),
+            Content::Text(format, text) => read_graph(format, &text, reading, context).map(Source::Graph),
             Content::Image(_) => {
                 Err(path.fault("this is an image, not a graph").cure("name it with `board-file`"))
             }

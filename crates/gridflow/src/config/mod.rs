@@ -16,6 +16,7 @@ use gridflow_reduce::{Kind, Number};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+pub(crate) use self::board::Source;
 pub(crate) use self::keys::Expected as Expect;
 use self::keys::{Keys, LineEntry, TileEntry, TileKeys};
 use self::value::{At, Value};
@@ -47,13 +48,14 @@ pub(crate) struct Config {
     tile_weights: Vec<Number>,
 }
 
-pub(crate) fn schema() -> schemars::Schema {
+/// The JSON Schema of problem files.
+pub fn schema() -> String {
     let mut schema = schemars::schema_for!(Keys);
     schemars::transform::Transform::transform(
         &mut schemars::transform::RecursiveTransform(without_null),
         &mut schema,
     );
-    schema
+    format!("{:#}", schema.to_value())
 }
 
 /// TOML has no null, so an optional key is just one that may be left out.
@@ -251,10 +253,16 @@ impl Config {
         &self.tiles
     }
 
-    /// The kind and the description of a built-in variant.
-    pub(crate) fn describe(name: &str) -> Result<(Kind, String)> {
-        let config = Config::built_in(name, &mut Context::default())?;
-        Ok((config.kind(), config.keys.description.map(|description| description.value).unwrap_or_default()))
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.keys.name.as_ref().map(|name| name.as_str())
+    }
+
+    pub(crate) fn description(&self) -> Option<&str> {
+        self.keys.description.as_ref().map(|description| description.as_str())
+    }
+
+    pub(crate) fn expect(&self) -> Option<Expect> {
+        self.keys.expect.as_ref().map(|expect| expect.meaning())
     }
 }
 
@@ -276,25 +284,6 @@ fn relative(folder: &Path, name: &str, context: &Context) -> PathBuf {
     }
 }
 
-/// Whether a kind has a use for a key, at the top of the file or in a tile or a family of lines.
-fn uses(kind: Kind, key: &str) -> bool {
-    use Kind::{Cover, Cut, Pairs, Partition, Paths, Place, Select};
-    let kinds: &[Kind] = match key {
-        "lines" => &[Place, Cover],
-        "moves" => &[Place, Pairs, Cut, Paths],
-        "goal" => &[Place, Paths],
-        "border" => &[Cut, Paths],
-        "shape" => &[Partition],
-        "boundary" | "requires" => &[Select],
-        "weights" | "weights-file" | "weight" => &[Place, Cut, Paths, Select],
-        "min" | "max" => &[Place],
-        "cost" => &[Cover],
-        "capacity" | "walks" => &[Paths],
-        _ => return key != "wrap" || kind != Partition,
-    };
-    kinds.contains(&kind)
-}
-
 fn refuse_unused_keys(own: &Keys, kind: Kind) -> Result<()> {
     let mut given: Vec<At<&str>> = own.given().collect();
     for entry in own.tiles.iter().flat_map(|tiles| tiles.values()) {
@@ -311,7 +300,7 @@ fn refuse_unused_keys(own: &Keys, kind: Kind) -> Result<()> {
                 .flatten(),
         );
     }
-    match given.iter().find(|key| !uses(kind, key)) {
+    match given.iter().find(|key| !kind.uses(key)) {
         Some(key) => Err(key
             .fault(format!("the kind `{kind}` has no use for `{}`", **key))
             .cure("remove it, or change `kind` or `variant`")),

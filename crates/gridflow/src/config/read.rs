@@ -2,7 +2,7 @@
 
 use super::value::{At, FromToml, Value, keys};
 use crate::error::Result;
-use crate::formats::reading::{self, Format, Reading};
+use crate::formats::reading::{Format, Reading};
 
 keys! {
     /// What is otherwise detected about a file.
@@ -49,8 +49,8 @@ pub(super) fn reading(read: Option<&ReadKeys>, flags: &Reading) -> Result<Readin
         encoding: plain(&read.encoding),
         header: flags.header.or(plain(&read.header)),
         row_labels: flags.row_labels.or(plain(&read.row_labels)),
-        delimiter: flags.delimiter.or(parsed(&read.delimiter, reading::delimiter)?),
-        decimal_mark: flags.decimal_mark.or(parsed(&read.decimal_mark, reading::decimal_mark)?),
+        delimiter: flags.delimiter.or(parsed(&read.delimiter, Reading::parse_delimiter)?),
+        decimal_mark: flags.decimal_mark.or(parsed(&read.decimal_mark, Reading::parse_decimal_mark)?),
         invert: flags.invert || plain(&read.invert) == Some(true),
         drop_zeros: flags.drop_zeros || plain(&read.drop_zeros) == Some(true),
     })

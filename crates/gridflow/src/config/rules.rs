@@ -8,7 +8,8 @@ use gridflow_reduce::{self as reduce, Goal, Kind, Lines, Number, Problem, Rules}
 
 use super::keys::{LineEntry, LineKeys, PerLine, Picture};
 use super::value::At;
-use super::{Config, board, uses};
+use super::{Config, board};
+use crate::context::Context;
 use crate::error::{Error, Result, excerpt, suggestion};
 use crate::formats::drawing::{self, Drawing, Meaning, Symbol, same_symbol};
 
@@ -37,16 +38,16 @@ impl Config {
         Some((tile, 1.into()))
     }
 
-    pub(crate) fn problem(&self, mut drawing: Drawing) -> Result<Problem> {
+    pub(crate) fn problem(&self, drawing: &mut Drawing, context: &Context) -> Result<Problem> {
         let kind = self.kind();
         let tiles = drawing
             .symbols
             .iter()
-            .map(|symbol| self.tile_of(symbol).ok_or_else(|| self.unknown_symbol(&drawing, symbol)));
+            .map(|symbol| self.tile_of(symbol).ok_or_else(|| self.unknown_symbol(drawing, symbol)));
         let (mut tiles, weights): (Vec<Tile>, Vec<Number>) = tiles.collect::<Result<_>>()?;
 
         let mut rules = Rules::new(kind);
-        let is_weighted = uses(kind, "weights");
+        let is_weighted = kind.uses("weights");
         let numbers = weights.iter().chain(drawing.numbers.iter().flatten()).copied().filter(|_| is_weighted);
         rules.decimals = numbers.chain(self.costs()).map(Number::decimals).max().unwrap_or(0);
         for (tile, weight) in tiles.iter_mut().zip(weights).filter(|_| is_weighted) {
@@ -57,6 +58,7 @@ impl Config {
             let mut weights = Vec::new();
             weights.try_reserve_exact(board.len())?;
             for (cell, number) in board.cells().zip(std::mem::take(&mut drawing.numbers)) {
+                context.watch.tick(1)?;
                 weights.push(
                     number.map_or(Ok(board.tile(cell).weight), |number| in_units(number, rules.decimals))?,
                 );
@@ -106,7 +108,7 @@ impl Config {
 
     /// A key, unless it was inherited by a kind that has no use for it.
     fn rule<'a, T>(&self, name: &str, key: &'a Option<At<T>>) -> Option<&'a At<T>> {
-        key.as_ref().filter(|_| uses(self.kind(), name))
+        key.as_ref().filter(|_| self.kind().uses(name))
     }
 
     /// The numbers besides weights that count in the value.

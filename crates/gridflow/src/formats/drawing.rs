@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 /// The code that no symbol has.
 const UNKNOWN: u8 = u8::MAX;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Drawing {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
@@ -29,6 +29,7 @@ pub(crate) struct Drawing {
     pub(crate) source: Option<Arc<Text>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Symbol {
     pub(crate) text: String,
     pub(crate) meaning: Meaning,

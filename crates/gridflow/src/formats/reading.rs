@@ -82,19 +82,24 @@ pub struct Reading {
     pub drop_zeros: bool,
 }
 
-pub(crate) fn delimiter(text: &str) -> Result<u8, &'static str> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        &[byte] if !b"\"\n\r".contains(&byte) => Ok(byte),
-        _ => Err("the delimiter must be one ASCII character, or `tab`"),
-    }
-}
-
-pub(crate) fn decimal_mark(text: &str) -> Result<char, &'static str> {
-    text.parse().ok().filter(|mark| matches!(mark, '.' | ',')).ok_or("the decimal mark must be `.` or `,`")
-}
-
 impl Reading {
+    /// A delimiter as `read.delimiter` has it, or what is wrong with it.
+    pub fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+        match text.as_bytes() {
+            b"tab" | b"\\t" => Ok(b'\t'),
+            &[byte] if !b"\"\n\r".contains(&byte) => Ok(byte),
+            _ => Err("the delimiter must be one ASCII character, or `tab`"),
+        }
+    }
+
+    /// A decimal mark as `read.decimal-mark` has it, or what is wrong with it.
+    pub fn parse_decimal_mark(text: &str) -> Result<char, &'static str> {
+        text.parse()
+            .ok()
+            .filter(|mark| matches!(mark, '.' | ','))
+            .ok_or("the decimal mark must be `.` or `,`")
+    }
+
     /// Refuses what would have no effect on a file of this format.
     pub(crate) fn suits(&self, format: Format) -> Result<()> {
         if self.invert && format != Format::Image {

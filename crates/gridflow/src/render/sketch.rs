@@ -3,15 +3,14 @@
 use std::fmt::Write;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
-use gridflow_reduce::grid_model::{Board, Cell, Role, Step};
-use gridflow_reduce::{Kind, Problem};
+use gridflow_reduce::grid_model::{Board, Cell, Family, Role, Step};
+use gridflow_reduce::{Answer, Problem, Rectangle, Segment};
 use unicode_width::UnicodeWidthStr;
 
+use super::Mark;
 use crate::error::printable;
 use crate::formats::drawing::cells;
 use crate::formats::drawn::plain_symbol;
-use crate::report::board::cell;
-use crate::report::{End, Place, Report};
 
 const COLOURS: [AnsiColor; 6] = [
     AnsiColor::Yellow,
@@ -48,60 +47,78 @@ impl<'a> Sketch<'a> {
         self.marks[self.board.index(at)] = Some((character, colour));
     }
 
-    pub(super) fn of_answer(problem: &'a Problem, report: &Report) -> Self {
+    pub(super) fn of_answer(problem: &'a Problem, answer: Option<&Answer>) -> Self {
         let (mut sketch, rules) = (Sketch::blank(problem.board()), problem.rules());
-        let wanted = match rules.kind {
-            Kind::Place => "R*@",
-            Kind::Cut => "W*@",
-            _ => "@*+",
-        };
-        let piece = sketch.unused(wanted.chars()).first().copied().unwrap_or('●');
-        report.cells.iter().flatten().for_each(|&at| sketch.mark(cell(at), piece, 0));
-
-        for segment in report.segments.iter().flatten() {
-            let family = &rules.lines[segment.family as usize].family;
-            let stroke = match family.step() {
-                Some(Step::ROW) => '-',
-                Some(Step::COLUMN) => '|',
-                Some(Step::DIAGONAL) => '\\',
-                Some(Step::ANTIDIAGONAL) => '/',
-                _ => '*',
-            };
-            for at in family
-                .cells(sketch.board, cell(segment.start))
-                .filter(|&at| problem.board().role(at) == Role::Open)
-            {
-                let crossed = sketch.marks[sketch.board.index(at)].is_some();
-                sketch.mark(at, if crossed { '+' } else { stroke }, segment.family as usize);
-            }
-        }
-
-        for ends in report.pairs.iter().flatten() {
-            let &[End::Cell(a), End::Cell(b)] = ends else { continue };
-            match [b[0].wrapping_sub(a[0]), b[1].wrapping_sub(a[1])] {
-                [0, 1] => {
-                    [(a, '<'), (b, '>')].into_iter().for_each(|(at, half)| sketch.mark(cell(at), half, 0))
+        let Some(answer) = answer else { return sketch };
+        match answer {
+            Answer::Cells(cells) => sketch.cells(cells, Mark::of(rules.kind)),
+            Answer::Segments(segments) => {
+                for segment in segments {
+                    sketch.segment(segment, &rules.lines[segment.family as usize].family);
                 }
-                [1, 0] => {
-                    [(a, '^'), (b, 'v')].into_iter().for_each(|(at, half)| sketch.mark(cell(at), half, 1))
-                }
-                _ => sketch.letter(&[cell(a), cell(b)], &rules.moves),
             }
+            Answer::Pairs(pairs) => {
+                for &pair in pairs {
+                    sketch.pair(pair, &rules.moves);
+                }
+            }
+            Answer::Paths(walks) => {
+                for (number, walk) in walks.iter().enumerate() {
+                    sketch.walk(walk, number, &rules.moves);
+                }
+            }
+            Answer::Rectangles(pieces) => {
+                for piece in pieces {
+                    sketch.rectangle(piece);
+                }
+            }
+            _ => {}
         }
-        let sides = [Step::ROW, Step::COLUMN, Step::ROW.reversed(), Step::COLUMN.reversed()];
-        for &[top, left, height, width] in report.rectangles.iter().flatten() {
-            let inside: Vec<Cell> = (top..top + height)
-                .flat_map(|row| (left..left + width).map(move |column| Cell { row, column }))
-                .collect();
-            sketch.letter(&inside, &sides);
-        }
-        report
-            .paths
-            .iter()
-            .flatten()
-            .enumerate()
-            .for_each(|(number, walk)| sketch.walk(walk, number, &rules.moves));
         sketch
+    }
+
+    fn cells(&mut self, cells: &[Cell], mark: Mark) {
+        let wanted = match mark {
+            Mark::Piece => "R*@",
+            Mark::Wall => "W*@",
+            Mark::Area => "@*+",
+        };
+        let piece = self.unused(wanted.chars()).first().copied().unwrap_or('●');
+        for &cell in cells {
+            self.mark(cell, piece, 0);
+        }
+    }
+
+    fn segment(&mut self, segment: &Segment, family: &Family) {
+        let stroke = match family.step() {
+            Some(Step::ROW) => '-',
+            Some(Step::COLUMN) => '|',
+            Some(Step::DIAGONAL) => '\\',
+            Some(Step::ANTIDIAGONAL) => '/',
+            _ => '*',
+        };
+        let board = self.board;
+        for at in family.cells(board, segment.start).filter(|&at| board.role(at) == Role::Open) {
+            let crossed = self.marks[board.index(at)].is_some();
+            self.mark(at, if crossed { '+' } else { stroke }, segment.family as usize);
+        }
+    }
+
+    fn pair(&mut self, [a, b]: [Cell; 2], moves: &[Step]) {
+        let (first, second, colour) = match [b.row.wrapping_sub(a.row), b.column.wrapping_sub(a.column)] {
+            [0, 1] => ('<', '>', 0),
+            [1, 0] => ('^', 'v', 1),
+            _ => return self.letter(&[a, b], moves),
+        };
+        self.mark(a, first, colour);
+        self.mark(b, second, colour);
+    }
+
+    fn rectangle(&mut self, &Rectangle { corner, height, width }: &Rectangle) {
+        let inside: Vec<Cell> = (corner.row..corner.row + height)
+            .flat_map(|row| (corner.column..corner.column + width).map(move |column| Cell { row, column }))
+            .collect();
+        self.letter(&inside, &[Step::ROW, Step::COLUMN, Step::ROW.reversed(), Step::COLUMN.reversed()]);
     }
 
     /// Fills a piece with the first letter that nothing a step away has.
@@ -117,9 +134,9 @@ impl<'a> Sketch<'a> {
     }
 
     /// Each cell between the ends shows the way on.
-    fn walk(&mut self, walk: &[Place], colour: usize, moves: &[Step]) {
+    fn walk(&mut self, walk: &[Cell], colour: usize, moves: &[Step]) {
         for (place, &at) in walk.iter().enumerate() {
-            let (at, next) = (cell(at), walk.get(place + 1).copied().map(cell));
+            let next = walk.get(place + 1).copied();
             let way = moves
                 .iter()
                 .find(|&&step| self.board.step(at, step) == next)
@@ -155,8 +172,7 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    /// With colour codes, which the output stream strips where they do not belong.
-    pub(super) fn render(&self) -> String {
+    pub(super) fn render(&self, colour: bool) -> String {
         let shown = |tile: &gridflow_reduce::grid_model::Tile| {
             let is_one_cell = cells(&tile.symbol).count() == 1 && printable(&tile.symbol) == tile.symbol;
             if is_one_cell { tile.symbol.clone() } else { plain_symbol(tile.role).to_owned() }
@@ -174,6 +190,7 @@ impl<'a> Sketch<'a> {
                 }
                 None => (symbols[usize::from(code)].clone(), Style::new().dimmed()),
             };
+            let style = if colour { style } else { Style::new() };
             let after = if at.column + 1 == self.board.columns() {
                 "\n".into()
             } else {

@@ -1,16 +1,15 @@
 //! A result for people to read.
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
 
-use gridflow_reduce::{Kind, Number, Problem};
+use gridflow_reduce::grid_model::{Cell, Role};
+use gridflow_reduce::{Answer, Explanation, Number, Problem};
 
-use super::counted;
 use super::sketch::Sketch;
+use super::{Mark, counted};
 use crate::error::printable;
-use crate::load::Subject;
-use crate::report::board::{cell, segment};
-use crate::report::{End, Place, Report, Status};
+use crate::report::record::Record;
+use crate::report::{Outcome, Report, Status};
 
 /// A board with more rows or columns than this is summed up and not drawn.
 const LARGEST_DRAWN: u32 = 100;
@@ -27,142 +26,186 @@ fn is_listed(problem: &Problem) -> bool {
     rules.row_labels.len() + rules.column_labels.len() > 0 && problem.board().len() <= LARGEST_LISTED
 }
 
-pub(crate) fn shows_answer(subject: &Subject) -> bool {
-    matches!(subject, Subject::Board(problem) if is_drawn(problem) || is_listed(problem))
-}
+impl Report {
+    /// What `gridflow solve` prints: the answer on its board or as a list, and the outcome. With `colour` it has
+    /// ANSI colour codes.
+    pub fn text(&self, colour: bool) -> String {
+        let mut text = printable(self.name());
+        if let Some(kind) = self.kind() {
+            _ = write!(text, ": {kind}");
+        }
+        if let Some(problem) = self.problem() {
+            _ = write!(text, " on {} × {}", problem.board().rows(), problem.board().columns());
+        }
+        for reading in &self.about.readings {
+            _ = write!(text, "\n{}", printable(reading));
+        }
+        text.push_str("\n\n");
+        if let Some(problem) = self.problem() {
+            on_board(&mut text, problem, self.answer(), colour);
+        }
+        _ = writeln!(text, "{}", self.conclusion());
+        if let Some(why) = self.solution().and_then(|solution| solution.why_searched.as_ref()) {
+            _ = writeln!(text, "This is no flow problem: {}.", printable(why));
+        }
+        match self.problem() {
+            _ if self.count().is_none() => {}
+            Some(problem) if is_drawn(problem) || is_listed(problem) => {}
+            Some(_) => text.push_str("The board is too big to draw here: use --picture, or --format json.\n"),
+            None => text.push_str("For the answer and its proof, use --format json.\n"),
+        }
+        if let (Some(problem), Some(found)) = (self.problem(), self.explanation()) {
+            explanation(&mut text, problem, found, colour);
+        }
+        if let Some(stats) = self.stats() {
+            let (seconds, sizes) = (&stats.seconds, format!("{} nodes, {} edges", stats.nodes, stats.edges));
+            _ = writeln!(text, "\nalgorithm: {}; {sizes}", stats.algorithm);
+            _ = writeln!(
+                text,
+                "seconds: read {:.4}, reduce {:.4}, solve {:.4}, check {:.4}",
+                seconds.read, seconds.reduce, seconds.solve, seconds.check
+            );
+        }
+        text
+    }
 
-pub(crate) fn write(out: &mut dyn Write, subject: &Subject, report: &Report) -> io::Result<()> {
-    let mut text = format!("{}: {}", printable(&report.name), report.kind.as_deref().unwrap_or_default());
-    match subject {
-        Subject::Board(problem) => on_board(&mut text, problem, report),
-        Subject::Graph(_) => text.push_str("\n\n"),
-    }
-    _ = writeln!(text, "{}", printable(&conclusion(report)));
-    if let Some(why) = &report.search {
-        _ = writeln!(text, "This is no flow problem: {}.", printable(why));
-    }
-    if report.count.is_some() && !shows_answer(subject) {
-        let picture = if matches!(subject, Subject::Board(_)) {
-            "The board is too big to draw here: use --picture, or"
-        } else {
-            "For the answer and its proof, use"
-        };
-        _ = writeln!(text, "{picture} --format json.");
-    }
-    if let (Subject::Board(problem), Some(unique)) = (subject, report.unique) {
-        explanation(&mut text, problem, report, unique);
-    }
-    if let Some(stats) = &report.stats {
-        let (seconds, sizes) = (&stats.seconds, format!("{} nodes, {} edges", stats.nodes, stats.edges));
-        _ = writeln!(text, "\nalgorithm: {}; {sizes}", stats.algorithm);
-        _ = writeln!(
-            text,
-            "seconds: read {:.4}, reduce {:.4}, solve {:.4}, check {:.4}",
-            seconds.read, seconds.reduce, seconds.solve, seconds.check
-        );
-    }
-    match anstream::AutoStream::choice(&io::stdout()) {
-        anstream::ColorChoice::Never => write!(out, "{}", anstream::adapter::strip_str(&text)),
-        _ => out.write_all(text.as_bytes()),
-    }
-}
-
-fn on_board(text: &mut String, problem: &Problem, report: &Report) {
-    let board = problem.board();
-    _ = writeln!(text, " on {} × {}\n", board.rows(), board.columns());
-    let lists_cells = report.cells.is_some() || report.segments.is_some() || report.count.is_none();
-    if is_drawn(problem) && !(is_listed(problem) && lists_cells) {
-        _ = writeln!(text, "{}", Sketch::of_answer(problem, report).render());
-    }
-    if is_listed(problem) {
-        let name = |at: Place| problem.place_of(cell(at));
-        let pair = |ends: &[End; 2]| {
-            if let [End::Cell(a), End::Cell(b)] = *ends {
-                Some(format!("{} with {}", name(a), name(b)))
-            } else {
-                None
+    /// The outcome in one sentence, safe for a terminal.
+    pub fn conclusion(&self) -> String {
+        let (noun, was_searched) = match &self.outcome {
+            Outcome::Board(_, solution) => {
+                let by_search = solution.certificate == Some(gridflow_reduce::Certificate::Search);
+                (solution.answer.as_ref().map_or("", noun), by_search)
             }
+            Outcome::Graph(record) => (graph_noun(record), false),
         };
-        let mut lines: Vec<String> = report.cells.iter().flatten().map(|&at| weighed(problem, at)).collect();
-        lines.extend(report.segments.iter().flatten().map(|chosen| problem.name_of(segment(chosen))));
-        lines.extend(report.pairs.iter().flatten().filter_map(pair));
-        lines.iter().for_each(|line| _ = writeln!(text, "{}", printable(line)));
-        text.push_str(if lines.is_empty() { "" } else { "\n" });
+        let outline = Outline {
+            status: self.status(),
+            value: self.value(),
+            bound: self.bound(),
+            chosen: self.count().map(|count| counted(count, noun)),
+            reason: self.reason(),
+            was_searched,
+            was_interrupted: self.was_interrupted,
+        };
+        printable(&outline.to_string())
     }
 }
 
-fn weighed(problem: &Problem, at: Place) -> String {
-    let (board, place) = (problem.board(), problem.place_of(cell(at)));
+fn on_board(text: &mut String, problem: &Problem, answer: Option<&Answer>, colour: bool) {
+    let name = |cell: Cell| problem.place_of(cell);
+    // A list replaces the drawing where it says all that the drawing would.
+    let (lines, needs_drawing): (Vec<String>, bool) = match answer {
+        _ if !is_listed(problem) => (Vec::new(), true),
+        None => (Vec::new(), false),
+        Some(Answer::Cells(cells)) => (cells.iter().map(|&cell| weighed(problem, cell)).collect(), false),
+        Some(Answer::Segments(segments)) => {
+            (segments.iter().map(|&segment| problem.name_of(segment)).collect(), false)
+        }
+        Some(Answer::Pairs(pairs)) => {
+            (pairs.iter().map(|&[a, b]| format!("{} with {}", name(a), name(b))).collect(), true)
+        }
+        Some(_) => (Vec::new(), true),
+    };
+    if needs_drawing && is_drawn(problem) {
+        _ = writeln!(text, "{}", Sketch::of_answer(problem, answer).render(colour));
+    }
+    for line in &lines {
+        _ = writeln!(text, "{}", printable(line));
+    }
+    if !lines.is_empty() {
+        text.push('\n');
+    }
+}
+
+fn weighed(problem: &Problem, cell: Cell) -> String {
+    let (board, place) = (problem.board(), problem.place_of(cell));
     let has_weights =
         board.has_weights() || board.tiles().iter().any(|tile| tile.weight != board.tiles()[0].weight);
     if has_weights {
-        format!("{place} ({})", Number::new(board.weight(cell(at)), problem.value_decimals()))
+        format!("{place} ({})", Number::new(board.weight(cell), problem.rules().decimals))
     } else {
         place
     }
 }
 
-fn explanation(text: &mut String, problem: &Problem, report: &Report, unique: bool) {
-    let [always, never] = [&report.always, &report.never].map(|cells| cells.as_deref().unwrap_or_default());
-    let verdict = if unique { "The optimum is unique" } else { "There are several optima" };
+fn explanation(text: &mut String, problem: &Problem, explanation: &Explanation, colour: bool) {
+    let Explanation { always, never, unique, .. } = explanation;
+    let verdict = if *unique { "The optimum is unique" } else { "There are several optima" };
     _ = writeln!(
         text,
         "\n{verdict}. In every one: {}. In none: {}.",
         counted(always.len() as u64, "open cell"),
         never.len()
     );
-    if is_listed(problem) && problem.rules().kind == Kind::Place {
+    if is_listed(problem) && Mark::of(problem.rules().kind) == Mark::Piece {
         for (heading, cells) in [("always", always), ("never", never)] {
-            cells
-                .iter()
-                .for_each(|&at| _ = writeln!(text, "{heading}: {}", printable(&problem.place_of(cell(at)))));
+            for &cell in cells {
+                _ = writeln!(text, "{heading}: {}", printable(&problem.place_of(cell)));
+            }
         }
     } else if is_drawn(problem) {
-        let (board, mut sketch) = (problem.board(), Sketch::blank(problem.board()));
-        board
-            .cells()
-            .filter(|&at| board.role(at) == gridflow_reduce::grid_model::Role::Open)
-            .for_each(|at| sketch.mark(at, '?', 1));
-        always.iter().for_each(|&at| sketch.mark(cell(at), '!', 0));
-        never.iter().for_each(|&at| sketch.mark(cell(at), '-', 2));
-        _ = writeln!(text, "\n{}\n! always   ? sometimes   - never", sketch.render());
+        let board = problem.board();
+        let mut sketch = Sketch::blank(board);
+        let open: Vec<Cell> = board.cells().filter(|&cell| board.role(cell) == Role::Open).collect();
+        for (cells, character, shade) in [(&open, '?', 1), (always, '!', 0), (never, '-', 2)] {
+            for &cell in cells {
+                sketch.mark(cell, character, shade);
+            }
+        }
+        _ = writeln!(text, "\n{}\n! always   ? sometimes   - never", sketch.render(colour));
     }
 }
 
-/// The outcome in one sentence.
-pub(crate) fn conclusion(report: &Report) -> String {
-    let noun = match report.kind.as_deref().unwrap_or_default() {
-        "cover" => "segment",
-        "pairs" | "matching" | "assignment" => "pair",
-        "paths" => "walk",
-        "partition" => "rectangle",
-        "max-flow" | "min-cost-flow" => "used arc",
-        _ => "cell",
-    };
-    let found =
-        report.value.map(|value| format!("value {} ({})", value.0, counted(report.count.unwrap_or(0), noun)));
-    match report.status {
-        Status::Optimal => format!(
-            "{}, proved optimal{}",
-            found.unwrap_or_default(),
-            if report.search.is_some() { " by search" } else { "" }
-        ),
-        Status::Limit => {
-            let bound = report
-                .bound
-                .map(|bound| format!("; no answer is better than {}", bound.0))
-                .unwrap_or_default();
-            format!(
-                "time limit: {}{bound}",
-                found.map_or("no answer was found".into(), |found| format!(
-                    "the best found has {found}, unproved"
-                ))
-            )
+/// What an answer counts.
+pub(crate) fn noun(answer: &Answer) -> &'static str {
+    match answer {
+        Answer::Cells(_) => "cell",
+        Answer::Segments(_) => "segment",
+        Answer::Pairs(_) => "pair",
+        Answer::Paths(_) => "walk",
+        Answer::Rectangles(_) => "rectangle",
+        _ => "part",
+    }
+}
+
+fn graph_noun(record: &Record) -> &'static str {
+    if record.flow.is_some() { "used arc" } else { "pair" }
+}
+
+/// What the sentence on an outcome is made of.
+pub(crate) struct Outline<'a> {
+    pub(crate) status: Status,
+    pub(crate) value: Option<Number>,
+    pub(crate) bound: Option<Number>,
+    /// Such as "5 cells", if there is an answer.
+    pub(crate) chosen: Option<String>,
+    pub(crate) reason: Option<&'a str>,
+    pub(crate) was_searched: bool,
+    pub(crate) was_interrupted: bool,
+}
+
+impl std::fmt::Display for Outline<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let found = self.chosen.as_ref().map(|chosen| match self.value {
+            Some(value) => format!("value {value} ({chosen})"),
+            None => format!("no value ({chosen})"),
+        });
+        match self.status {
+            Status::Optimal => {
+                let how = if self.was_searched { " by search" } else { "" };
+                write!(out, "{}, proved optimal{how}", found.unwrap_or_default())
+            }
+            Status::Limit => {
+                out.write_str(if self.was_interrupted { "interrupted: " } else { "time limit: " })?;
+                match found {
+                    Some(found) => write!(out, "the best found has {found}, unproved")?,
+                    None => out.write_str("no answer was found")?,
+                }
+                self.bound.map_or(Ok(()), |bound| write!(out, "; no answer is better than {bound}"))
+            }
+            Status::Infeasible | Status::Unbounded | Status::Error => {
+                write!(out, "{}: {}", self.status, self.reason.unwrap_or_default())
+            }
         }
-        status => format!(
-            "{}: {}",
-            status.word(),
-            report.reason.as_deref().or(report.error.as_deref()).unwrap_or_default()
-        ),
     }
 }

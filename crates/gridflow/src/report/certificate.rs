@@ -2,11 +2,11 @@
 
 use gridflow_reduce::{self as reduce, Certificate as Proof, Gate, Link, Number, Problem};
 
-use super::board::{cell, cells, described, place, places, segment};
-use super::{Certificate, Exact, Segment, Toll, refused, required};
-use crate::error::{Result, excerpt};
+use super::places::{cell, cells, described, place, places, segment};
+use super::record::{Certificate, Exact, Segment, Toll, required};
+use crate::error::{Error, Result, excerpt, refused};
 
-pub(super) fn write(problem: &Problem, proof: &Proof) -> Certificate {
+pub(super) fn write(problem: &Problem, proof: &Proof) -> Result<Certificate> {
     let exact = |units: i128| Exact(Number::new(units, problem.value_decimals()));
     let segments =
         |list: &[reduce::Segment]| Some(list.iter().map(|&segment| described(problem, segment)).collect());
@@ -18,12 +18,12 @@ pub(super) fn write(problem: &Problem, proof: &Proof) -> Certificate {
             Gate::Start(at) => ("start", at),
             Gate::End(at) => ("end", at),
             Gate::Cell(at) => ("cell", at),
-            _ => return None,
+            _ => return Err(Error::unsupported("this form of toll")),
         };
-        Some(Toll { on: on.into(), cell: place(at), toll: Some(exact(toll)) })
+        Ok(Toll { on: on.into(), cell: place(at), toll: Some(exact(toll)) })
     };
     let of_type = Certificate::of_type;
-    match proof {
+    Ok(match proof {
         Proof::Cover(cover) => Certificate { segments: segments(cover), ..of_type("cover") },
         Proof::Prices { bonus, prices } => {
             let priced = prices.iter().map(|&(segment, price)| Segment {
@@ -46,7 +46,7 @@ pub(super) fn write(problem: &Problem, proof: &Proof) -> Certificate {
         Proof::Flow(list) => Certificate { links: links(list), ..of_type("flow") },
         Proof::Tolls { bonus, tolls } => Certificate {
             bonus: Some(exact(*bonus)),
-            tolls: Some(tolls.iter().filter_map(toll).collect()),
+            tolls: Some(tolls.iter().map(toll).collect::<Result<_>>()?),
             ..of_type("tolls")
         },
         Proof::Crossings(list) => Certificate { cells: Some(places(list)), ..of_type("crossings") },
@@ -55,8 +55,9 @@ pub(super) fn write(problem: &Problem, proof: &Proof) -> Certificate {
             ..of_type("bends")
         },
         Proof::Chain(list) => Certificate { cells: Some(places(list)), ..of_type("chain") },
-        _ => of_type("search"),
-    }
+        Proof::Search => of_type("search"),
+        _ => return Err(Error::unsupported("this form of certificate")),
+    })
 }
 
 pub(super) fn read(problem: &Problem, json: &Certificate) -> Result<Proof> {

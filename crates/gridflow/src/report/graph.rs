@@ -5,10 +5,11 @@ use std::time::Instant;
 use gridflow_reduce::flow::check::{self, Refusal};
 use gridflow_reduce::flow::{self, Algorithm, Bipartite, EdgeFlow, Pair};
 
-use super::{Certificate, End, Exact, Report, Stats, Status, refused, required};
-use crate::error::{Error, Exit, Result};
+use super::record::{Certificate, End, Exact, Record, Stats, Status, required};
+use crate::error::{Error, Exit, Result, refused};
 use crate::formats::graph::{Graph, Ids, Task};
 
+#[allow(clippy::wildcard_enum_match_arm, reason = "other errors are passed on as they are")]
 impl Graph {
     pub(crate) fn kind(&self) -> &'static str {
         match self.task {
@@ -19,8 +20,23 @@ impl Graph {
         }
     }
 
+    /// The field that holds an answer, and the type of the certificate for a status.
+    pub(crate) fn fields(&self, status: Status) -> (&'static str, &'static str) {
+        let (field, proof) = match self.task {
+            Task::MaxFlow { .. } => ("flow", "cut"),
+            Task::MinCost(_) => ("flow", "potentials"),
+            Task::Matching(_) => ("pairs", "cover"),
+            Task::Assignment(..) => ("pairs", "prices"),
+        };
+        match status {
+            Status::Infeasible => (field, "shortage"),
+            Status::Unbounded => (field, "chain"),
+            _ => (field, proof),
+        }
+    }
+
     /// Solves, and then checks the result just as `verify` would.
-    pub(crate) fn solve(&mut self, name: &str, options: flow::Options) -> Result<Report> {
+    pub(crate) fn solve(&mut self, name: &str, options: flow::Options) -> Result<Record> {
         match &mut self.task {
             Task::MaxFlow { network, .. } => network.set_options(options),
             Task::MinCost(network) => network.set_options(options),
@@ -33,7 +49,7 @@ impl Graph {
         };
         let nodes = self.ids.count() + self.right_ids.count();
         let (mut report, started) =
-            (Report { kind: Some(self.kind().into()), ..Report::named(name) }, Instant::now());
+            (Record { kind: Some(self.kind().into()), ..Record::named(name) }, Instant::now());
         let (mut solving, mut engines) = (None, Vec::new());
         let outcome = self.run(&mut report, |ran| {
             (solving, engines) = (Some(started.elapsed()), ran.iter().map(Algorithm::to_string).collect())
@@ -58,7 +74,7 @@ impl Graph {
     }
 
     /// `solved` is called as soon as the solver returns an optimum.
-    fn run(&self, report: &mut Report, solved: impl FnOnce(&[Algorithm])) -> Result<(), flow::Error> {
+    fn run(&self, report: &mut Record, solved: impl FnOnce(&[Algorithm])) -> Result<(), flow::Error> {
         let (ids, left_count) = (&self.ids, self.ids.count());
         let arc =
             |edge: EdgeFlow<i128, usize, usize>| (ids.id(edge.from), ids.id(edge.to), edge.amount.into());
@@ -137,7 +153,7 @@ impl Graph {
         Ok(())
     }
 
-    fn without_optimum(&self, report: &mut Report, error: flow::Error) -> Result<()> {
+    fn without_optimum(&self, report: &mut Record, error: flow::Error) -> Result<()> {
         let some = |numbers: &[String]| {
             format!(
                 "{}{}",
@@ -182,7 +198,7 @@ impl Graph {
     }
 
     /// Checks a result and its certificate. Returns the optimum, or `None` if it proves that there is none.
-    pub(crate) fn check(&self, report: &Report) -> Result<Option<i128>> {
+    pub(crate) fn check(&self, report: &Record) -> Result<Option<i128>> {
         let proof = required(&report.certificate, "certificate")?;
         let nodes = || {
             required(&proof.nodes, "nodes")?.iter().map(|&id| node(&self.ids, id)).collect::<Result<Vec<_>>>()
@@ -256,7 +272,7 @@ impl Graph {
     /// The claimed flow, which must list the file's arcs in their order.
     fn flows<'a>(
         &'a self,
-        report: &'a Report,
+        report: &'a Record,
         edges: impl ExactSizeIterator<Item = flow::Edge<i128, usize, usize>>,
     ) -> Result<impl Iterator<Item = (usize, usize, i128)> + 'a> {
         let arcs = required(&report.flow, "flow")?;
@@ -275,7 +291,7 @@ impl Graph {
     /// The edge of each claimed pair: the cheapest, if there are several.
     fn matched(
         &self,
-        report: &Report,
+        report: &Record,
         graph: &Bipartite,
         cost: impl Fn(usize) -> i128,
     ) -> Result<Vec<usize>> {

@@ -1,290 +1,250 @@
-//! Results as JSON, format 1: what `solve` and `batch` write, and what `verify` and `report` read.
+//! Results. A [`Report`] holds the typed answer; a `Record` is its JSON form, which `verify` and batches read back.
+
+// The answers and certificates of `reduce` are not exhaustive, so only this lint notices a new one.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 pub(crate) mod board;
 mod certificate;
-pub(crate) mod graph;
+mod graph;
+pub(crate) mod places;
+pub(crate) mod record;
 
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use gridflow_reduce::Number;
-use serde::de::Error as _;
+use gridflow_reduce::{Answer, Certificate, Explanation, Monitor, Number, Options, Problem, Solution};
 use serde::ser::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::value::RawValue;
+use serde::{Serialize, Serializer};
 
+pub use self::record::Status;
+use self::record::{End, Record, Stats};
 use crate::config::Expect;
-use crate::error::{Exit, Result, refused};
+use crate::error::{Error, Exit, Result, Warning};
 
-pub(crate) const FORMAT: u32 = 1;
-
-/// `[row, column]`, from 0.
-pub(crate) type Place = [u32; 2];
-
-/// A number that is written and read digit for digit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Exact(pub(crate) Number);
-
-impl From<i128> for Exact {
-    fn from(whole: i128) -> Self {
-        Exact(whole.into())
-    }
+/// What a problem passes on to its reports.
+#[derive(Debug, Default)]
+pub(crate) struct About {
+    pub(crate) name: String,
+    pub(crate) description: Option<String>,
+    pub(crate) expect: Option<Expect>,
+    pub(crate) warnings: Vec<Warning>,
+    /// How each table was read.
+    pub(crate) readings: Vec<String>,
+    pub(crate) paths: Vec<PathBuf>,
+    #[cfg_attr(not(feature = "batch"), allow(dead_code, reason = "only a batch's log holds it"))]
+    pub(crate) fingerprint: u128,
+    pub(crate) reading_time: Duration,
 }
 
-impl Serialize for Exact {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.0.in_units(0) {
-            Some(whole) => out.serialize_i128(whole),
-            None => RawValue::from_string(self.0.to_string()).map_err(S::Error::custom)?.serialize(out),
-        }
-    }
+#[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each problem")]
+pub(crate) enum Outcome {
+    Board(Arc<Problem>, Solution),
+    /// A graph's answer is in its file's ids, just as in JSON. So is the nothing of a problem that was not read in time.
+    Graph(Record),
 }
 
-impl<'de> Deserialize<'de> for Exact {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let text = <&RawValue>::deserialize(input)?.get();
-        text.parse()
-            .map(Exact)
-            .map_err(|why| D::Error::custom(format!("cannot read `{}`: {why}", crate::error::excerpt(text))))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
-    #[default]
-    Optimal,
-    Infeasible,
-    Unbounded,
-    Limit,
-    Error,
-}
-
-impl Status {
-    pub(crate) fn word(self) -> &'static str {
-        ["optimal", "infeasible", "unbounded", "limit", "error"][self as usize]
-    }
-}
-
-/// One end of a pair: a cell of a board, or an id in a graph file.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a cell `[row, column]` or a node id")]
-pub(crate) enum End {
-    Cell(Place),
-    Id(u32),
-}
-
-/// Declares a JSON object whose fields after `optional:` are left out when they are absent.
-macro_rules! object {
-    ($(#[$meta:meta])* struct $name:ident {
-        $($(#[$fixed_meta:meta])* $fixed:ident: $fixed_type:ty,)*
-        ; optional: $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
-    }) => {
-        $(#[$meta])*
-        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-        pub(crate) struct $name {
-            $($(#[$fixed_meta])* pub(crate) $fixed: $fixed_type,)*
-            $($(#[$field_meta])* #[serde(skip_serializing_if = "Option::is_none")] pub(crate) $field: Option<$type>,)*
-        }
-    };
-}
-
-object! {
-    struct Report {
-        format: Option<u32>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        file: Option<String>,
-        #[serde(default)]
-        name: String,
-        kind: Option<String>,
-        #[serde(default)]
-        status: Status,
-        value: Option<Exact>,
-        bound: Option<Exact>,
-        count: Option<u64>,
-        ; optional:
-        cells: Vec<Place>,
-        segments: Vec<Segment>,
-        pairs: Vec<[End; 2]>,
-        paths: Vec<Vec<Place>>,
-        rectangles: Vec<[u32; 4]>,
-        /// Tail, head and amount, for every arc of a graph file in its order.
-        flow: Vec<(u32, u32, Exact)>,
-        labels: Labels,
-        always: Vec<Place>,
-        never: Vec<Place>,
-        unique: bool,
-        certificate: Certificate,
-        /// Why there is no optimum.
-        reason: String,
-        /// Why the rules are no flow problem.
-        search: String,
-        stats: Stats,
-        error: String,
-        /// A number, or a status in quotes.
-        expect: Box<RawValue>,
-        exit: u8,
-        /// The roles of a small board, in the default symbols, so that a log can be drawn without its problems.
-        board: Vec<String>,
-        time_limit: f64,
-        /// The engine that a batch was told to use.
-        algorithm: String,
-        fingerprint: String,
-    }
-}
-
-object! {
-    struct Labels {
-        ; optional:
-        rows: Vec<String>,
-        columns: Vec<String>,
-    }
-}
-
-object! {
-    struct Segment {
-        family: u32,
-        start: Place,
-        ; optional:
-        step: [i32; 2],
-        length: u32,
-        region: String,
-        price: Exact,
-    }
-}
-
-object! {
-    struct Toll {
-        /// `start`, `cell` or `end`.
-        on: String,
-        cell: Place,
-        toll: Option<Exact>,
-        ; optional:
-    }
-}
-
-object! {
-    /// Which fields are present depends on the type.
-    struct Certificate {
-        r#type: String,
-        ; optional:
-        bonus: Exact,
-        segments: Vec<Segment>,
-        need: Vec<Segment>,
-        allow: Vec<Segment>,
-        cells: Vec<Place>,
-        amounts: Vec<Exact>,
-        links: Vec<(Place, Option<Place>, Exact)>,
-        tolls: Vec<Toll>,
-        bends: Vec<[Place; 3]>,
-        nodes: Vec<u32>,
-        /// Positions in a graph file's list of arcs, from 1.
-        arcs: Vec<usize>,
-        potentials: Vec<(u32, Exact)>,
-        left: Vec<u32>,
-        right: Vec<u32>,
-        left_prices: Vec<(u32, Exact)>,
-        right_prices: Vec<(u32, Exact)>,
-    }
-}
-
-impl Certificate {
-    fn of_type(name: &str) -> Certificate {
-        Certificate { r#type: name.into(), ..Certificate::default() }
-    }
-
-    pub(crate) fn is_search(&self) -> bool {
-        self.r#type == "search"
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Stats {
-    /// The engines that ran, joined by `+`.
-    pub(crate) algorithm: String,
-    pub(crate) cells: usize,
-    pub(crate) nodes: usize,
-    pub(crate) edges: usize,
-    pub(crate) seconds: Seconds,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Seconds {
-    pub(crate) read: f64,
-    pub(crate) reduce: f64,
-    pub(crate) solve: f64,
-    pub(crate) check: f64,
-}
-
-impl Stats {
-    fn new(
-        engines: &[String],
-        [cells, nodes, edges]: [usize; 3],
-        [reduce, solve, check]: [Duration; 3],
-    ) -> Stats {
-        let seconds = Seconds {
-            read: 0.0,
-            reduce: reduce.as_secs_f64(),
-            solve: solve.as_secs_f64(),
-            check: check.as_secs_f64(),
-        };
-        Stats {
-            algorithm: if engines.is_empty() { "none".into() } else { engines.join("+") },
-            cells,
-            nodes,
-            edges,
-            seconds,
-        }
-    }
+/// A checked result. With `serde_json` it serialises to format 1, whose numbers are exact.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(crate) about: Arc<About>,
+    pub(crate) outcome: Outcome,
+    pub(crate) was_interrupted: bool,
+    /// What ran, on how much, for how long.
+    measured: Option<Stats>,
+    shows_stats: bool,
 }
 
 impl Report {
-    pub(crate) fn named(name: &str) -> Report {
-        Report { format: Some(FORMAT), name: name.to_owned(), ..Report::default() }
-    }
-
-    /// Reads one result. A later format is refused by name, even if its fields no longer fit.
-    pub(crate) fn parse(json: &str) -> Result<Report, serde_json::Error> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: Option<u32>,
+    pub(crate) fn new(about: Arc<About>, mut outcome: Outcome, options: &Options) -> Report {
+        let was_interrupted = options.monitor.is_some_and(Monitor::is_interrupted);
+        let mut measured = match &mut outcome {
+            Outcome::Board(problem, solution) => Some(board::stats(problem, solution)),
+            Outcome::Graph(record) => {
+                record.set_warnings(&about.warnings);
+                record.stats.take()
+            }
+        };
+        if let Some(stats) = &mut measured {
+            stats.seconds.read = about.reading_time.as_secs_f64();
         }
-        let parsed = serde_json::from_str::<Report>(json);
-        let format = parsed.as_ref().map_or_else(
-            |_| serde_json::from_str::<Version>(json).ok().and_then(|version| version.format),
-            |report| report.format,
-        );
-        match format {
-            Some(later) if later > FORMAT => Err(serde::de::Error::custom(format!(
-                "it has format {later}, but this gridflow reads format {FORMAT}"
-            ))),
-            _ => parsed,
+        Report { about, outcome, was_interrupted, measured, shows_stats: false }
+    }
+
+    /// The result for a problem that was still being read when the time ran out.
+    pub fn unread(name: &str) -> Report {
+        let about = About { name: name.to_owned(), ..About::default() };
+        let record = Record { status: Status::Limit, ..Record::named(name) };
+        Report::new(Arc::new(about), Outcome::Graph(record), &Options::default())
+    }
+
+    /// Adds the engines, sizes and times to the JSON and the text, which then differ from run to run.
+    #[must_use]
+    pub fn with_stats(mut self) -> Report {
+        if let Outcome::Graph(record) = &mut self.outcome {
+            record.stats = self.measured.clone();
+        }
+        Report { shows_stats: true, ..self }
+    }
+
+    /// The problem's name.
+    pub fn name(&self) -> &str {
+        &self.about.name
+    }
+
+    /// The problem's kind, as in JSON; `None` if it was not read in time.
+    pub fn kind(&self) -> Option<String> {
+        match &self.outcome {
+            Outcome::Board(problem, _) => Some(problem.rules().kind.to_string()),
+            Outcome::Graph(record) => record.kind.clone(),
         }
     }
 
-    /// The value, or else the status.
-    pub(crate) fn outcome(&self) -> String {
-        self.value.map_or_else(|| self.status.word().to_owned(), |value| value.0.to_string())
+    /// How the solve ended.
+    pub fn status(&self) -> Status {
+        match &self.outcome {
+            Outcome::Board(_, solution) => board::status(solution.status),
+            Outcome::Graph(record) => record.status,
+        }
     }
 
-    /// How the problem ends, and the complaint if it misses `expect`.
-    pub(crate) fn verdict(&self, expect: Option<Expect>) -> (Exit, Option<String>) {
-        let found = match (self.status, self.value) {
-            (Status::Optimal, Some(value)) => Expect::Value(value.0),
+    /// The value of the best answer that was found.
+    pub fn value(&self) -> Option<Number> {
+        match &self.outcome {
+            Outcome::Board(_, solution) => solution.value,
+            Outcome::Graph(record) => record.value.map(|value| value.0),
+        }
+    }
+
+    /// What no answer can beat, if that is known.
+    pub fn bound(&self) -> Option<Number> {
+        match &self.outcome {
+            Outcome::Board(_, solution) => solution.bound,
+            Outcome::Graph(record) => record.bound.map(|bound| bound.0),
+        }
+    }
+
+    /// The number of things chosen, or of arcs with flow.
+    pub fn count(&self) -> Option<u64> {
+        match &self.outcome {
+            Outcome::Board(_, solution) => solution.answer.as_ref().map(|answer| answer.count() as u64),
+            Outcome::Graph(record) => record.count,
+        }
+    }
+
+    /// Why there is no optimum, in the user's words.
+    pub fn reason(&self) -> Option<&str> {
+        match &self.outcome {
+            Outcome::Board(_, solution) => solution.reason.as_deref(),
+            Outcome::Graph(record) => record.reason.as_deref(),
+        }
+    }
+
+    /// What was doubtful in the problem's files.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.about.warnings
+    }
+
+    /// The board and the rules. A graph file has none.
+    pub fn problem(&self) -> Option<&Problem> {
+        self.on_board().map(|(problem, _)| problem)
+    }
+
+    /// All that the solver says about a board.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.on_board().map(|(_, solution)| solution)
+    }
+
+    /// The best answer that was found on a board.
+    pub fn answer(&self) -> Option<&Answer> {
+        self.solution()?.answer.as_ref()
+    }
+
+    /// The proof of the status, on a board.
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.solution()?.certificate.as_ref()
+    }
+
+    /// What all optima have in common, if that was asked for and could be found.
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.solution()?.explanation.as_ref()
+    }
+
+    /// For a network from a file: the tail, the head and the flow of every arc, in the file's ids and order.
+    pub fn arc_flows(&self) -> Option<impl Iterator<Item = (u32, u32, Number)>> {
+        let Outcome::Graph(record) = &self.outcome else { return None };
+        Some(record.flow.as_ref()?.iter().map(|&(tail, head, amount)| (tail, head, amount.0)))
+    }
+
+    /// For a matching from a file: the pairs, in the file's ids.
+    pub fn matched_ids(&self) -> Option<impl Iterator<Item = [u32; 2]>> {
+        let Outcome::Graph(record) = &self.outcome else { return None };
+        let ids = |ends: &[End; 2]| {
+            if let [End::Id(left), End::Id(right)] = *ends { Some([left, right]) } else { None }
+        };
+        Some(record.pairs.as_ref()?.iter().filter_map(ids))
+    }
+
+    /// The exit code that the result earns.
+    ///
+    /// # Errors
+    ///
+    /// With the code [`Exit::Refused`], if it misses the problem's `expect`.
+    pub fn exit(&self) -> Result<Exit> {
+        let found = match (self.status(), self.value()) {
+            (Status::Optimal, Some(value)) => Expect::Value(value),
+            (Status::Optimal, None) => {
+                return self.about.expect.map_or(Ok(Exit::Success), |expect| Err(missed(expect, "null")));
+            }
             (Status::Infeasible, _) => Expect::Infeasible,
             (Status::Unbounded, _) => Expect::Unbounded,
-            _ => return (Exit::TimeLimit, None),
+            (Status::Limit | Status::Error, _) => return Ok(Exit::TimeLimit),
         };
-        match expect {
-            Some(expect) if expect != found => {
-                (Exit::Refused, Some(format!("expected {expect}, but the result is {found}")))
+        match self.about.expect {
+            Some(expect) if expect != found => Err(missed(expect, found)),
+            None if self.status() != Status::Optimal => Ok(Exit::NoOptimum),
+            _ => Ok(Exit::Success),
+        }
+    }
+
+    /// The engines, sizes and times as they stand in JSON, after [`Report::with_stats`].
+    pub fn stats_json(&self) -> Option<String> {
+        serde_json::to_string(self.stats()?).ok()
+    }
+
+    pub(crate) fn on_board(&self) -> Option<(&Problem, &Solution)> {
+        match &self.outcome {
+            Outcome::Board(problem, solution) => Some((problem, solution)),
+            Outcome::Graph(_) => None,
+        }
+    }
+
+    pub(crate) fn stats(&self) -> Option<&Stats> {
+        self.measured.as_ref().filter(|_| self.shows_stats)
+    }
+
+    /// Without `in_full`, a board's answer and proof are left out, which saves much time on a large one.
+    pub(crate) fn record(&self, in_full: bool) -> Result<Cow<'_, Record>> {
+        match &self.outcome {
+            Outcome::Graph(record) => Ok(Cow::Borrowed(record)),
+            Outcome::Board(problem, solution) => {
+                let mut record = board::record(self.name(), problem, solution, in_full)?;
+                record.stats = self.stats().cloned();
+                record.set_warnings(self.warnings());
+                Ok(Cow::Owned(record))
             }
-            None if self.status != Status::Optimal => (Exit::NoOptimum, None),
-            _ => (Exit::Success, None),
         }
     }
 }
 
-/// A field that the answer or its certificate must have.
-fn required<'a, T>(field: &'a Option<T>, name: &str) -> Result<&'a T> {
-    field.as_ref().ok_or_else(|| refused(format!("the field `{name}` is missing")))
+fn missed(expect: Expect, found: impl std::fmt::Display) -> Error {
+    crate::error::refused(format!("expected {expect}, but the result is {found}"))
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.record(true).map_err(S::Error::custom)?.serialize(out)
+    }
 }

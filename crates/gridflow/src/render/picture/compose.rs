@@ -2,18 +2,18 @@
 //!
 //! A large board has only a few pixels for each cell, so there the answer colours whole cells and adds no shapes.
 
-use gridflow_reduce::grid_model::{Board, Role, Step};
-use gridflow_reduce::{Number, Problem};
+use gridflow_reduce::grid_model::{Board, Cell, Role, Step};
+use gridflow_reduce::{Answer, Certificate, Gate, Number, Problem, Rectangle, Segment};
 
-use super::raster::text_width;
+use super::font::text_width;
 use super::scene::{
     Anchor, BLUE, Colour, GREEN, INK, ORANGE, PURPLE, Point, SKY, Scene, Shape, VERMILION, WHITE, YELLOW,
     faded,
 };
-use crate::error::{excerpt, printable};
-use crate::render::text::conclusion;
-use crate::report::board::{cell, place};
-use crate::report::{Certificate, End, Place, Report, Segment, Status};
+use crate::error::{Result, excerpt, printable};
+use crate::render::Mark;
+use crate::report::{Report, Status};
+use crate::watch::Watch;
 
 const WALL: Colour = [64, 70, 82, 255];
 const GAP: Colour = [214, 220, 226, 255];
@@ -29,52 +29,86 @@ const DETAILED: u32 = 8;
 
 pub(super) struct Subject<'a> {
     pub(super) board: &'a Board,
+    pub(super) mark: Mark,
+    pub(super) answer: Option<&'a Answer>,
+    pub(super) proof: Option<&'a Certificate>,
+    pub(super) trace: &'a dyn Fn(&Segment) -> Trace,
     /// Absent for a thumbnail, which has no weights, labels or caption.
-    pub(super) problem: Option<&'a Problem>,
-    pub(super) report: &'a Report,
-    pub(super) with_proof: bool,
+    pub(super) report: Option<&'a Report>,
+}
+
+/// The cells of a segment.
+pub(super) struct Trace {
+    pub(super) cells: Vec<Cell>,
+    pub(super) is_line: bool,
+}
+
+impl<'a> Subject<'a> {
+    fn problem(&self) -> Option<&'a Problem> {
+        self.report?.problem()
+    }
+
+    fn chosen_cells(&self) -> Option<&'a [Cell]> {
+        if let Some(Answer::Cells(cells)) = self.answer { Some(cells) } else { None }
+    }
 }
 
 struct Painter<'a> {
     subject: &'a Subject<'a>,
+    watch: &'a Watch,
     scene: Scene,
 }
 
-fn centre([row, column]: Place) -> Point {
-    [column as f32 + 0.5, row as f32 + 0.5]
+fn centre(cell: Cell) -> Point {
+    [cell.column as f32 + 0.5, cell.row as f32 + 0.5]
 }
 
-pub(super) fn scene(subject: &Subject) -> Scene {
-    let (board, report) = (subject.board, subject.report);
-    let ground = board.cells().map(|at| match board.role(at) {
-        Role::Wall => WALL,
-        Role::Gap => GAP,
-        _ => WHITE,
-    });
+pub(super) fn scene(subject: &Subject, watch: &Watch) -> Result<Scene> {
+    let board = subject.board;
+    let shade = |role| {
+        if role == Role::Wall {
+            WALL
+        } else if role == Role::Gap {
+            GAP
+        } else {
+            WHITE
+        }
+    };
+    let shades: Vec<Colour> = board.tiles().iter().map(|tile| shade(tile.role)).collect();
+    let mut ground = Vec::new();
+    ground.try_reserve_exact(board.len())?;
+    for row in board.codes().chunks(board.columns() as usize) {
+        watch.tick(row.len())?;
+        ground.extend(row.iter().map(|&code| shades[usize::from(code)]));
+    }
     let scene = Scene {
-        title: printable(&report.name),
+        title: printable(subject.report.map_or("The answer", Report::name)),
         scale: (SIDE / board.rows().max(board.columns())).clamp(1, 44),
         origin: [-0.1; 2],
         size: [board.columns() as f32 + 0.2, board.rows() as f32 + 0.2],
-        ground: ground.collect(),
+        ground,
         columns: board.columns() as usize,
         shapes: Vec::new(),
     };
-    let mut painter = Painter { subject, scene };
-    report.always.iter().flatten().for_each(|&at| painter.tint(at, ALWAYS));
-    report.never.iter().flatten().for_each(|&at| painter.tint(at, NEVER));
+    let mut painter = Painter { subject, watch, scene };
     painter.grid();
-    let proof =
-        report.certificate.as_ref().filter(|_| subject.with_proof || report.status == Status::Infeasible);
-    proof.into_iter().for_each(|proof| painter.proof_below(proof));
-    painter.answer();
-    painter.terminals();
-    proof.into_iter().for_each(|proof| painter.proof_above(proof));
-    if let Some(problem) = subject.problem {
-        painter.weights(problem);
-        painter.frame(problem, proof.is_some_and(|proof| !proof.is_search()));
+    painter.explanation();
+    if let Some(proof) = subject.proof {
+        painter.proof_below(proof)?;
     }
-    painter.scene
+    if let Some(answer) = subject.answer {
+        painter.answer(answer)?;
+    }
+    watch.tick(board.len())?;
+    painter.terminals();
+    if let Some(proof) = subject.proof {
+        painter.proof_above(proof);
+    }
+    if let (Some(report), Some(problem)) = (subject.report, subject.problem()) {
+        painter.weights(problem);
+        painter.frame(problem, report);
+    }
+    Ok(painter.scene)
 }
 
 impl Painter<'_> {
@@ -83,13 +117,13 @@ impl Painter<'_> {
     }
 
     /// A log may be damaged, so places off the board are passed over.
-    fn tint(&mut self, at: Place, colour: Colour) {
-        if self.subject.board.contains(cell(at)) {
-            self.scene.ground[self.subject.board.index(cell(at))] = colour;
+    fn tint(&mut self, at: Cell, colour: Colour) {
+        if self.subject.board.contains(at) {
+            self.scene.ground[self.subject.board.index(at)] = colour;
         }
     }
 
-    fn disc(&mut self, at: Place, radius: f32, colour: Colour) {
+    fn disc(&mut self, at: Cell, radius: f32, colour: Colour) {
         if self.is_detailed() {
             self.scene.shapes.push(Shape::Disc { centre: centre(at), radius, colour })
         } else {
@@ -106,15 +140,15 @@ impl Painter<'_> {
     }
 
     /// A line through cells. It breaks where it wraps round the board.
-    fn strand(&mut self, cells: &[Place], width: f32, colour: Colour) {
+    fn strand(&mut self, cells: &[Cell], width: f32, colour: Colour) {
         if !self.is_detailed() {
             return cells.iter().for_each(|&at| self.tint(at, faded(colour, 255)));
         }
         let board = self.subject.board;
-        let may_wrap = self.subject.problem.is_none() || board.wrap() != Default::default();
+        let may_wrap = self.subject.problem().is_none() || board.wrap() != Default::default();
         let is_near = |a: u32, b: u32, size: u32| a.abs_diff(b) <= (size / 2).max(2);
         for part in cells.chunk_by(|a, b| {
-            !may_wrap || (is_near(a[0], b[0], board.rows()) && is_near(a[1], b[1], board.columns()))
+            !may_wrap || (is_near(a.row, b.row, board.rows()) && is_near(a.column, b.column, board.columns()))
         }) {
             match *part {
                 [alone] => self.disc(alone, width / 2.0, colour),
@@ -123,24 +157,16 @@ impl Painter<'_> {
         }
     }
 
-    fn segment(&mut self, segment: &Segment, width: f32, colour: Colour) {
-        let board = self.subject.board;
-        if let (Some([down, right]), Some(length)) = (segment.step, segment.length) {
-            let along = |from: u32, by: i32, steps: u32, size: u32| {
-                (i64::from(from) + i64::from(by) * i64::from(steps)).rem_euclid(size.into()) as u32
-            };
-            let at = |steps| {
-                [
-                    along(segment.start[0], down, steps, board.rows()),
-                    along(segment.start[1], right, steps, board.columns()),
-                ]
-            };
-            self.strand(&(0..length.min(board.len() as u32)).map(at).collect::<Vec<_>>(), width, colour);
-        } else if let Some(problem) = self.subject.problem {
-            let region =
-                problem.rules().lines[segment.family as usize].family.cells(board, cell(segment.start));
-            region.for_each(|at| self.disc(place(at), width * 0.6, colour));
+    fn segment(&mut self, segment: &Segment, width: f32, colour: Colour) -> Result<()> {
+        let Trace { cells, is_line } = (self.subject.trace)(segment);
+        if is_line {
+            self.strand(&cells, width, colour);
+        } else {
+            for &at in &cells {
+                self.disc(at, width * 0.6, colour);
+            }
         }
+        self.watch.tick(cells.len())
     }
 
     fn grid(&mut self) {
@@ -159,7 +185,7 @@ impl Painter<'_> {
         );
         for numbers in self
             .subject
-            .problem
+            .problem()
             .iter()
             .flat_map(|problem| &problem.rules().lines)
             .filter_map(|lines| lines.family.region_numbers())
@@ -178,79 +204,110 @@ impl Painter<'_> {
                 }
             }
         }
-        for &at in self.subject.report.never.iter().flatten() {
-            let [x, y] = centre(at);
-            [-0.08, 0.08].into_iter().for_each(|tilt| {
-                self.line(vec![[x + 0.22, y + 0.3 - tilt], [x + 0.38, y + 0.3 + tilt]], 0.04, WALL)
-            });
-        }
     }
 
-    fn answer(&mut self) {
-        let (board, report) = (self.subject.board, self.subject.report);
-        for &at in report.cells.iter().flatten().filter(|&&at| board.contains(cell(at))) {
-            let ([x, y], is_fixed) = (centre(at), board.role(cell(at)) == Role::Fixed);
-            match report.kind.as_deref() {
-                Some("place") => self.disc(at, 0.36, if is_fixed { INK } else { BLUE }),
-                _ if self.is_detailed() => self.scene.shapes.push(Shape::Block {
-                    corner: [x - 0.43, y - 0.43],
-                    size: [0.86; 2],
-                    colour: if is_fixed { INK } else { BLUE },
-                }),
-                _ => self.tint(at, BLUE),
-            }
+    fn explanation(&mut self) {
+        let Some(explanation) = self.subject.report.and_then(Report::explanation) else { return };
+        for &at in &explanation.always {
+            self.tint(at, ALWAYS);
         }
-        for segment in report.segments.iter().flatten() {
-            self.segment(segment, 0.5, faded(STRANDS[segment.family as usize % STRANDS.len()], 200));
-        }
-        for ends in report.pairs.iter().flatten() {
-            if let [End::Cell(a), End::Cell(b)] = *ends {
-                let is_domino = a[0].abs_diff(b[0]).saturating_add(a[1].abs_diff(b[1])) == 1;
-                let colour = if a[0] == b[0] {
-                    BLUE
-                } else if a[1] == b[1] {
-                    ORANGE
-                } else {
-                    GREEN
-                };
-                self.strand(&[a, b], if is_domino { 0.74 } else { 0.12 }, colour);
-                if self.is_detailed() {
-                    [a, b].into_iter().for_each(|end| {
-                        if is_domino { self.disc(end, 0.1, WHITE) } else { self.disc(end, 0.2, colour) }
-                    });
+        for &at in &explanation.never {
+            self.tint(at, NEVER);
+            if self.scene.scale >= 2 * DETAILED {
+                let [x, y] = centre(at);
+                for tilt in [-0.08, 0.08] {
+                    self.line(vec![[x + 0.22, y + 0.3 - tilt], [x + 0.38, y + 0.3 + tilt]], 0.04, WALL);
                 }
             }
         }
-        for (walk, &colour) in report.paths.iter().flatten().zip(STRANDS[..5].iter().cycle()) {
-            self.strand(walk, 0.28, colour);
-            self.way_out(walk, colour);
+    }
+
+    fn answer(&mut self, answer: &Answer) -> Result<()> {
+        match answer {
+            Answer::Cells(cells) => {
+                for &at in cells {
+                    self.chosen(at);
+                }
+            }
+            Answer::Segments(segments) => {
+                for segment in segments {
+                    self.segment(segment, 0.5, faded(STRANDS[segment.family as usize % STRANDS.len()], 200))?;
+                }
+            }
+            Answer::Pairs(pairs) => {
+                for &pair in pairs {
+                    self.pair(pair);
+                }
+            }
+            Answer::Paths(walks) => {
+                for (walk, &colour) in walks.iter().zip(STRANDS[..5].iter().cycle()) {
+                    self.strand(walk, 0.28, colour);
+                    self.way_out(walk, colour);
+                }
+            }
+            Answer::Rectangles(pieces) => {
+                for (piece, &colour) in pieces.iter().zip(STRANDS.iter().cycle()) {
+                    self.rectangle(piece, colour);
+                }
+            }
+            _ => return Err(crate::Error::unsupported("a picture of this form of answer")),
         }
-        for (&[row, column, height, width], &colour) in
-            report.rectangles.iter().flatten().zip(STRANDS.iter().cycle())
-        {
-            if self.is_detailed() {
-                let (corner, size) =
-                    ([column as f32 + 0.07, row as f32 + 0.07], [width as f32 - 0.14, height as f32 - 0.14]);
-                self.scene.shapes.push(Shape::Block { corner, size, colour: faded(colour, 215) });
-            } else {
-                let within = |from: u32, length: u32, size: u32| from..from.saturating_add(length).min(size);
-                within(row, height, board.rows()).for_each(|row| {
-                    within(column, width, board.columns()).for_each(|column| self.tint([row, column], colour))
-                });
+        Ok(())
+    }
+
+    fn chosen(&mut self, at: Cell) {
+        let board = self.subject.board;
+        let colour = if board.contains(at) && board.role(at) == Role::Fixed { INK } else { BLUE };
+        if self.subject.mark == Mark::Piece || !self.is_detailed() {
+            self.disc(at, 0.36, colour);
+        } else {
+            let [x, y] = centre(at);
+            self.scene.shapes.push(Shape::Block { corner: [x - 0.43, y - 0.43], size: [0.86; 2], colour });
+        }
+    }
+
+    fn pair(&mut self, [a, b]: [Cell; 2]) {
+        let is_domino = a.row.abs_diff(b.row).saturating_add(a.column.abs_diff(b.column)) == 1;
+        let colour = if a.row == b.row {
+            BLUE
+        } else if a.column == b.column {
+            ORANGE
+        } else {
+            GREEN
+        };
+        self.strand(&[a, b], if is_domino { 0.74 } else { 0.12 }, colour);
+        if self.is_detailed() {
+            for end in [a, b] {
+                if is_domino { self.disc(end, 0.1, WHITE) } else { self.disc(end, 0.2, colour) }
+            }
+        }
+    }
+
+    fn rectangle(&mut self, &Rectangle { corner, height, width }: &Rectangle, colour: Colour) {
+        if self.is_detailed() {
+            let corner = [corner.column as f32 + 0.07, corner.row as f32 + 0.07];
+            let size = [width as f32 - 0.14, height as f32 - 0.14];
+            return self.scene.shapes.push(Shape::Block { corner, size, colour: faded(colour, 215) });
+        }
+        let board = self.subject.board;
+        for row in corner.row..corner.row.saturating_add(height).min(board.rows()) {
+            for column in corner.column..corner.column.saturating_add(width).min(board.columns()) {
+                self.tint(Cell { row, column }, colour);
             }
         }
     }
 
     /// The last step of a walk that leaves the board.
-    fn way_out(&mut self, walk: &[Place], colour: Colour) {
+    fn way_out(&mut self, walk: &[Cell], colour: Colour) {
         let (board, moves) =
-            (self.subject.board, self.subject.problem.map_or(&[][..], |problem| &problem.rules().moves));
-        let Some(&last) = walk.last().filter(|&&last| {
-            self.is_detailed() && board.contains(cell(last)) && board.role(cell(last)) != Role::Sink
-        }) else {
+            (self.subject.board, self.subject.problem().map_or(&[][..], |problem| &problem.rules().moves));
+        let Some(&last) = walk
+            .last()
+            .filter(|&&last| self.is_detailed() && board.contains(last) && board.role(last) != Role::Sink)
+        else {
             return;
         };
-        if let Some(step) = moves.iter().find(|&&step| board.step(cell(last), step).is_none()) {
+        if let Some(step) = moves.iter().find(|&&step| board.step(last, step).is_none()) {
             let [x, y] = centre(last);
             self.line(
                 vec![[x, y], [x + 0.6 * step.right.signum() as f32, y + 0.6 * step.down.signum() as f32]],
@@ -262,57 +319,77 @@ impl Painter<'_> {
 
     fn terminals(&mut self) {
         let board = self.subject.board;
-        let is_unsolved = self.subject.report.cells.is_none();
-        for at in board.cells() {
-            let (letter, colour) = match board.role(at) {
-                Role::Source => ("S", GREEN),
-                Role::Sink => ("T", INK),
-                Role::Fixed if is_unsolved => ("", INK),
-                _ => continue,
-            };
-            self.disc(place(at), 0.36, colour);
-            if self.is_detailed() && !letter.is_empty() {
-                self.text(centre(place(at)), 0.45, Anchor::Middle, letter.into(), WHITE);
+        let mut roles = vec![(Role::Source, "S", GREEN), (Role::Sink, "T", INK)];
+        if self.subject.chosen_cells().is_none() {
+            roles.push((Role::Fixed, "", INK));
+        }
+        for (role, letter, colour) in roles {
+            for at in board.cells().filter(|&at| board.role(at) == role).take(board.count(role)) {
+                self.disc(at, 0.36, colour);
+                if self.is_detailed() && !letter.is_empty() {
+                    self.text(centre(at), 0.45, Anchor::Middle, letter.into(), WHITE);
+                }
             }
         }
     }
 
-    fn proof_below(&mut self, proof: &Certificate) {
-        for segment in [&proof.segments, &proof.need, &proof.allow].into_iter().flatten().flatten() {
-            let colour = if self.is_detailed() { faded(PROOF, 110) } else { ORANGE };
-            self.segment(segment, 0.84, colour);
-        }
+    #[allow(clippy::wildcard_enum_match_arm, reason = "`proof_above` names every certificate")]
+    fn proof_below(&mut self, proof: &Certificate) -> Result<()> {
+        let segments: Vec<Segment> = match proof {
+            Certificate::Cover(segments) => segments.clone(),
+            Certificate::Prices { prices, .. } => prices.iter().map(|&(segment, _)| segment).collect(),
+            Certificate::Shortage { need, allow } => [&need[..], allow].concat(),
+            _ => Vec::new(),
+        };
+        let colour = if self.is_detailed() { faded(PROOF, 110) } else { ORANGE };
+        segments.iter().try_for_each(|segment| self.segment(segment, 0.84, colour))
     }
 
     fn proof_above(&mut self, proof: &Certificate) {
-        let cells = proof.cells.as_deref().unwrap_or_default();
-        match proof.r#type.as_str() {
-            "chain" => self.strand(cells, 0.14, PROOF),
-            "crossings" if self.is_detailed() => {
-                self.scene.shapes.extend(cells.iter().map(|&[row, column]| Shape::Disc {
-                    centre: [column as f32, row as f32],
-                    radius: 0.16,
-                    colour: INK,
-                }));
+        match proof {
+            Certificate::Chain(cells) => self.strand(cells, 0.14, PROOF),
+            Certificate::Crossings(cells) if self.is_detailed() => {
+                let corner = |at: &Cell| [at.column as f32, at.row as f32];
+                let discs =
+                    cells.iter().map(|at| Shape::Disc { centre: corner(at), radius: 0.16, colour: INK });
+                self.scene.shapes.extend(discs);
             }
-            _ => cells.iter().for_each(|&at| self.pin(at)),
-        }
-        proof.tolls.iter().flatten().for_each(|toll| self.pin(toll.cell));
-        if self.is_detailed() {
-            proof
-                .bends
-                .iter()
-                .flatten()
-                .for_each(|&[elbow, beside, upright]| self.strand(&[beside, elbow, upright], 0.07, INK));
-            proof
-                .links
-                .iter()
-                .flatten()
-                .for_each(|&(from, to, _)| self.strand(&[from, to.unwrap_or(from)], 0.08, PROOF));
+            Certificate::Crossings(cells) | Certificate::Blockers(cells) => {
+                for &at in cells {
+                    self.pin(at);
+                }
+            }
+            Certificate::Packing(amounts) => {
+                for &(at, _) in amounts {
+                    self.pin(at);
+                }
+            }
+            Certificate::Tolls { tolls, .. } => {
+                for &(gate, _) in tolls {
+                    if let Gate::Start(at) | Gate::Cell(at) | Gate::End(at) = gate {
+                        self.pin(at);
+                    }
+                }
+            }
+            Certificate::Bends(_) | Certificate::Flow(_) | Certificate::Rivals { .. }
+                if !self.is_detailed() => {}
+            Certificate::Bends(bends) => {
+                for &[elbow, beside, upright] in bends {
+                    self.strand(&[beside, elbow, upright], 0.07, INK);
+                }
+            }
+            Certificate::Flow(links) | Certificate::Rivals { links, .. } => {
+                for link in links {
+                    self.strand(&[link.from, link.to.unwrap_or(link.from)], 0.08, PROOF);
+                }
+            }
+            Certificate::Cover(_) | Certificate::Prices { .. } | Certificate::Shortage { .. } => {}
+            Certificate::Search => {}
+            _ => {}
         }
     }
 
-    fn pin(&mut self, at: Place) {
+    fn pin(&mut self, at: Cell) {
         self.disc(at, 0.22, WHITE);
         self.disc(at, 0.16, PROOF);
     }
@@ -324,24 +401,23 @@ impl Painter<'_> {
         if self.scene.scale < 24 || open().all(|at| Some(board.weight(at)) == first) {
             return;
         }
-        let chosen = self.subject.report.cells.as_deref().unwrap_or_default();
+        let chosen = self.subject.chosen_cells().unwrap_or_default();
         for at in open() {
             let (text, colour) = (
                 Number::new(board.weight(at), problem.rules().decimals).to_string(),
-                if chosen.binary_search(&place(at)).is_ok() { WHITE } else { INK },
+                if chosen.binary_search(&at).is_ok() { WHITE } else { INK },
             );
             // Walks run through the middle of their cells, so there the weights move to a corner.
             let ([x, y], shift) =
-                (centre(place(at)), if self.subject.report.paths.is_some() { 0.3 } else { 0.0 });
+                (centre(at), if matches!(self.subject.answer, Some(Answer::Paths(_))) { 0.3 } else { 0.0 });
             let height = ((0.62 - shift) / text_width(&text)).min(0.36 - shift / 3.0);
             self.text([x - shift, y - shift], height, Anchor::Middle, text, colour);
         }
     }
 
     /// Adds the labels and the caption, and makes room for them.
-    fn frame(&mut self, problem: &Problem, has_proof: bool) {
-        let (rows, columns, report) =
-            (self.subject.board.rows(), self.subject.board.columns(), self.subject.report);
+    fn frame(&mut self, problem: &Problem, report: &Report) {
+        let (rows, columns) = (self.subject.board.rows(), self.subject.board.columns());
         let (line, margin) = (14.0 / self.scene.scale as f32, 14.0 / self.scene.scale as f32);
         let height = line.min(0.8);
         let shown = |labels: &[String]| {
@@ -361,23 +437,26 @@ impl Painter<'_> {
             widest(&row_labels),
             if upright || column_labels.is_empty() { widest(&column_labels) } else { height + 0.25 },
         );
-        (0..)
-            .zip(row_labels)
-            .for_each(|(row, label)| self.text([-0.2, centre([row, 0])[1]], height, Anchor::End, label, INK));
+        (0..).zip(row_labels).for_each(|(row, label)| {
+            self.text([-0.2, centre(Cell { row, column: 0 })[1]], height, Anchor::End, label, INK)
+        });
         for (column, label) in (0..).zip(column_labels) {
             let (y, anchor) =
                 if upright { (-0.2, Anchor::Upward) } else { (-0.15 - height / 2.0, Anchor::Middle) };
-            self.text([centre([0, column])[0], y], height, anchor, label, INK);
+            self.text([centre(Cell { row: 0, column })[0], y], height, anchor, label, INK);
         }
 
-        let mut sentences = vec![printable(&excerpt(&report.name)), printable(&conclusion(report))];
+        let mut sentences = vec![printable(&excerpt(report.name())), report.conclusion()];
         sentences.extend(
-            has_proof
+            self.subject
+                .proof
+                .is_some()
                 .then(|| "The proof is drawn too.".to_owned())
-                .filter(|_| report.status == Status::Optimal),
+                .filter(|_| report.status() == Status::Optimal),
         );
-        sentences
-            .extend(report.unique.map(|_| "Yellow: in every optimum. Grey, crossed: in none.".to_owned()));
+        sentences.extend(
+            report.explanation().map(|_| "Yellow: in every optimum. Grey, crossed: in none.".to_owned()),
+        );
         let room = (left + columns as f32).max(18.0 * line);
         let lines: Vec<String> =
             sentences.iter().flat_map(|sentence| wrapped(sentence, room / line)).collect();

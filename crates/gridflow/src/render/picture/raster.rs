@@ -1,28 +1,16 @@
 //! A scene as PNG.
 
 use std::io::Write;
-use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, OutlineCurve};
+use ab_glyph::{Font, OutlineCurve};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, PixmapMut, Rect, Stroke, Transform};
 
+use super::font::FONT;
 use super::scene::{Anchor, Colour, Point, Scene, Shape};
 use crate::error::{Error, Result};
+use crate::watch::Watch;
 
-static FONT: LazyLock<Option<FontRef<'static>>> =
-    LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());
-
-/// The width of a text whose height is 1.
-pub(super) fn text_width(text: &str) -> f32 {
-    FONT.iter()
-        .map(|font| {
-            text.chars().map(|character| font.h_advance_unscaled(font.glyph_id(character))).sum::<f32>()
-                / font.units_per_em().unwrap_or(1.0)
-        })
-        .sum()
-}
-
-pub(super) fn write(out: &mut dyn Write, scene: &Scene) -> Result<()> {
+pub(super) fn write(out: &mut dyn Write, scene: &Scene, watch: &Watch) -> Result<()> {
     let scale = scene.scale as usize;
     let [left, top] = scene.origin.map(|length| (-length * scale as f32).round() as usize);
     let width = ((scene.size[0] * scale as f32).ceil() as usize).max(left + scene.columns * scale);
@@ -30,10 +18,14 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene) -> Result<()> {
         .max(top + scene.ground.len() / scene.columns * scale);
     let mut pixels: Vec<Colour> = Vec::new();
     pixels.try_reserve_exact(width * height)?;
-    pixels.resize(width * height, [255; 4]);
+    for _ in 0..height {
+        watch.tick(width)?;
+        pixels.resize(pixels.len() + width, [255; 4]);
+    }
     for (lines, cells) in
         pixels[top * width..].chunks_mut(width * scale).zip(scene.ground.chunks(scene.columns))
     {
+        watch.tick(lines.len())?;
         lines[left..].chunks_mut(scale).zip(cells).for_each(|(run, &colour)| run.fill(colour));
         (1..scale).for_each(|line| lines.copy_within(..width, line * width));
     }
@@ -42,7 +34,10 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene) -> Result<()> {
     let mut canvas = PixmapMut::from_bytes(pixels.as_flattened_mut(), width as u32, height as u32)
         .ok_or_else(too_large)?;
     let view = Transform::from_scale(scale as f32, scale as f32).post_translate(left as f32, top as f32);
-    scene.shapes.iter().for_each(|shape| _ = draw(&mut canvas, view, shape));
+    for shape in &scene.shapes {
+        watch.tick(scale * scale)?;
+        draw(&mut canvas, view, shape);
+    }
 
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
@@ -52,10 +47,14 @@ pub(super) fn write(out: &mut dyn Write, scene: &Scene) -> Result<()> {
     } else {
         png::Compression::Balanced
     });
-    encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
-        .map_err(Error::new)?;
+    let mut writer = encoder.write_header().map_err(Error::new)?;
+    let mut stream = writer.stream_writer_with_size(1 << 16).map_err(Error::new)?;
+    for line in pixels.chunks(width) {
+        watch.tick(width)?;
+        stream.write_all(line.as_flattened())?;
+    }
+    stream.finish().map_err(Error::new)?;
+    writer.finish().map_err(Error::new)?;
     Ok(out.write_all(&bytes)?)
 }
 

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::scene::{Anchor, Colour, Scene, Shape, WHITE};
+use crate::error::Result;
 use crate::render::markup;
+use crate::watch::Watch;
 
 fn paint(attribute: &str, [red, green, blue, opacity]: Colour) -> String {
     let opacity = if opacity == 255 {
@@ -15,7 +17,7 @@ fn paint(attribute: &str, [red, green, blue, opacity]: Colour) -> String {
     format!("{attribute}=\"#{red:02x}{green:02x}{blue:02x}\"{opacity}")
 }
 
-pub(super) fn document(scene: &Scene) -> String {
+pub(super) fn document(scene: &Scene, watch: &Watch) -> Result<String> {
     // Pixels, not cells, are the unit, because browsers set very small type badly.
     let scale = scene.scale as f32;
     let px = |length: f32| (length * scale * 10.0).round() / 10.0;
@@ -29,6 +31,7 @@ pub(super) fn document(scene: &Scene) -> String {
 
     let mut runs: BTreeMap<Colour, String> = BTreeMap::new();
     for (row, cells) in scene.ground.chunks(scene.columns).enumerate() {
+        watch.tick(cells.len())?;
         let mut column = 0;
         for run in cells.chunk_by(PartialEq::eq) {
             if run[0] != WHITE {
@@ -46,6 +49,7 @@ pub(super) fn document(scene: &Scene) -> String {
     }
 
     for shape in &scene.shapes {
+        watch.tick(1)?;
         _ = match shape {
             Shape::Block { corner, size, colour } => {
                 let ([x, y], [width, height]) = (corner.map(px), size.map(px));
@@ -94,5 +98,5 @@ pub(super) fn document(scene: &Scene) -> String {
             }
         };
     }
-    svg + "</svg>\n"
+    Ok(svg + "</svg>\n")
 }

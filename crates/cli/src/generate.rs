@@ -3,12 +3,11 @@
 use std::path::{Component, Path, PathBuf};
 
 use fastrand::Rng;
+use gridflow::grid_model::MAX_CELLS;
+use gridflow::{Error, Exit, Result, Variant};
 
-use crate::arguments::{BoardFormat, Generate, Style};
-use crate::config;
-use crate::error::{Error, Exit, Result};
-use crate::formats::file::{cell_count, is_toml, path_text};
-use crate::render;
+use super::arguments::{BoardFormat, Generate, Style};
+use super::output;
 
 const OPEN: u8 = b'.';
 const WALL: u8 = b'X';
@@ -37,17 +36,21 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
         return Err(Error::new("only a TOML file names its variant")
             .cure("add `--format toml`, or give `--variant` when you solve the board"));
     }
-    let variant = if is_toml(variant) {
+    let variant = if is_toml(variant.as_ref()) {
         seen_from(arguments.out.as_deref().and_then(Path::parent), variant.as_ref())?
     } else {
-        config::built_in_number(variant).map(|_| variant.to_owned())?
+        Variant::built_in_toml(variant).map(|_| variant.to_owned())?
     };
-    let (count, mut cells) = (cell_count(rows, columns)?, Vec::new());
+    let count = usize::try_from(rows.saturating_mul(columns)).ok().filter(|&count| count <= MAX_CELLS);
+    let count = count.ok_or_else(|| {
+        Error::new("there are more than 500 million cells, which is the limit").cure("choose a smaller size")
+    })?;
+    let mut cells = Vec::new();
     cells.try_reserve_exact(count)?;
     cells.resize(count, OPEN);
 
     let mut rng = Rng::with_seed(arguments.seed);
-    render::to_file_or_stdout(arguments.out.as_deref(), &[], |out| {
+    output::to_file_or_stdout(arguments.out.as_deref(), &[], |out| {
         for _ in 0..arguments.count {
             match arguments.style {
                 Style::Scattered => cells.fill(OPEN),
@@ -86,18 +89,22 @@ pub(crate) fn run(arguments: &Generate) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
 /// A problem file's paths are relative to its own folder.
 fn seen_from(folder: Option<&Path>, path: &Path) -> Result<String> {
     let Some(folder) = folder.filter(|folder| path.is_relative() && !folder.as_os_str().is_empty()) else {
-        return Ok(path_text(path));
+        return Ok(path.display().to_string());
     };
     let [folder, path] = [std::path::absolute(folder)?, std::path::absolute(path)?];
     if folder.components().any(|part| part == Component::ParentDir) {
-        return Ok(path_text(&path));
+        return Ok(path.display().to_string());
     }
     let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    Ok(path_text(&up.chain(path.components().skip(shared)).collect::<PathBuf>()))
+    Ok(up.chain(path.components().skip(shared)).collect::<PathBuf>().display().to_string())
 }
 
 /// Splits the board again and again by a wall with one door. Walls lie on odd lines and doors on even ones,

@@ -1,56 +1,57 @@
-//! `gridflow export`: the reduced problem, for other programs.
+//! The reduced problem, for other programs.
+
+use std::io::Write;
 
 use gridflow_reduce::flow::{Bipartite, CostNetwork, Limit, Network};
 use gridflow_reduce::{Optimum, Options};
 
-use crate::arguments::{Export, ExportFormat};
-use crate::context::Context;
-use crate::error::{Error, Exit, Result};
+use crate::error::{Error, Result};
 use crate::formats::graph::{Graph, Task};
-use crate::load::Subject;
-use crate::render;
+use crate::instance::{Instance, Subject, locked};
 use crate::render::network::{self, Plain};
 
-pub(crate) fn run(arguments: &Export) -> Result<Exit> {
-    let extension = arguments
-        .out
-        .as_deref()
-        .and_then(std::path::Path::extension)
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let format = arguments.format.unwrap_or(match extension.to_str() {
-        Some("lp") => ExportFormat::Lp,
-        Some("dot" | "gv") => ExportFormat::Dot,
-        _ => ExportFormat::Dimacs,
-    });
-    let mut context = Context::default();
-    let loaded = super::load(&arguments.source, &arguments.reading, &mut context)?;
-    let write = |out: &mut dyn std::io::Write| {
-        let plain = match &loaded.subject {
-            Subject::Board(problem) if format == ExportFormat::Lp => {
-                let program = gridflow_reduce::linear_program(problem, &Options::default())
-                    .map_err(|error| Error::from(error).in_file(arguments.source.file.display()))?;
+/// A format of other programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// The network as `p max` or `p min`. Its first line says how the value follows from the optimum.
+    Dimacs,
+    /// The network for Graphviz.
+    Dot,
+    /// An integer program in the CPLEX LP format, whose optimum is the value.
+    Lp,
+}
+
+impl Instance {
+    /// Writes the reduced problem.
+    ///
+    /// # Errors
+    ///
+    /// If a network is asked of a problem that is no flow, or `out` fails.
+    pub fn export(&self, format: ExportFormat, out: &mut dyn Write) -> Result<()> {
+        let plain = match &self.subject {
+            Subject::Board(problem, _) if format == ExportFormat::Lp => {
+                let program = gridflow_reduce::linear_program(problem, &Options::default())?;
                 return Ok(out.write_all(program.as_bytes())?);
             }
-            Subject::Board(problem) => {
+            Subject::Board(problem, _) => {
                 let exported = gridflow_reduce::export(problem).map_err(|error| {
                     Error::from(error).cure("use `--format lp`, which can state any problem")
                 })?;
                 match exported.optimum {
                     Optimum::MaxFlow(network) => Plain::max_flow(&network, 0, 1, exported.formula),
                     Optimum::MinCost(network) => Plain::min_cost(&network, exported.formula),
-                    _ => return Err(Error::new("this network has no export")),
+                    _ => return Err(Error::unsupported("this form of network")),
                 }
             }
-            Subject::Graph(graph) => plain_graph(graph)?,
+            Subject::Graph(graph) => plain_graph(&locked(graph))?,
         };
         Ok(match format {
             ExportFormat::Dimacs => network::dimacs(out, &plain),
             ExportFormat::Dot => network::dot(out, &plain),
             ExportFormat::Lp => network::linear_program(out, &plain),
         }?)
-    };
-    render::to_file_or_stdout(arguments.out.as_deref(), &context.paths, write).map(|()| Exit::Success)
+    }
 }
 
 fn plain_graph(graph: &Graph) -> Result<Plain> {

@@ -1,0 +1,94 @@
+//! `gridflow solve`.
+
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use gridflow::{Error, Exit, Instance, Options, PictureFormat, PictureOptions, Report, Result, Status};
+
+use super::arguments::{Solve, SolveFormat};
+use super::{input, output, progress};
+
+/// A picture may take this long after the deadline, so that a search that used up its time is still drawn.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub(super) fn run(arguments: &Solve) -> Result<Exit> {
+    let started = Instant::now();
+    let file = input::name(&arguments.source.file);
+    let picture = arguments.picture.as_deref().map(PictureFormat::of).transpose()?;
+    let mut options = arguments.solving.options();
+    options.explain = arguments.explain;
+    options.monitor = Some(&progress::MONITOR);
+
+    let read = || input::open(&arguments.source, &arguments.reading, &options);
+    let is_typed = arguments.source.file.as_os_str() == "-" && io::IsTerminal::is_terminal(&io::stdin());
+    let instance = match if is_typed { read() } else { progress::showing("reading", started, read) } {
+        Err(error) if error.exit() == Exit::TimeLimit => {
+            print(
+                &Report::unread(&file.file_stem().unwrap_or_default().to_string_lossy()),
+                arguments.format,
+            )?;
+            return Ok(Exit::TimeLimit);
+        }
+        opened => input::with_warnings(opened?),
+    };
+    if picture.is_some() && instance.problem().is_none() {
+        return Err(Error::new("a graph file has no board to draw")
+            .cure("use `gridflow export --format dot` and Graphviz"));
+    }
+
+    let mut report = progress::solving(started, || instance.solve_with(&options))
+        .map_err(|error| error.in_file(file.display()))?;
+    if arguments.stats {
+        report = report.with_stats();
+    }
+    // The result comes first, so that no fault of the picture can cost it.
+    print(&report, arguments.format)?;
+    if arguments.explain && report.explanation().is_none() {
+        output::note(why_unexplained(&report, &options));
+    }
+    if let Some((path, format)) = arguments.picture.as_deref().zip(picture) {
+        let mut how = PictureOptions::default();
+        how.format = format;
+        how.proof = arguments.proof;
+        how.limits.deadline = options.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
+        progress::showing("drawing", started, || draw(&instance, &report, &how, path))?;
+    }
+    report.exit().map_err(|error| error.in_file(file.display()))
+}
+
+fn print(report: &Report, format: SolveFormat) -> Result<()> {
+    let colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let printed = output::to_stdout(|out| {
+        Ok(match format {
+            SolveFormat::Text => out.write_all(report.text(colour).as_bytes()),
+            SolveFormat::Json => output::json_line(out, report),
+            SolveFormat::Value => output::value_line(out, report),
+        }?)
+    });
+    if format == SolveFormat::Value {
+        if let Some(stats) = report.stats_json() {
+            output::to_stderr(&stats);
+        }
+        if report.status() != Status::Optimal {
+            output::note(&report.conclusion());
+        }
+    }
+    // A closed pipe must not hide the exit code.
+    printed.or_else(|error| if error.is_broken_pipe() { Ok(()) } else { Err(error) })
+}
+
+fn draw(instance: &Instance, report: &Report, how: &PictureOptions, path: &Path) -> Result<()> {
+    output::to_file(path, instance.files(), |out| report.draw(how, out))
+}
+
+fn why_unexplained(report: &Report, options: &Options) -> &'static str {
+    let is_late = options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    if report.status() != Status::Optimal {
+        "`--explain` does not apply: it needs an optimum"
+    } else if is_late || progress::MONITOR.is_interrupted() {
+        "the time ran out for `--explain`; the optimum stands"
+    } else {
+        "`--explain` does not apply: it needs a flow that chooses cells, where no cells that gain nothing make an odd cycle"
+    }
+}

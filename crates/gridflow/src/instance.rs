@@ -1,0 +1,176 @@
+//! A problem, whatever it came from.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use gridflow_reduce::{self as reduce, Method, Number, Options, Problem, flow};
+
+use crate::config::{Config, Source};
+use crate::context::Context;
+use crate::error::{Error, Result, Warning};
+use crate::formats::doubts::doubts;
+use crate::formats::drawing::Drawing;
+use crate::formats::graph::Graph;
+use crate::grid::Grid;
+use crate::report::{About, Outcome, Report};
+
+/// A board with its rules, or a graph file's problem.
+pub struct Instance {
+    pub(crate) about: Arc<About>,
+    pub(crate) subject: Subject,
+    config: Arc<Config>,
+}
+
+#[allow(clippy::large_enum_variant, reason = "there is one for each problem")]
+pub(crate) enum Subject {
+    /// The drawing has given its cells, weights and labels to the problem, and keeps the rest for [`Instance::grid`].
+    Board(Arc<Problem>, Drawing),
+    /// A network holds its own options, so solving changes it.
+    Graph(Mutex<Graph>),
+}
+
+pub(crate) fn locked(graph: &Mutex<Graph>) -> MutexGuard<'_, Graph> {
+    graph.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Instance {
+    /// `stem` is its name, unless the rules give one.
+    pub(crate) fn new(config: Arc<Config>, source: Source, stem: &str, context: Context) -> Result<Instance> {
+        let subject = match source {
+            Source::Graph(graph) => Subject::Graph(Mutex::new(graph)),
+            Source::Drawing(mut drawing) => {
+                let problem = config.problem(&mut drawing, &context)?;
+                for doubt in doubts(&problem) {
+                    context.warn(Error::new(doubt));
+                }
+                drawing.source = None;
+                Subject::Board(Arc::new(problem), drawing)
+            }
+        };
+        let about = About {
+            name: config.name().unwrap_or(stem).to_owned(),
+            description: config.description().map(str::to_owned),
+            expect: config.expect(),
+            warnings: context.warnings.into_inner(),
+            readings: context.readings.into_inner(),
+            paths: context.paths,
+            fingerprint: context.fingerprint,
+            reading_time: context.started.elapsed(),
+        };
+        Ok(Instance { about: Arc::new(about), subject, config })
+    }
+
+    /// The `name` in its file, or else the file's own name.
+    pub fn name(&self) -> &str {
+        &self.about.name
+    }
+
+    /// The `description` in its file.
+    pub fn description(&self) -> Option<&str> {
+        self.about.description.as_deref()
+    }
+
+    /// What was doubtful in its files.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.about.warnings
+    }
+
+    /// The files that the loader supplied for it.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.about.paths
+    }
+
+    /// The board and the rules. A graph file has none.
+    pub fn problem(&self) -> Option<&Problem> {
+        match &self.subject {
+            Subject::Board(problem, _) => Some(problem),
+            Subject::Graph(_) => None,
+        }
+    }
+
+    /// A copy of the board, to edit and give to [`Instance::with_grid`].
+    ///
+    /// # Errors
+    ///
+    /// If this is a graph file.
+    pub fn grid(&self) -> Result<Grid> {
+        let Subject::Board(problem, rest) = &self.subject else { return Err(no_board()) };
+        let (board, rules) = (problem.board(), problem.rules());
+        let mut drawing = rest.clone();
+        drawing.codes = board.codes().to_vec();
+        if board.has_weights() {
+            drawing.numbers =
+                board.cells().map(|cell| Some(Number::new(board.weight(cell), rules.decimals))).collect();
+        }
+        drawing.row_labels = rules.row_labels.clone();
+        drawing.column_labels = rules.column_labels.clone();
+        Ok(Grid { drawing })
+    }
+
+    /// The same rules on another board. Nothing is read or parsed again, and `expect` stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// A symbol that the rules do not know, a rule that does not fit the board, or if this is a graph file.
+    pub fn with_grid(&self, grid: Grid) -> Result<Instance> {
+        self.problem().ok_or_else(no_board)?;
+        Instance::new(self.config.clone(), Source::Drawing(grid.drawing), self.name(), Context::default())
+    }
+
+    /// Solves it and checks the proof. A flow runs to its end, and a search for at most 60 seconds.
+    ///
+    /// # Errors
+    ///
+    /// Too little memory, or a total beyond 128 bits. An infeasible problem or a time limit is a
+    /// [`Status`](crate::Status), not an error.
+    pub fn solve(&self) -> Result<Report> {
+        self.solve_with(&Options::default())
+    }
+
+    /// Solves it with a chosen engine, a deadline, a monitor or an explanation.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Instance::solve`], or an engine that does not suit the problem.
+    pub fn solve_with(&self, options: &Options) -> Result<Report> {
+        let outcome = match (&self.subject, options.method) {
+            (Subject::Board(problem, _), _) => {
+                let solution = reduce::solve(problem, options).map_err(|error| match error {
+                    reduce::Error::Inapplicable(why) => Error::new(why).cure("leave out `--algorithm`"),
+                    other => other.into(),
+                })?;
+                Outcome::Board(problem.clone(), solution)
+            }
+            (Subject::Graph(graph), Method::Flow(algorithm)) => {
+                Outcome::Graph(locked(graph).solve(self.name(), flow_options(algorithm, options))?)
+            }
+            (Subject::Graph(_), _) => {
+                return Err(
+                    Error::new("`backtrack` does not apply to a graph file").cure("leave out `--algorithm`")
+                );
+            }
+        };
+        Ok(Report::new(self.about.clone(), outcome, options))
+    }
+}
+
+fn flow_options(algorithm: flow::Algorithm, options: &Options) -> flow::Options {
+    let mut chosen = flow::Options::default().algorithm(algorithm);
+    if let Some(deadline) = options.deadline {
+        chosen = chosen.deadline(deadline);
+    }
+    if let Some(monitor) = options.monitor {
+        chosen = chosen.interrupt(monitor.flag());
+    }
+    chosen
+}
+
+fn no_board() -> Error {
+    Error::new("a graph file has no board")
+}
+
+impl std::fmt::Debug for Instance {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Instance").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,218 @@
+//! A file in any format, as a problem.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use gridflow_reduce::Options;
+
+use crate::config::{Config, Source};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::formats::file::File;
+use crate::formats::reading::{Format, Reading};
+use crate::formats::{Content, read_graph};
+use crate::instance::Instance;
+use crate::loader::{Disk, Loader};
+use crate::variant::Variant;
+use crate::watch::Watch;
+
+/// Opens problems with other settings than those of [`Instance::open`].
+///
+/// ```
+/// use std::collections::HashMap;
+///
+/// let files = HashMap::from([("hall.txt".into(), b"..#\n...".to_vec())]);
+/// let hall = gridflow::Opener::new().loader(files).variant("dominoes").open("hall.txt")?;
+/// assert_eq!(hall.solve()?.count(), Some(2));
+/// # Ok::<(), gridflow::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Opener {
+    loader: Arc<dyn Loader>,
+    variant: Option<String>,
+    reading: Reading,
+    strict: bool,
+    limits: Options,
+}
+
+impl Instance {
+    /// Opens a problem file, a bare board (for rooks) or a graph file.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the file, or in one that it names.
+    pub fn open(path: impl AsRef<Path>) -> Result<Instance> {
+        Opener::new().open(path)
+    }
+
+    /// Reads the text of a problem file. Its paths are relative to the working directory; for text that is not
+    /// trusted, use an [`Opener`] with a loader of your own.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Instance::open`].
+    pub fn from_toml(toml: &str) -> Result<Instance> {
+        Opener::new().parse(toml)
+    }
+}
+
+impl Variant {
+    /// A built-in variant, or the one in a file whose name ends in `.toml`.
+    ///
+    /// # Errors
+    ///
+    /// An unknown name, or the first fault in the file.
+    pub fn named(name: &str) -> Result<Variant> {
+        Opener::new().variant(name).rules("")
+    }
+
+    /// Reads the text of a variant file. Its paths are relative to the working directory.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the text, or in a variant that it names.
+    pub fn from_toml(toml: &str) -> Result<Variant> {
+        Opener::new().rules(toml)
+    }
+}
+
+/// What messages call TOML that came as text.
+const UNNAMED: &str = "problem.toml";
+
+impl Default for Opener {
+    fn default() -> Self {
+        Opener::new()
+    }
+}
+
+impl Opener {
+    /// Reads from the disk, detects everything, and has no time limit.
+    pub fn new() -> Opener {
+        Opener {
+            loader: Arc::new(Disk),
+            variant: None,
+            reading: Reading::default(),
+            strict: false,
+            limits: Options::default(),
+        }
+    }
+
+    /// Takes every file from this loader.
+    pub fn loader(self, loader: impl Loader + 'static) -> Opener {
+        Opener { loader: Arc::new(loader), ..self }
+    }
+
+    /// The rules for a board that has none: a built-in variant, or a path that ends in `.toml`.
+    pub fn variant(self, name: impl Into<String>) -> Opener {
+        Opener { variant: Some(name.into()), ..self }
+    }
+
+    /// States what is otherwise detected. It wins over a problem file's `read`.
+    pub fn reading(self, reading: Reading) -> Opener {
+        Opener { reading, ..self }
+    }
+
+    /// Whether the first warning is an error.
+    pub fn strict(self, strict: bool) -> Opener {
+        Opener { strict, ..self }
+    }
+
+    /// Stops reading at these options' deadline, or when their monitor is interrupted. The error then has the
+    /// code [`Exit::TimeLimit`](crate::Exit::TimeLimit).
+    pub fn limits(self, options: &Options) -> Opener {
+        Opener { limits: *options, ..self }
+    }
+
+    /// Opens a problem file, a bare board or a graph file.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the file, or in one that it names.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Instance> {
+        let mut context = self.context();
+        let file = File::open(path.as_ref(), &mut context)?;
+        self.problem(file, context)
+    }
+
+    /// Reads a stream as if it were the file at `path`, which gives it a name, an extension and a folder.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Opener::open`].
+    pub fn read(&self, path: impl AsRef<Path>, mut source: impl Read) -> Result<Instance> {
+        let mut context = self.context();
+        let file = File::read(path.as_ref(), &mut source as &mut dyn Read, 0, &mut context)?;
+        self.problem(file, context)
+    }
+
+    /// Reads the text of a problem file.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Opener::open`].
+    pub fn parse(&self, toml: &str) -> Result<Instance> {
+        self.read(UNNAMED, toml.as_bytes())
+    }
+
+    /// Reads the text of a variant file. With [`Opener::variant`] it may be empty.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the text, or in a variant that it names.
+    pub fn rules(&self, toml: &str) -> Result<Variant> {
+        let text = crate::formats::text::Text::decode(UNNAMED.into(), toml.into(), None)?;
+        Config::read(text.into(), Path::new(""), self.variant.as_deref(), &mut self.context())
+            .map(Variant::new)
+    }
+
+    pub(crate) fn context(&self) -> Context {
+        Context { loader: self.loader.clone(), watch: Watch::new(&self.limits), ..Context::default() }
+    }
+
+    fn problem(&self, file: File, context: Context) -> Result<Instance> {
+        let name = file.name.clone();
+        self.load(file, context)?.ok_or_else(|| {
+            Error::new("this file has no board").in_file(name).cure(
+                "add `board`, `board-file`, `size` or `weights`; or use the file as a variant, with `--variant`",
+            )
+        })
+    }
+
+    /// Returns `None` for a TOML file without a board, which is a variant.
+    pub(crate) fn load(&self, file: File, mut context: Context) -> Result<Option<Instance>> {
+        let (stem, name) = (file.stem(), file.name.clone());
+        let (config, source) = self.source(file, &mut context).map_err(|error| error.in_file(&name))?;
+        let Some(source) = source else { return Ok(None) };
+        let instance =
+            Instance::new(Arc::new(config), source, &stem, context).map_err(|error| error.in_file(&name))?;
+        match instance.warnings().first() {
+            Some(warning) if self.strict => Err(warning.as_error().clone().in_file(name)),
+            _ => Ok(Some(instance)),
+        }
+    }
+
+    fn source(&self, file: File, context: &mut Context) -> Result<(Config, Option<Source>)> {
+        let (variant, reading) = (self.variant.as_deref(), &self.reading);
+        let folder = file.path.parent().unwrap_or(Path::new("")).to_owned();
+        match Content::new(file, reading)? {
+            Content::Text(Format::Toml, text) => {
+                let mut config = Config::read(text, &folder, variant, context)?;
+                let source = config.take_source(reading, context)?;
+                Ok((config, source))
+            }
+            Content::Text(format @ (Format::Dimacs | Format::MatrixMarket), text) => {
+                if variant.is_some() {
+                    return Err(Error::new("a graph file has no variants").cure("leave out `--variant`"));
+                }
+                Ok((Config::default(), Some(Source::Graph(read_graph(format, &text, reading, context)?))))
+            }
+            content => {
+                let config = Config::of_variant(variant, context)?;
+                let drawing = content.drawing(config.tiles(), reading, context)?;
+                Ok((config, Some(Source::Drawing(drawing))))
+            }
+        }
+    }
+}

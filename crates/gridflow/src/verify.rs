@@ -1,0 +1,397 @@
+//! Is an answer legal and optimal, and is all else that its result claims true?
+//!
+//! An answer with a certificate stands or falls with it. One without is compared with a checked optimum.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use gridflow_reduce::{Answer, Goal, Number, Options, Problem, Refusal, check_answer, check_impossible};
+use serde_json::value::RawValue;
+
+use crate::context::Context;
+use crate::error::{Error, Result, excerpt, printable, refused};
+use crate::formats::drawn;
+use crate::formats::file::File;
+use crate::formats::graph::Graph;
+use crate::formats::text::Text;
+use crate::instance::{Instance, Subject, locked};
+use crate::report::places::{described, places, segment};
+use crate::report::record::{Place, Record};
+use crate::report::{Outcome, Report, Status, board};
+
+/// The fields that tell how a result was made, and claim nothing about the problem.
+const ABOUT_THE_RUN: &[&str] =
+    &["format", "name", "file", "stats", "warnings", "fingerprint", "time_limit", "algorithm"];
+
+/// A claim that has passed. It displays as what was verified.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    summary: String,
+    value: Option<Number>,
+    unchecked: Vec<String>,
+}
+
+impl Verdict {
+    /// The optimum, if there is one.
+    pub fn value(&self) -> Option<Number> {
+        self.value
+    }
+
+    /// The fields of the result that were neither confirmed nor refuted, safe for a terminal.
+    pub fn unchecked(&self) -> &[String] {
+        &self.unchecked
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.summary)
+    }
+}
+
+impl Instance {
+    /// Checks anybody's result, as JSON or as a drawn board.
+    ///
+    /// # Errors
+    ///
+    /// With the code [`Exit::Refused`](crate::Exit::Refused), the first claim that is false.
+    pub fn verify(&self, result: &str) -> Result<Verdict> {
+        self.verify_stream("answer", result.as_bytes(), &Options::default())
+    }
+
+    /// Checks a result that is read as if it were the file at `path`. The options serve if the problem must be
+    /// solved.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Instance::verify`], or if the time runs out.
+    pub fn verify_stream(
+        &self,
+        path: impl AsRef<Path>,
+        mut source: impl Read,
+        options: &Options,
+    ) -> Result<Verdict> {
+        let file = File::read(path.as_ref(), &mut source as &mut dyn Read, 0, &mut Context::default())?;
+        let name = file.name.clone();
+        self.verify_file(file, options).map_err(|error| error.in_file(name))
+    }
+
+    /// Checks that an answer on the board is legal and optimal.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Instance::verify`], or if the time runs out.
+    pub fn verify_answer(&self, answer: &Answer, options: &Options) -> Result<Verdict> {
+        let problem = self.problem().ok_or_else(|| refused("a graph file has no board"))?;
+        let mut audit = Audit { instance: self, options, best: None, open: BTreeSet::new() };
+        let value = check_answer(problem, answer, None).map_err(refusal)?;
+        audit.as_good_as_ours(problem, answer, value)?;
+        Ok(audit.verdict(optimal(value), Some(value)))
+    }
+
+    fn verify_file(&self, file: File, options: &Options) -> Result<Verdict> {
+        let is_json = file.extension().starts_with("json");
+        let text = Text::decode(file.name, file.bytes, None)?;
+        if let Some(problem) = self.problem()
+            && !is_json
+            && !text.content.trim_start().starts_with('{')
+        {
+            return self.verify_answer(&drawn::read(&text, problem)?, options);
+        }
+        let (claim, open) = claim(&text)?;
+        Audit { instance: self, options, best: None, open }.run(claim)
+    }
+}
+
+/// A result, and the names of all the fields in it that claim something.
+fn claim(text: &Text) -> Result<(Record, BTreeSet<String>)> {
+    let no_result = |error: serde_json::Error| {
+        let line: usize =
+            text.content.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let place = line + error.column().saturating_sub(1);
+        text.fault(place..place + 1, format!("this is not a result: {error}"))
+            .cure("give JSON like that of `gridflow solve --format json`")
+    };
+    let record = Record::parse(&text.content).map_err(no_result)?;
+    let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(&text.content).map_err(no_result)?;
+    fields.retain(|name, json| json.get() != "null" && !ABOUT_THE_RUN.contains(&name.as_str()));
+    Ok((record, fields.into_keys().collect()))
+}
+
+fn refusal(refusal: Refusal) -> Error {
+    match refusal {
+        Refusal::Illegal(why) => refused(format!("the answer is illegal: {why}")),
+        Refusal::Unproved(why) => refused(format!("the answer is not proved: {why}"))
+            .cure("leave out `certificate` to have it compared with an optimum"),
+        Refusal::OutOfMemory => gridflow_reduce::Error::OutOfMemory.into(),
+        other => refused(other),
+    }
+}
+
+fn optimal(value: Number) -> String {
+    format!("legal and optimal, with the value {value}")
+}
+
+struct Audit<'a> {
+    instance: &'a Instance,
+    options: &'a Options,
+    /// Our own result, once it has been needed.
+    best: Option<Report>,
+    /// The fields that are not checked yet. Whatever stays here is named in the verdict.
+    open: BTreeSet<String>,
+}
+
+impl Audit<'_> {
+    fn run(self, mut claim: Record) -> Result<Verdict> {
+        if claim.status == Status::Error || claim.error.is_some() {
+            return Err(refused("the result reports an error, so it has no answer to verify"));
+        }
+        let mut options = *self.options;
+        options.explain = claim.always.is_some() || claim.never.is_some() || claim.unique.is_some();
+        let mut audit = Audit { options: &options, ..self };
+        let (summary, value) = match &audit.instance.subject {
+            Subject::Board(problem, _) => audit.on_board(problem, &claim)?,
+            Subject::Graph(graph) => {
+                let has_proof = claim.certificate.as_ref().is_some_and(|proof| !proof.is_search());
+                // An unbounded cost also needs some flow to exist, which its cycle does not show.
+                if !has_proof || claim.status == Status::Unbounded {
+                    let best = audit.proved()?;
+                    same_status(&claim, best.status())?;
+                    // The dual of one optimum proves every other.
+                    if let (Outcome::Graph(ours), false) = (&best.outcome, has_proof) {
+                        claim.certificate = ours.certificate.clone();
+                    }
+                }
+                audit.on_graph(&locked(graph), &claim)?
+            }
+        };
+        audit.words(&claim);
+        Ok(audit.verdict(summary, value))
+    }
+
+    fn verdict(self, summary: String, value: Option<Number>) -> Verdict {
+        let unchecked = self.open.iter().map(|field| printable(&excerpt(field))).collect();
+        Verdict { summary: printable(&summary), value, unchecked }
+    }
+
+    fn settle(&mut self, fields: &[&str]) {
+        for field in fields {
+            self.open.remove(*field);
+        }
+    }
+
+    fn proved(&mut self) -> Result<&Report> {
+        let best = match self.best.take() {
+            Some(best) => best,
+            None => self.instance.solve_with(self.options)?,
+        };
+        if best.status() == Status::Limit {
+            return Err(Error::stopped().reworded("the time ran out before an optimum was proved"));
+        }
+        Ok(self.best.insert(best))
+    }
+
+    fn on_board(&mut self, problem: &Problem, claim: &Record) -> Result<(String, Option<Number>)> {
+        self.kind(claim, &problem.rules().kind.to_string())?;
+        if claim.labels.is_some() && claim.labels != board::labels(problem) {
+            return Err(refused("the result's `labels` are not those of the board"));
+        }
+        self.settle(&["labels", "status", "certificate"]);
+        let proof = board::proof(claim, problem)?;
+        let mut answers = board::answers(claim);
+
+        if matches!(claim.status, Status::Infeasible | Status::Unbounded) {
+            let (status, reason) = match &proof {
+                Some(proof) => {
+                    let (status, reason) = check_impossible(problem, proof).map_err(refusal)?;
+                    (board::status(status), reason)
+                }
+                None => {
+                    self.proved().map(|best| (best.status(), best.reason().unwrap_or_default().to_owned()))?
+                }
+            };
+            same_status(claim, status)?;
+            nothing_found(claim, !answers.is_empty())?;
+            same_segments(claim, problem)?;
+            if claim.reason.as_ref() == Some(&reason) {
+                self.settle(&["reason"]);
+            }
+            return Ok((
+                if proof.is_some() { format!("{status}: {reason}") } else { status.to_string() },
+                None,
+            ));
+        }
+
+        // Another program may add fields of its own, under names that other kinds have for their answers.
+        if answers.len() > 1 {
+            let is_legal = |answer: &Answer| check_answer(problem, answer, None).is_ok();
+            answers.sort_by_cached_key(|(_, answer)| !answer.as_ref().is_ok_and(is_legal));
+        }
+        let (field, answer) = answers.into_iter().next().ok_or_else(|| {
+            refused("the field that holds the answer is missing")
+                .cure("give `cells`, `segments`, `pairs`, `paths` or `rectangles`, as the kind has it")
+        })?;
+        let answer = answer?;
+        let value = check_answer(problem, &answer, proof.as_ref()).map_err(refusal)?;
+        same_segments(claim, problem)?;
+        self.settle(&[field]);
+        self.figures(claim, value, answer.count())?;
+        if proof.is_none() {
+            self.as_good_as_ours(problem, &answer, value)?;
+        }
+        if self.options.explain {
+            self.explanation(claim)?;
+        }
+        Ok((optimal(value), Some(value)))
+    }
+
+    fn on_graph(&mut self, graph: &Graph, claim: &Record) -> Result<(String, Option<Number>)> {
+        self.kind(claim, graph.kind())?;
+        let value = graph.check(claim)?.map(Number::from);
+        let (field, proof_type) = graph.fields(claim.status);
+        if let Some(proof) = claim.certificate.as_ref().filter(|proof| proof.r#type != proof_type) {
+            return Err(refused(format!(
+                "the certificate has the type `{}`, and not `{proof_type}`",
+                excerpt(&proof.r#type)
+            )));
+        }
+        self.settle(&["status", "certificate", field]);
+        let Some(value) = value else {
+            nothing_found(claim, claim.flow.is_some() || claim.pairs.is_some())?;
+            return Ok((claim.status.to_string(), None));
+        };
+        let count = match (field, &claim.pairs) {
+            ("pairs", Some(pairs)) => pairs.len(),
+            _ => claim.flow.iter().flatten().filter(|arc| arc.2 != 0.into()).count(),
+        };
+        self.figures(claim, value, count)?;
+        Ok((optimal(value), Some(value)))
+    }
+
+    fn kind(&mut self, claim: &Record, kind: &str) -> Result<()> {
+        self.settle(&["kind"]);
+        match &claim.kind {
+            Some(claimed) if claimed != kind => Err(refused(format!(
+                "the result has the `kind` `{}`, but the problem is `{kind}`",
+                excerpt(claimed)
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn figures(&mut self, claim: &Record, value: Number, count: usize) -> Result<()> {
+        // Short of a proof, a bound may lie beyond the optimum.
+        let bound = claim.bound.filter(|bound| claim.status == Status::Optimal || bound.0 == value);
+        for (field, claimed) in [("value", claim.value), ("bound", bound)] {
+            match claimed {
+                Some(claimed) if claimed.0 != value => {
+                    return Err(refused(format!(
+                        "the answer claims {} as its `{field}`, but it is worth {value}",
+                        claimed.0
+                    )));
+                }
+                Some(_) => self.settle(&[field]),
+                None => {}
+            }
+        }
+        self.settle(&["count"]);
+        match claim.count {
+            Some(claimed) if claimed != count as u64 => {
+                Err(refused(format!("the answer claims a count of {claimed}, but has {count}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn as_good_as_ours(&mut self, problem: &Problem, answer: &Answer, value: Number) -> Result<()> {
+        let count_comes_first = problem.rules().goal == Goal::Fill && problem.rules().kind.uses("goal");
+        let best = self.proved()?;
+        let shortfall = match (best.count(), best.value()) {
+            (Some(most), _) if count_comes_first && most != answer.count() as u64 => {
+                format!("it has {}, and {most} are possible", answer.count())
+            }
+            (_, Some(best)) if best == value => return Ok(()),
+            (_, Some(best)) => format!("its value is {value}, and the best is {best}"),
+            (_, None) => format!("the problem is {}", best.status()),
+        };
+        Err(refused(format!("the answer is legal, but not optimal: {shortfall}")))
+    }
+
+    /// If ours cannot be found in time, or at all, these fields stay unchecked.
+    fn explanation(&mut self, claim: &Record) -> Result<()> {
+        let Some(ours) = self.proved().ok().and_then(Report::explanation) else { return Ok(()) };
+        for (field, claimed, truth) in
+            [("always", &claim.always, &ours.always), ("never", &claim.never, &ours.never)]
+        {
+            let Some(claimed) = claimed else { continue };
+            let claimed: BTreeSet<Place> = claimed.iter().copied().collect();
+            let truth: BTreeSet<Place> = places(truth).into_iter().collect();
+            if let Some(cell) = claimed.symmetric_difference(&truth).next() {
+                let fault = if claimed.contains(cell) { "wrongly holds" } else { "lacks" };
+                return Err(refused(format!("the result's `{field}` {fault} the cell {cell:?}")));
+            }
+        }
+        if claim.unique.is_some_and(|unique| unique != ours.unique) {
+            let truth = if ours.unique { "there is only one optimum" } else { "there are several optima" };
+            return Err(refused(format!("the result's `unique` is wrong: {truth}")));
+        }
+        self.settle(&["always", "never", "unique"]);
+        Ok(())
+    }
+
+    /// Sentences can be confirmed only where they are our own.
+    fn words(&mut self, claim: &Record) {
+        let Some(best) = self.best.take() else { return };
+        if claim.reason.as_deref() == best.reason() {
+            self.settle(&["reason"]);
+        }
+        if claim.search.as_ref() == best.solution().and_then(|solution| solution.why_searched.as_ref()) {
+            self.settle(&["search"]);
+        }
+    }
+}
+
+fn same_status(claim: &Record, truth: Status) -> Result<()> {
+    let claimed = if claim.status == Status::Limit { Status::Optimal } else { claim.status };
+    if claimed == truth {
+        return Ok(());
+    }
+    Err(refused(format!("the answer says `{claimed}`, but the result is `{truth}`")))
+}
+
+fn nothing_found(claim: &Record, has_answer: bool) -> Result<()> {
+    let has_figures = claim.value.or(claim.bound).is_some() || claim.count.is_some();
+    if has_answer || has_figures || claim.unique.is_some() || claim.always.is_some() || claim.never.is_some()
+    {
+        return Err(refused(format!("the result says `{}`, and yet describes an answer", claim.status)));
+    }
+    Ok(())
+}
+
+/// A segment is known by its family and start, so a description that says otherwise would mislead a reader.
+fn same_segments(claim: &Record, problem: &Problem) -> Result<()> {
+    let proof = claim.certificate.iter().flat_map(|proof| [&proof.segments, &proof.need, &proof.allow]);
+    for claimed in proof.chain([&claim.segments]).flatten().flatten() {
+        let (own, family) = (segment(claimed), claimed.family);
+        if family as usize >= problem.rules().lines.len() || !problem.board().contains(own.start) {
+            return Err(refused(format!("family {family} has no segment at {:?}", claimed.start)));
+        }
+        let truth = described(problem, own);
+        let is_reversed =
+            claimed.step.is_some() && claimed.step == truth.step.map(|step| step.map(|part| -part));
+        let fault = match (claimed.step, claimed.length, &claimed.region) {
+            (Some(step), ..) if Some(step) != truth.step && !is_reversed => format!("the step {step:?}"),
+            (_, Some(length), _) if Some(length) != truth.length && !is_reversed => {
+                format!("the length {length}")
+            }
+            (.., Some(region)) if Some(region) != truth.region.as_ref() => {
+                format!("the region `{}`", excerpt(region))
+            }
+            _ => continue,
+        };
+        return Err(refused(format!("family {family} does not have {fault} at {:?}", claimed.start)));
+    }
+    Ok(())
+}
