@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Formatter, Result};
 use std::hash::Hash;
 
-use crate::{Amount, CostFlow, Flow, GeneralMatching, Matching, WeightedMatching};
+use crate::{Amount, Assignment, CostFlow, Flow, GeneralMatching, Matching, WeightedMatching};
 
 fn show<T: Debug>(
     out: &mut Formatter,
@@ -44,5 +44,11 @@ impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for Weighte
 impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for GeneralMatching<N, E> {
     fn fmt(&self, out: &mut Formatter) -> Result {
         show(out, "GeneralMatching", ("len", self.len()), ("pairs", self.pairs()))
+    }
+}
+
+impl<A: Amount> Debug for Assignment<A> {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        show(out, "Assignment", ("cost", self.cost()), ("pairs", self.pairs()))
     }
 }

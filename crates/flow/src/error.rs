@@ -79,6 +79,18 @@ pub enum Error<N = usize, E = usize> {
     /// The chosen algorithm does not solve this kind of problem.
     #[error("the algorithm `{0}` does not apply to this problem")]
     Inapplicable(Algorithm),
+    /// The edge's cost or weight is NaN or infinite.
+    #[error("the cost or weight of edge {0:?} is not a finite number")]
+    BadCost(E),
+    /// A cost in a table is NaN or minus infinity.
+    #[error("the cost in row {row}, column {column} (counted from 0) is not a number, or is minus infinity")]
+    #[non_exhaustive]
+    BadEntry {
+        /// Its row.
+        row: usize,
+        /// Its column.
+        column: usize,
+    },
 }
 
 /// The failures that name no node or edge, so that the engines need not be generic over ids.

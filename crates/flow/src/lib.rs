@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod assign;
 pub mod check;
 mod column;
 mod debug;
@@ -13,10 +14,12 @@ mod memory;
 mod min_cost;
 mod number;
 mod options;
+mod rounding;
 #[cfg(feature = "serde")]
 mod serialize;
 mod shape;
 
+pub use assign::{Assigner, Assignment, assign};
 pub use error::Error;
 pub use general::{Bipartition, GeneralGraph, GeneralMatching, bipartition, maximum_matching};
 pub use import::FlowGraph;
@@ -26,7 +29,7 @@ pub use matching::{
 };
 pub use max_flow::{Cut, Flow, Lattice, LatticeEdge, LatticeFlow, Network, Path, Side, max_flow};
 pub use min_cost::{CostFlow, CostNetwork, min_cost_flow};
-pub use number::{Amount, Capacity, Integer, Limit};
+pub use number::{Amount, Capacity, Cost, Integer, Limit};
 pub use options::{Algorithm, Options};
 pub use petgraph;
 pub use shape::{Edge, EdgeFlow};

@@ -22,6 +22,15 @@ pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>, Fault> {
     Ok(items)
 }
 
+/// Like [`filled`], in the memory that `items` has already.
+#[inline]
+pub(crate) fn refill<T: Clone>(items: &mut Vec<T>, len: usize, value: T) -> Result<(), Fault> {
+    items.clear();
+    items.try_reserve_exact(len).map_err(|_| Fault::OutOfMemory)?;
+    items.resize(len, value);
+    Ok(())
+}
+
 pub(crate) fn collected<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Fault> {
     let mut items = reserved(source.len())?;
     items.extend(source);

@@ -1,9 +1,10 @@
 //! The number types that callers give and get, and those that the engines compute in.
 
 use std::fmt::{Debug, Display};
-use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Neg, Shl, Shr, Sub, SubAssign};
 
 use crate::column::{Column, INFINITE};
+use crate::error::Fault;
 
 /// A capacity that may be infinite. Floats can also use their own infinity.
 ///
@@ -34,8 +35,24 @@ pub trait Capacity: Copy + sealed::Encode {
 /// The type of a flow: `i128` or `f64`.
 pub trait Amount: Copy + Debug + Display + PartialOrd + sealed::Decode {}
 
-/// A type that costs, weights and supplies can have: any integer type.
+/// A type that supplies can have: any integer type.
 pub trait Integer: Copy + sealed::Widen {}
+
+/// A type that costs and weights can have: any integer type, `f32` or `f64`.
+///
+/// Integers are exact. Floats are rounded toward zero to multiples of one unit, and that problem is solved
+/// exactly. With V nodes, or rows and columns, the unit is a power of two of at most (V + 1) × 2⁻⁵³ × C, where C is
+/// the greatest size of a cost. So an answer misses the optimum by less than one unit for each unit of flow, or
+/// each pair, in which the two differ, and whole numbers of ordinary size are exact. Totals are added up from the
+/// costs as they were given.
+///
+/// A stand-in for infinity, such as 1e300, does not coarsen the unit unless the answer uses it: C counts as no
+/// more than 64 × (V + 1) times the greatest size of a cost that is used or negative, if that is not zero.
+/// The [checks](crate::check) allow each edge an error of (V + 1) × 2⁻⁴⁸ × C.
+pub trait Cost: Copy + sealed::State {
+    /// The type of totals and prices: `i128` for every integer type, `f64` for floats.
+    type Total: Amount;
+}
 
 #[allow(unreachable_pub, reason = "sealed traits are public in name only")]
 pub(crate) mod sealed {
@@ -55,6 +72,24 @@ pub(crate) mod sealed {
         fn bits(self) -> i128;
 
         fn from_bits(bits: i128) -> Self;
+
+        /// The nearest float.
+        fn real(self) -> f64;
+
+        /// `None` if the result is not finite; likewise for `minus` and `times`.
+        fn plus_checked(self, other: Self) -> Option<Self>;
+
+        fn minus(self, other: Self) -> Option<Self>;
+
+        fn times(self, count: i128) -> Option<Self>;
+    }
+
+    pub trait State {
+        /// The number itself, or a float's bits as an `i64`. `None` if it is not finite or too large.
+        fn stated(self) -> Option<i128>;
+
+        /// The nearest float.
+        fn real(self) -> f64;
     }
 
     pub trait Widen {
@@ -66,6 +101,22 @@ pub(crate) mod sealed {
 // One impl for all integer types lets the compiler find the amount's type from an untyped literal.
 impl<T: Integer + sealed::Encode> Capacity for T {
     type Amount = i128;
+}
+
+impl<T: Integer> Cost for T {
+    type Total = i128;
+}
+
+impl<T: Integer> sealed::State for T {
+    #[inline]
+    fn stated(self) -> Option<i128> {
+        self.widen()
+    }
+
+    #[inline]
+    fn real(self) -> f64 {
+        self.widen().unwrap_or(INFINITE) as f64
+    }
 }
 
 macro_rules! integers {
@@ -95,6 +146,22 @@ macro_rules! floats {
     ($($type:ty)*) => {$(
         impl Capacity for $type {
             type Amount = f64;
+        }
+
+        impl Cost for $type {
+            type Total = f64;
+        }
+
+        impl sealed::State for $type {
+            #[inline]
+            fn stated(self) -> Option<i128> {
+                self.is_finite().then(|| (f64::from(self).to_bits() as i64).into())
+            }
+
+            #[inline]
+            fn real(self) -> f64 {
+                self.into()
+            }
         }
 
         impl sealed::Encode for $type {
@@ -140,8 +207,28 @@ impl sealed::Decode for i128 {
         self
     }
 
+    #[inline]
     fn from_bits(bits: i128) -> Self {
         bits
+    }
+
+    fn real(self) -> f64 {
+        self as f64
+    }
+
+    #[inline]
+    fn plus_checked(self, other: Self) -> Option<Self> {
+        self.checked_add(other)
+    }
+
+    #[inline]
+    fn minus(self, other: Self) -> Option<Self> {
+        self.checked_sub(other)
+    }
+
+    #[inline]
+    fn times(self, count: i128) -> Option<Self> {
+        self.checked_mul(count)
     }
 }
 
@@ -160,16 +247,54 @@ impl sealed::Decode for f64 {
         self.to_bits().into()
     }
 
+    #[inline]
     fn from_bits(bits: i128) -> Self {
         f64::from_bits(bits as u64)
     }
+
+    #[inline]
+    fn real(self) -> f64 {
+        self
+    }
+
+    #[inline]
+    fn plus_checked(self, other: Self) -> Option<Self> {
+        Some(self + other).filter(|number| number.is_finite())
+    }
+
+    #[inline]
+    fn minus(self, other: Self) -> Option<Self> {
+        Some(self - other).filter(|number| number.is_finite())
+    }
+
+    #[inline]
+    fn times(self, count: i128) -> Option<Self> {
+        Some(self * count as f64).filter(|number| number.is_finite())
+    }
+}
+
+/// A sum that is finite and can be negated.
+#[inline]
+pub(crate) fn add(a: i128, b: i128) -> Result<i128, Fault> {
+    a.checked_add(b).filter(|sum| sum.unsigned_abs() < INFINITE as u128 - 1).ok_or(Fault::Overflow)
 }
 
 /// An integer that an engine computes in. Each solve takes the narrowest that cannot overflow.
 pub(crate) trait Word:
-    Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> + Neg<Output = Self> + AddAssign + SubAssign
+    Copy
+    + Ord
+    + Debug
+    + Default
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
 {
     const ZERO: Self;
+    const ONE: Self;
     const MAX: Self;
 
     /// The caller knows that `value` fits.
@@ -182,6 +307,7 @@ macro_rules! words {
     ($($type:ty => $form:ident),*) => {$(
         impl Word for $type {
             const ZERO: Self = 0;
+            const ONE: Self = 1;
             const MAX: Self = <$type>::MAX;
 
             #[inline]

@@ -27,6 +27,8 @@ pub enum Algorithm {
     /// The primal network simplex method, for min-cost flow and weighted matching. It always ends and
     /// is fast in practice, but has no polynomial bound.
     NetworkSimplex,
+    /// Bertsekas' auction with ε-scaling, for [`assign`](crate::assign()). Shortest paths make its prices exact.
+    Auction,
 }
 
 impl fmt::Display for Algorithm {
@@ -38,6 +40,7 @@ impl fmt::Display for Algorithm {
             Algorithm::SearchTrees => "search-trees",
             Algorithm::Hungarian => "hungarian",
             Algorithm::NetworkSimplex => "network-simplex",
+            Algorithm::Auction => "auction",
         })
     }
 }

@@ -13,14 +13,17 @@
 //! # Ok::<(), flow::Error>(())
 //! ```
 
+mod assignment;
 mod cost;
 mod flows;
 mod general;
 mod lattices;
 mod ledger;
+mod margin;
 mod matchings;
 mod refusal;
 
+pub use assignment::assignment;
 pub use cost::{infeasible_supplies, min_cost_flow, negative_cycle};
 pub use flows::{infeasible, max_flow, min_flow, unbounded};
 pub use general::maximum_matching;
