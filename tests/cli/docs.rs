@@ -25,7 +25,7 @@ fn the_documented_commands_print_what_the_docs_show() {
                         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
                         let run = sandbox.shell(&format!(
                             "exec 2>&1; {}",
-                            command.replace("cargo run --release --", "gridflow")
+                            command.replace("cargo run --profile quick --", "gridflow")
                         ));
                         assert_eq!(run.out.trim_end(), shown.trim_end(), "{page:?}: {command}");
                         commands += 1;
