@@ -45,12 +45,21 @@ fn symbols_may_be_emoji_or_digits() {
 
 #[test]
 fn what_is_not_text_is_refused() {
-    solve("a.xlsx", b"PK\x03\x04....", "").fails(2, &["save it as CSV"]);
+    solve("a.bz2", b"BZh91AY&SY....", "").fails(2, &["compressed with bzip2"]);
+    solve("a.xz", b"\xfd7zXZ\0....", "").fails(2, &["compressed with xz"]);
     solve("a.txt", b"..\n.\0\n..\n", "").fails(2, &["NUL"]);
     solve("a.txt", b"\xc3\xa9.\n\xff.\n", "").fails(2, &["line 2 is not UTF-8"]);
     solve("a.txt", "", "").fails(2, &["no rows"]);
     solve("a.txt.gz", &gzip(FIRE_NET)[..20], "").fails(2, &["cut short"]);
     solve("a.txt", FIRE_NET, "--invert").fails(2, &["images only"]);
+}
+
+#[test]
+fn gzip_may_come_in_members_and_with_padding() {
+    let (top, bottom) = FIRE_NET.split_at(10);
+    solve("a.gz", [gzip(top), gzip(bottom), vec![0; 512]].concat(), "").gives("5");
+    solve("a.gz", [gzip(top), vec![0; 3], gzip(bottom)].concat(), "").gives("5");
+    solve("a.gz", [gzip(FIRE_NET), vec![0, 7]].concat(), "").fails(2, &["damaged"]);
 }
 
 #[test]
@@ -93,4 +102,22 @@ fn a_dark_pixel_is_a_wall() {
         solve("mask.gz", gzip(&mask), "--invert").gives("1");
         solve("mask", &mask[..mask.len() * 2 / 3], "--input-format image").exits(2);
     }
+}
+
+#[test]
+fn a_mask_of_labels_needs_a_threshold() {
+    use png::{BitDepth, ColorType};
+    for mask in [
+        png(ColorType::Grayscale, BitDepth::Eight, &[1, 0, 1]),
+        png(ColorType::Grayscale, BitDepth::Sixteen, &[0, 1, 0, 0, 0, 2]),
+        b"P2 3 1 65535\n1 0 1\n".into(),
+    ] {
+        solve("mask", &mask, "").fails(0, &["every pixel counts as dark", "--threshold 1"]);
+        solve("mask", &mask, "--strict --threshold 1").gives("2");
+    }
+    let pale = png(ColorType::Grayscale, BitDepth::Eight, &[255, 200, 255]);
+    solve("mask", &pale, "").fails(0, &["every pixel counts as light", "--threshold 255"]);
+    solve("mask", &pale, "--strict --threshold 201").gives("2");
+    solve("mask", &pale, "--strict --threshold 200").gives("1");
+    solve("a.txt", FIRE_NET, "--threshold 1").fails(2, &["images only"]);
 }

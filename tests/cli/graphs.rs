@@ -42,6 +42,26 @@ fn each_format_is_solved_and_verified_in_its_own_ids() {
 }
 
 #[test]
+fn decimals_are_read_exactly() {
+    for (text, value, formula) in [
+        ("p max 3 3\nn 1 s\nn 3 t\na 1 2 0.1\na 2 3 Inf\na 1 3 2e-1\n", "0.3", "flow / 10\n"),
+        ("p min 2 2\nn 1 4\nn 2 -4\na 1 2 0 1.5 0.25\na 1 2 0.5 9 2.5\n", "6.625", "cost / 1000\n"),
+        (&ASSIGNMENT.replace("3 7", "3 7.05"), "11.05", "cost / 100\n"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("graph", text).run("solve graph --format value").gives(value);
+        let result = sandbox.run("solve graph --format json").exits(0).out;
+        sandbox.feed("verify graph -", &result).exits(0);
+        sandbox.feed("verify graph -", result.replace(value, "1.5")).exits(1);
+        let exported = sandbox.run("export graph").exits(0).out;
+        assert!(exported.contains(formula), "{exported}");
+        solve("again", exported, "").gives(value.replace('.', "").trim_start_matches('0'));
+    }
+    let flow = &Sandbox::new().feed("solve - --format json", MAX.replace("3 4", "3 4.5")).json()["flow"];
+    assert_eq!(flow, &json!([[1, 2, 5.5], [2, 3, 4.5], [2, 3, 1]]));
+}
+
+#[test]
 fn graphs_without_an_optimum_come_with_a_proof() {
     let cycle = "p min 2 2\na 1 2 0 inf -2\na 2 1 0 inf 1\n";
     for (text, status) in [
@@ -68,6 +88,7 @@ fn matrices_in_their_many_forms() {
         ("%%MatrixMarket matrix coordinate real general\n1 1 3\n1 1 0.1\n1 1 0.2\n1 1 -0.3\n", "1", "0"),
         ("%%MatrixMarket matrix array complex hermitian\n2 2\n0 0\n0 1e-400\n0 0\n", "2", "2"),
         ("%%MatrixMarket matrix array real general\n2 2\n1\n1\n0\n0\n", "1", "1"),
+        ("%%MatrixMarket matrix coordinate unsigned-integer general\n2 2 2\n1 1 0\n2 2 7\n", "2", "1"),
         ("%%MatrixMarket matrix coordinate real general\n0 5 0\n", "0", "0"),
     ] {
         solve("a.mtx", matrix, "").gives(stored);
@@ -83,9 +104,10 @@ fn faults_name_their_line() {
         (format!("{MAX}a 1 3 1\n"), ["graph:8:", "more arcs"]),
         (MAX.replace("a 2 3 4", "a 2 4 4"), ["graph:6:5", "from 1 to 3"]),
         (MAX.replace("3 4", "3 -4"), ["graph:6:", "negative"]),
-        (MAX.replace("3 4", "3 4.5"), ["graph:6:", "whole number"]),
+        (MAX.replace("2 3 4", "2 2.5 4"), ["graph:6:", "whole number"]),
         (MAX.replace("n 3 t", "n 1 t"), ["graph:4:", "must differ"]),
         (MAX.replace("p max", "p sp"), ["graph:2:", "`max`, `min` or `asn`"]),
+        (MIN.replace("-4", "-3.5"), ["supply is 4,", "demand is 3.5"]),
         (MIN.replace("-4", "-3"), ["supply is 4", "demand is 3"]),
         (MIN.replace("2 9 5", "10 9 5"), ["graph:6:", "lower bound"]),
         (ASSIGNMENT.replace("a 1 3", "a 1 4"), ["graph:5:", "must lead from"]),

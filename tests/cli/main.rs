@@ -2,10 +2,12 @@
 
 mod batch;
 mod docs;
+mod doubts;
 mod errors;
 mod files;
 mod graphs;
 mod judge;
+mod layouts;
 mod limits;
 mod log;
 mod outputs;
@@ -16,3 +18,4 @@ mod stored;
 mod tables;
 mod verify;
 mod warnings;
+mod workbooks;

@@ -77,7 +77,6 @@ fn what_is_not_a_board_is_not_read_as_one() {
     for stray in ["1,n/a\n2,3\n", "1,2\nn/a,3\n", "o,o,o\n.,.,.\n", "o,.\no,.\no,.\n"] {
         solve("a.csv", stray, "").fails(2, &["neither a number nor a known symbol"]);
     }
-    solve("a.csv", "Name,Mon,Notes\nZoë,1,new\nAnn,2,away\n", "").fails(2, &["delete it"]);
     solve("a.csv", "Name,Mon\n", "").fails(2, &["no cells"]);
 }
 

@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use gridflow::{Format, Reading};
+use gridflow::{Format, Layout, Reading, RowLabels};
 
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Reading files (detected unless stated)")]
@@ -20,13 +20,22 @@ pub(crate) struct ReadingFlags {
     /// The text encoding, such as utf-8 or windows-1250
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
-    /// Whether a table's first row names its columns
-    #[arg(long, value_name = "BOOL")]
-    header: Option<bool>,
-    /// Whether a table's first column names its rows
-    #[arg(long, value_name = "BOOL")]
-    row_labels: Option<bool>,
-    /// What parts a table's cells: one character, or `tab`
+    /// Whether a table's first row names its columns, or 2 for two header rows
+    #[arg(long, value_name = "true|false|2", value_parser = header)]
+    header: Option<u8>,
+    /// Whether a table's first column names its rows, or the heading of the column that does
+    #[arg(long, value_name = "true|false|HEADING")]
+    row_labels: Option<String>,
+    /// Leave out the row or column with this label; may be repeated
+    #[arg(long, value_name = "LABEL")]
+    ignore: Vec<String>,
+    /// A row for each row of the board, for each pair, or for each list of choices
+    #[arg(long, value_name = "LAYOUT", ignore_case = true, value_parser = layout())]
+    layout: Option<Layout>,
+    /// The sheet to read, if several in the workbook hold anything
+    #[arg(long, value_name = "NAME")]
+    input_sheet: Option<String>,
+    /// What parts a table's cells: one character, `tab` or `space`
     #[arg(long, value_name = "CHAR", value_parser = Reading::parse_delimiter)]
     delimiter: Option<u8>,
     /// A table's decimal mark: `.` or `,`
@@ -35,6 +44,9 @@ pub(crate) struct ReadingFlags {
     /// Read an image's dark pixels as `.` and its light ones as `#`
     #[arg(long)]
     invert: bool,
+    /// The grey, from 0 to 255, below which a pixel is dark [default: 128]
+    #[arg(long, value_name = "GREY")]
+    threshold: Option<u8>,
     /// Sum a matrix's duplicate entries, and leave out those that are zero
     #[arg(long)]
     drop_zeros: bool,
@@ -45,6 +57,20 @@ fn format() -> impl TypedValueParser<Value = Format> {
         .try_map(|name| Format::from_name(&name).ok_or("unknown format"))
 }
 
+fn layout() -> impl TypedValueParser<Value = Layout> {
+    PossibleValuesParser::new(Layout::ALL.iter().map(|layout| layout.name()))
+        .try_map(|name| Layout::from_name(&name).ok_or("unknown layout"))
+}
+
+fn header(text: &str) -> Result<u8, &'static str> {
+    match text {
+        "false" | "0" => Ok(0),
+        "true" | "1" => Ok(1),
+        "2" => Ok(2),
+        _ => Err("write `true`, `false` or 2"),
+    }
+}
+
 impl ReadingFlags {
     #[allow(clippy::field_reassign_with_default, reason = "`Reading` is not exhaustive")]
     pub(crate) fn reading(&self) -> Reading {
@@ -52,7 +78,15 @@ impl ReadingFlags {
         reading.format = self.format;
         reading.encoding = self.encoding.clone();
         reading.header = self.header;
-        reading.row_labels = self.row_labels;
+        reading.row_labels = self.row_labels.as_deref().map(|column| match column {
+            "false" => RowLabels::Absent,
+            "true" => RowLabels::First,
+            heading => RowLabels::Headed(heading.to_owned()),
+        });
+        reading.ignore = self.ignore.clone();
+        reading.layout = self.layout;
+        reading.sheet = self.input_sheet.clone();
+        reading.threshold = self.threshold;
         reading.delimiter = self.delimiter;
         reading.decimal_mark = self.decimal_mark;
         reading.invert = self.invert;

@@ -44,7 +44,10 @@ impl Instance {
                     _ => return Err(Error::unsupported("this form of network")),
                 }
             }
-            Subject::Graph(graph) => plain_graph(&locked(graph))?,
+            Subject::Graph(graph) => {
+                let graph = locked(graph);
+                plain_graph(&graph)?.with_decimals(graph.decimals.of_value())
+            }
         };
         Ok(match format {
             ExportFormat::Dimacs => network::dimacs(out, &plain),

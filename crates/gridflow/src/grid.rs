@@ -5,7 +5,11 @@ use gridflow_reduce::grid_model::{Cell, Role};
 
 use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::{self, Drawing, Meaning};
-use crate::formats::file::cell_count;
+use crate::formats::labels::Labels;
+use crate::formats::limits::cell_count;
+use crate::formats::place::Place;
+use crate::formats::weights::Collector;
+use crate::watch::Watch;
 
 /// Symbols, weights and labels, before any rules give them a meaning.
 ///
@@ -64,7 +68,7 @@ impl Grid {
         drawing.codes.clear();
         drawing.symbols.clear();
         for symbol in symbols.into_iter().take(rows * columns + 1) {
-            let code = drawing.code_of(symbol.as_ref(), Meaning::Tile, 0..0)?;
+            let code = drawing.code_of(symbol.as_ref(), Meaning::Tile, Place::default)?;
             drawing.codes.push(code);
         }
         fits("symbols", drawing.codes.len(), rows * columns)?;
@@ -76,9 +80,9 @@ impl Grid {
         let mut grid = Grid::open(rows, columns)?;
         grid.set_weights(numbers)?;
         let drawing = &mut grid.drawing;
-        if drawing.numbers.contains(&None) {
-            let gap = drawing.code_of("~", Meaning::Usually(Role::Gap), 0..0)?;
-            for (code, number) in drawing.codes.iter_mut().zip(&drawing.numbers) {
+        if drawing.weights.iter().any(|units| units.is_none()) {
+            let gap = drawing.code_of("~", Meaning::Usually(Role::Gap), Place::default)?;
+            for (code, number) in drawing.codes.iter_mut().zip(drawing.weights.iter()) {
                 if number.is_none() {
                     *code = gap;
                 }
@@ -100,41 +104,34 @@ impl Grid {
     /// Redraws a cell. It takes the weight of the symbol's tile, until it is given another.
     pub fn set_symbol(&mut self, cell: Cell, symbol: &str) -> Result<()> {
         let index = self.index(cell)?;
-        self.drawing.codes[index] = self.drawing.code_of(symbol, Meaning::Tile, 0..0)?;
-        if let Some(number) = self.drawing.numbers.get_mut(index) {
-            *number = None;
-        }
-        Ok(())
+        self.drawing.codes[index] = self.drawing.code_of(symbol, Meaning::Tile, Place::default)?;
+        self.drawing.weights.set(index, None, self.drawing.codes.len())
     }
 
     /// Gives a cell a weight. Its role stays as it is.
     pub fn set_weight(&mut self, cell: Cell, weight: Number) -> Result<()> {
-        let (index, cells) = (self.index(cell)?, self.drawing.codes.len());
-        let numbers = &mut self.drawing.numbers;
-        numbers.try_reserve_exact(cells - numbers.len())?;
-        numbers.resize(cells, None);
-        numbers[index] = Some(weight);
-        Ok(())
+        let index = self.index(cell)?;
+        self.drawing.weights.set(index, Some(weight), self.drawing.codes.len())
     }
 
     /// Replaces all weights, row by row. A cell without a number takes the weight of its tile.
     pub fn set_weights(&mut self, weights: Vec<Option<Number>>) -> Result<()> {
         fits("weights", weights.len(), self.drawing.codes.len())?;
-        self.drawing.numbers = weights;
+        self.drawing.weights = Collector::collect(weights.len(), weights, &Watch::default())?;
         Ok(())
     }
 
     /// Names the rows. No two may have the same name.
     pub fn set_row_labels(&mut self, labels: Vec<String>) -> Result<()> {
         fits("row labels", labels.len(), self.rows())?;
-        self.drawing.row_labels = distinct(labels)?;
+        self.drawing.margins.rows.labels = Labels::new(distinct(labels)?);
         Ok(())
     }
 
     /// Names the columns. No two may have the same name.
     pub fn set_column_labels(&mut self, labels: Vec<String>) -> Result<()> {
         fits("column labels", labels.len(), self.columns())?;
-        self.drawing.column_labels = distinct(labels)?;
+        self.drawing.margins.columns.labels = Labels::new(distinct(labels)?);
         Ok(())
     }
 

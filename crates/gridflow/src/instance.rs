@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use gridflow_reduce::{self as reduce, Method, Number, Options, Problem, flow};
+use gridflow_reduce::{self as reduce, Method, Options, Problem, flow};
 
 use crate::config::{Config, Source};
 use crate::context::Context;
@@ -11,6 +11,7 @@ use crate::error::{Error, Result, Warning};
 use crate::formats::doubts::doubts;
 use crate::formats::drawing::Drawing;
 use crate::formats::graph::Graph;
+use crate::formats::weights::Weights;
 use crate::grid::Grid;
 use crate::report::{About, Outcome, Report};
 
@@ -23,7 +24,7 @@ pub struct Instance {
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each problem")]
 pub(crate) enum Subject {
-    /// The drawing has given its cells, weights and labels to the problem, and keeps the rest for [`Instance::grid`].
+    /// The drawing has given its cells and weights to the problem, and keeps the rest for [`Instance::grid`].
     Board(Arc<Problem>, Drawing),
     /// A network holds its own options, so solving changes it.
     Graph(Mutex<Graph>),
@@ -43,7 +44,7 @@ impl Instance {
                 for doubt in doubts(&problem) {
                     context.warn(Error::new(doubt));
                 }
-                drawing.source = None;
+                drawing.forget_places();
                 Subject::Board(Arc::new(problem), drawing)
             }
         };
@@ -98,12 +99,9 @@ impl Instance {
         let (board, rules) = (problem.board(), problem.rules());
         let mut drawing = rest.clone();
         drawing.codes = board.codes().to_vec();
-        if board.has_weights() {
-            drawing.numbers =
-                board.cells().map(|cell| Some(Number::new(board.weight(cell), rules.decimals))).collect();
+        if let Some(weights) = board.weight_list() {
+            drawing.weights = Weights::new(weights.clone(), rules.decimals);
         }
-        drawing.row_labels = rules.row_labels.clone();
-        drawing.column_labels = rules.column_labels.clone();
         Ok(Grid { drawing })
     }
 

@@ -30,7 +30,8 @@
 //! | --- | --- |
 //! | `png` | Pictures as PNG. SVG needs no feature. |
 //! | `batch` | The module `batch`: folders of problems, logs and their reports |
-//! | `cli` | The `gridflow` command, with both of those. It is on by default. |
+//! | `workbooks` | Tables from `.xlsx`, `.xls` and `.ods` files |
+//! | `cli` | The `gridflow` command, with all of those. It is on by default. |
 
 #[cfg(feature = "batch")]
 pub mod batch;
@@ -54,7 +55,7 @@ mod watch;
 pub use config::schema;
 pub use error::{Error, Exit, Position, Result, Warning};
 pub use export::ExportFormat;
-pub use formats::reading::{Format, Reading};
+pub use formats::reading::{Format, Layout, Reading, RowLabels};
 pub use grid::Grid;
 pub use gridflow_reduce::grid_model::Cell;
 pub use gridflow_reduce::{

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use gridflow_reduce::Options;
 
-use crate::config::{Config, Source};
+use crate::config::{Config, KEYS, Source};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::formats::Content;
 use crate::formats::file::File;
 use crate::formats::reading::{Format, Reading};
-use crate::formats::{Content, read_graph};
 use crate::instance::Instance;
 use crate::loader::{Disk, Loader};
 use crate::variant::Variant;
@@ -196,21 +196,21 @@ impl Opener {
     fn source(&self, file: File, context: &mut Context) -> Result<(Config, Option<Source>)> {
         let (variant, reading) = (self.variant.as_deref(), &self.reading);
         let folder = file.path.parent().unwrap_or(Path::new("")).to_owned();
-        match Content::new(file, reading)? {
+        match Content::new(file, reading, KEYS)? {
             Content::Text(Format::Toml, text) => {
                 let mut config = Config::read(text, &folder, variant, context)?;
                 let source = config.take_source(reading, context)?;
                 Ok((config, source))
             }
-            Content::Text(format @ (Format::Dimacs | Format::MatrixMarket), text) => {
+            content @ Content::Text(Format::Dimacs | Format::MatrixMarket, _) => {
                 if variant.is_some() {
                     return Err(Error::new("a graph file has no variants").cure("leave out `--variant`"));
                 }
-                Ok((Config::default(), Some(Source::Graph(read_graph(format, &text, reading, context)?))))
+                Ok((Config::default(), Some(Source::Graph(content.graph(reading, context)?))))
             }
             content => {
                 let config = Config::of_variant(variant, context)?;
-                let drawing = content.drawing(config.tiles(), reading, context)?;
+                let drawing = config.bare_board(content, reading, context)?;
                 Ok((config, Some(Source::Drawing(drawing))))
             }
         }

@@ -14,6 +14,7 @@ use crate::formats::judge;
 use crate::formats::text::Text;
 use crate::grid::Grid;
 use crate::instance::Instance;
+use crate::watch::Watch;
 
 /// Parsed rules, which apply to any number of boards. The default is rooks.
 #[derive(Clone, Default)]
@@ -74,7 +75,7 @@ impl Variant {
     ) -> Result<()> {
         let file = File::read(name.as_ref(), &mut stream as &mut dyn Read, 0, &mut Context::default())?;
         let text = Arc::new(Text::decode(file.name, file.bytes, None)?);
-        judge::read(&text, counted, |drawing| each(self.on(Grid { drawing })?))
+        judge::read(&text, counted, &Watch::default(), |drawing| each(self.on(Grid { drawing })?))
     }
 }
 

@@ -249,7 +249,7 @@ impl Audit<'_> {
 
     fn on_graph(&mut self, graph: &Graph, claim: &Record) -> Result<(String, Option<Number>)> {
         self.kind(claim, graph.kind())?;
-        let value = graph.check(claim)?.map(Number::from);
+        let value = graph.check(claim)?;
         let (field, proof_type) = graph.fields(claim.status);
         if let Some(proof) = claim.certificate.as_ref().filter(|proof| proof.r#type != proof_type) {
             return Err(refused(format!(

@@ -1,19 +1,18 @@
 //! Finds what a problem file is about: a board from one of its sources with its weights, or a graph.
 
-use gridflow_reduce::Number;
-use gridflow_reduce::grid_model::Role;
-
 use super::keys::Picture;
 use super::value::{At, Decimal};
-use super::{Config, RULE_KEYS, relative};
+use super::{Config, KEYS, RULE_KEYS, relative};
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::formats::Content;
 use crate::formats::drawing::{self, Drawing};
-use crate::formats::file::{File, cell_count};
+use crate::formats::file::File;
 use crate::formats::graph::Graph;
-use crate::formats::reading::{Format, Reading};
+use crate::formats::limits::cell_count;
+use crate::formats::reading::Reading;
 use crate::formats::text::{self, Line};
-use crate::formats::{Content, read_graph, table};
+use crate::formats::weights::Collector;
 
 /// The rows of a drawing in a TOML file, each with its place there.
 pub(super) fn rows(picture: &At<Picture>) -> Vec<Line<'_>> {
@@ -76,6 +75,7 @@ impl Config {
             File::open(&relative(&self.folder, path, context), context)
                 .map_err(|error| path.locate(error))?,
             reading,
+            KEYS,
         )
     }
 
@@ -84,30 +84,35 @@ impl Config {
         {
             return Err(key.fault(format!("a graph file has no use for `{}`", *key)).cure("remove it"));
         }
-        match self.content(path, reading, context)? {
-            Content::Text(format, text) => read_graph(format, &text, reading, context).map(Source::Graph),
-            Content::Image(_) => {
-                Err(path.fault("this is an image, not a graph").cure("name it with `board-file`"))
-            }
-        }
+        let graph = self.content(path, reading, context)?.graph(reading, context);
+        graph.map(Source::Graph).map_err(|error| path.locate(error))
     }
 
     fn drawing(&self, reading: &Reading, context: &mut Context) -> Result<Option<Drawing>> {
         let keys = &self.keys;
-        if keys.board_file.is_none() {
-            reading.suits(Format::Board)?;
+        if let (Some(_), Some(path)) = (&keys.weights, &keys.weights_file) {
+            return Err(path
+                .fault("`weights` and `weights-file` both give the weights")
+                .cure("keep one of them"));
         }
-        let board = match (&keys.board, &keys.board_file, &keys.size) {
-            (Some(board), ..) => Some(
-                drawing::read(&board.file, rows(board).into_iter(), drawing::has_digit_symbols(&self.tiles))
-                    .map_err(|error| board.locate(error))?,
-            ),
-            (_, Some(path), _) => Some(
-                self.content(path, reading, context)?
-                    .drawing(&self.tiles, reading, context)
-                    .map_err(|error| path.locate(error))?,
-            ),
-            (.., Some(size)) => match cell_count(size[0], size[1]).map_err(|error| size.locate(error))? {
+        let board = keys.board_file.as_ref().map(|path| self.content(path, reading, context)).transpose()?;
+        let as_table = Reading { format: None, ..reading.clone() };
+        let weights =
+            keys.weights_file.as_ref().map(|path| self.content(path, &as_table, context)).transpose()?;
+        let named = keys.read.as_ref().map(At::place).or(keys.board_file.as_ref().map(At::place));
+        let [board, weights] =
+            self.read_files(board, weights, reading, context).map_err(|error| match &named {
+                Some(place) => place.locate(error),
+                None => error,
+            })?;
+
+        let board = match (&keys.board, &keys.size) {
+            (Some(board), _) => {
+                let has_digits = drawing::has_digit_symbols(&self.tiles);
+                let drawing = drawing::read(&board.file, rows(board).into_iter(), has_digits, &context.watch);
+                Some(drawing.map_err(|error| board.locate(error))?)
+            }
+            (_, Some(size)) => match cell_count(size[0], size[1]).map_err(|error| size.locate(error))? {
                 0 => {
                     return Err(size
                         .fault("a board needs at least one row and one column")
@@ -115,74 +120,19 @@ impl Config {
                 }
                 _ => Some(Drawing::open(size[0] as usize, size[1] as usize)?),
             },
-            _ => None,
+            _ => board,
         };
-        let (weights, place) = match (&keys.weights, &keys.weights_file) {
-            (Some(_), Some(path)) => {
-                return Err(path
-                    .fault("`weights` and `weights-file` both give the weights")
-                    .cure("keep one of them"));
-            }
-            (Some(rows), None) => (listed_weights(rows)?, rows.place()),
-            (None, Some(path)) => {
-                match self.content(path, &Reading { format: None, ..reading.clone() }, context)? {
-                    Content::Text(format, text) => {
-                        (table::read(&text, format, reading, &self.tiles, false)?, path.place())
-                    }
-                    Content::Image(_) => {
-                        return Err(path
-                            .fault("this is an image, not a table")
-                            .cure("give the weights as CSV"));
-                    }
-                }
-            }
-            (None, None) => return Ok(board),
+        let (weights, place) = match (&keys.weights, weights.zip(keys.weights_file.as_ref())) {
+            (Some(rows), _) => (listed_weights(rows, context)?, rows.place()),
+            (_, Some((table, path))) => (table, path.place()),
+            _ => return Ok(board),
         };
         let Some(board) = board else { return Ok(Some(weights)) };
-        self.overlay(board, weights).map(Some).map_err(|error| place.locate(error))
-    }
-
-    fn overlay(&self, mut board: Drawing, weights: Drawing) -> Result<Drawing> {
-        if (board.rows, board.columns) != (weights.rows, weights.columns) {
-            let cause = format!(
-                "the weights have {} rows of {}, but the board has {} rows of {}",
-                weights.rows, weights.columns, board.rows, board.columns
-            );
-            return Err(Error::new(cause).cure("give a number for every cell, walls too"));
-        }
-        let needs_weight = |code: u8| {
-            self.tile_of(&board.symbols[usize::from(code)])
-                .is_some_and(|(tile, _)| matches!(tile.role, Role::Open | Role::Fixed))
-        };
-        let number = |index: usize| weights.numbers.get(index).copied().flatten();
-        if let Some(index) =
-            (0..board.codes.len()).find(|&index| number(index).is_none() && needs_weight(board.codes[index]))
-        {
-            let cause = format!(
-                "row {}, column {} has no weight",
-                index / board.columns + 1,
-                index % board.columns + 1
-            );
-            return Err(Error::new(cause).cure("give a number for every open cell"));
-        }
-        for (own, others) in
-            [(&mut board.row_labels, weights.row_labels), (&mut board.column_labels, weights.column_labels)]
-        {
-            if let Some((own, other)) = own.iter().zip(&others).find(|(own, other)| own != other) {
-                return Err(Error::new(format!(
-                    "the board has the label `{own}` where the weights have `{other}`"
-                ))
-                .cure("put both tables in the same order"));
-            }
-            if own.is_empty() {
-                *own = others;
-            }
-        }
-        Ok(Drawing { numbers: weights.numbers, ..board })
+        self.overlay(board, weights, context).map(Some).map_err(|error| place.locate(error))
     }
 }
 
-fn listed_weights(rows: &At<Vec<At<Vec<Decimal>>>>) -> Result<Drawing> {
+fn listed_weights(rows: &At<Vec<At<Vec<Decimal>>>>, context: &Context) -> Result<Drawing> {
     let width = rows.first().map_or(0, |row| row.len());
     if let Some((number, row)) = (1..).zip(rows.iter()).find(|(_, row)| row.len() != width) {
         return Err(row
@@ -197,7 +147,9 @@ fn listed_weights(rows: &At<Vec<At<Vec<Decimal>>>>) -> Result<Drawing> {
             .fault("there are no weights")
             .cure("write rows of numbers, such as `[[1, 2], [3, 4]]`"));
     }
-    let numbers: Vec<Option<Number>> =
-        rows.iter().flat_map(|row| row.iter()).map(|weight| Some(weight.0)).collect();
-    Ok(Drawing { numbers, ..Drawing::open(rows.len(), width)? })
+    let numbers = rows.iter().flat_map(|row| row.iter()).map(|weight| Some(weight.0));
+    let mut weights = Collector::collect(rows.len() * width, numbers, &context.watch)
+        .map_err(|error| rows.locate(error))?;
+    weights.rounding = weights.rounding.map(|warning| rows.locate(warning));
+    Ok(Drawing { weights, ..Drawing::open(rows.len(), width)? })
 }

@@ -7,9 +7,12 @@ use gridflow_reduce::{Goal, Kind, Number, Shape};
 use schemars::JsonSchema;
 use toml::de::DeValue;
 
+use super::per_line::{FromCell, PerLine};
 use super::read::ReadKeys;
 use super::value::{At, Decimal, FromToml, Value, keys, names};
 use crate::error::Result;
+use crate::formats::labels::SideCell;
+use crate::formats::numerals;
 
 keys! {
     /// A problem, or without a board a variant.
@@ -230,25 +233,6 @@ impl FromToml for Offset {
     }
 }
 
-/// One number for all segments, a list by row or column, or a table by label or region symbol.
-#[derive(Clone, Debug, JsonSchema)]
-#[schemars(untagged)]
-pub(super) enum PerLine<T> {
-    Same(T),
-    Listed(Vec<T>),
-    Keyed(BTreeMap<String, At<T>>),
-}
-
-impl<T: FromToml> FromToml for PerLine<T> {
-    fn from_toml(value: Value) -> Result<Self> {
-        match value.get() {
-            DeValue::Array(_) => value.read().map(PerLine::Listed),
-            DeValue::Table(_) => value.read().map(PerLine::Keyed),
-            _ => value.read().map(PerLine::Same),
-        }
-    }
-}
-
 impl Offset {
     pub(super) fn step(self) -> Step {
         Step { down: self.0[0], right: self.0[1] }
@@ -282,6 +266,17 @@ impl WrapEntry {
             WrapEntry::One(seam) => seam.meaning(),
             WrapEntry::Both(both) => Wrap { horizontal: both, vertical: both },
         }
+    }
+}
+
+impl FromCell for Count {
+    const EXPECTED: &str = "a whole number from 0, or `any`";
+
+    fn from_cell(cell: &SideCell) -> Option<Count> {
+        if cell.text.eq_ignore_ascii_case("any") || numerals::infinity(&cell.text) == Some(false) {
+            return Some(Count::Unlimited(NoLimit::Any));
+        }
+        u64::from_cell(cell).map(Count::Limited)
     }
 }
 

@@ -2,9 +2,11 @@
 
 mod board;
 mod keys;
+mod per_line;
 mod read;
 mod rules;
 mod strays;
+mod tables;
 mod value;
 mod variants;
 
@@ -247,10 +249,6 @@ impl Config {
 
     pub(crate) fn kind(&self) -> Kind {
         self.keys.kind.as_ref().map_or(Kind::Place, |kind| kind.meaning())
-    }
-
-    pub(crate) fn tiles(&self) -> &[Tile] {
-        &self.tiles
     }
 
     pub(crate) fn name(&self) -> Option<&str> {

@@ -6,12 +6,15 @@ use std::sync::LazyLock;
 use gridflow_reduce::grid_model::{Board, Family, Step, Tile};
 use gridflow_reduce::{self as reduce, Goal, Kind, Lines, Number, Problem, Rules};
 
-use super::keys::{LineEntry, LineKeys, PerLine, Picture};
+use super::keys::{LineEntry, LineKeys, Picture};
+use super::per_line::{PerLine, Subjects, axis_of};
 use super::value::At;
 use super::{Config, board};
 use crate::context::Context;
-use crate::error::{Error, Result, excerpt, suggestion};
+use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::{self, Drawing, Meaning, Symbol, same_symbol};
+use crate::formats::labels::{Axis, Labels, Margins};
+use crate::formats::place::Place;
 
 const MOST_MOVES: usize = 1000;
 
@@ -43,51 +46,52 @@ impl Config {
         let tiles = drawing
             .symbols
             .iter()
-            .map(|symbol| self.tile_of(symbol).ok_or_else(|| self.unknown_symbol(drawing, symbol)));
+            .map(|symbol| self.tile_of(symbol).ok_or_else(|| self.unknown_symbol(symbol)));
         let (mut tiles, weights): (Vec<Tile>, Vec<Number>) = tiles.collect::<Result<_>>()?;
 
         let mut rules = Rules::new(kind);
         let is_weighted = kind.uses("weights");
-        let numbers = weights.iter().chain(drawing.numbers.iter().flatten()).copied().filter(|_| is_weighted);
-        rules.decimals = numbers.chain(self.costs()).map(Number::decimals).max().unwrap_or(0);
+        self.warn_of_dropped_weights(drawing, context);
+        let numbers = std::mem::take(&mut drawing.weights);
+        if is_weighted {
+            rules.decimals =
+                weights.iter().map(|weight| weight.decimals()).fold(numbers.decimals(), u32::max);
+        }
+        rules.decimals =
+            self.costs(&drawing.margins).into_iter().map(Number::decimals).fold(rules.decimals, u32::max);
         for (tile, weight) in tiles.iter_mut().zip(weights).filter(|_| is_weighted) {
             tile.weight = in_units(weight, rules.decimals)?;
         }
         let mut board = Board::new(drawing.rows, drawing.columns, std::mem::take(&mut drawing.codes), tiles)?;
-        if is_weighted && !drawing.numbers.is_empty() {
-            let mut weights = Vec::new();
-            weights.try_reserve_exact(board.len())?;
-            for (cell, number) in board.cells().zip(std::mem::take(&mut drawing.numbers)) {
-                context.watch.tick(1)?;
-                weights.push(
-                    number.map_or(Ok(board.tile(cell).weight), |number| in_units(number, rules.decimals))?,
-                );
+        if is_weighted && !numbers.is_empty() {
+            if let Some(warning) = &numbers.rounding {
+                context.warn(warning.clone());
             }
-            board.set_weights(weights)?;
+            let of_tile = |index: usize| board.tiles()[usize::from(board.codes()[index])].weight;
+            board.set_weight_list(numbers.into_units(rules.decimals, of_tile, &context.watch)?)?;
         }
         board.set_wrap(self.rule("wrap", &self.keys.wrap).map(|wrap| wrap.wrap()).unwrap_or_default());
-        (rules.row_labels, rules.column_labels) =
-            (std::mem::take(&mut drawing.row_labels), std::mem::take(&mut drawing.column_labels));
-        self.fill_rules(&mut rules, &board)?;
+        rules.row_labels = drawing.margins.rows.labels.names().to_vec();
+        rules.column_labels = drawing.margins.columns.labels.names().to_vec();
+        self.fill_rules(&mut rules, &board, &drawing.margins)?;
 
         // An error about a cell points at its symbol, which needs the codes that the problem takes.
         let codes_by_cell = |board: &Board, cell| usize::from(board.codes()[board.index(cell)]);
         let suspects: Vec<_> =
             first_cells(&board).into_iter().map(|cell| (cell, codes_by_cell(&board, cell))).collect();
         Problem::new(board, rules).map_err(|error| {
-            let span = match &error {
+            let place = match &error {
                 reduce::Error::Invalid { cell: Some(cell), .. } => suspects
                     .iter()
                     .find(|suspect| suspect.0 == *cell)
-                    .map(|&(_, code)| drawing.symbols[code].span.clone()),
+                    .map(|&(_, code)| &drawing.symbols[code].place),
                 _ => None,
             };
             match (
-                span,
-                &drawing.source,
+                place.filter(|place| !matches!(place, Place::Unknown)),
                 self.keys.weights.as_ref().map(At::place).or(self.keys.kind.as_ref().map(At::place)),
             ) {
-                (Some(span), Some(text), _) => Error::from(error).at(&text.name, &text.content, span),
+                (Some(place), _) => place.locate(error.into()),
                 (.., Some(place)) if self.keys.variant.is_none() || self.keys.weights.is_some() => {
                     place.locate(error.into())
                 }
@@ -96,23 +100,24 @@ impl Config {
         })
     }
 
-    fn unknown_symbol(&self, drawing: &Drawing, symbol: &Symbol) -> Error {
+    fn unknown_symbol(&self, symbol: &Symbol) -> Error {
         let text = excerpt(&symbol.text);
         let cure = match symbol.text.as_bytes() {
             b"," | b";" => "if this is a table, name the file `.csv`, or add `--input-format csv`".into(),
+            _ if symbol.place.line_has_tab() => format!("if this is a table, add `--input-format tsv`; otherwise give it a role in a problem file: `tiles = {{ {text:?} = \"wall\" }}`"),
             [b'0'..=b'9'] => "name the digits in a problem file, as in `tiles = { 0 = \"open\", 1 = \"wall\" }`, or give weights as CSV".into(),
             _ => format!("use `.` (open), `#` (wall) or `~` (gap), or give it a role in a problem file: `tiles = {{ {text:?} = \"wall\" }}`"),
         };
-        drawing.fault(symbol.span.clone(), format!("unknown symbol `{text}` on the board")).cure(cure)
+        symbol.place.fault(format!("unknown symbol `{text}` on the board")).cure(cure)
     }
 
     /// A key, unless it was inherited by a kind that has no use for it.
-    fn rule<'a, T>(&self, name: &str, key: &'a Option<At<T>>) -> Option<&'a At<T>> {
+    pub(super) fn rule<'a, T>(&self, name: &str, key: &'a Option<At<T>>) -> Option<&'a At<T>> {
         key.as_ref().filter(|_| self.kind().uses(name))
     }
 
     /// The numbers besides weights that count in the value.
-    fn costs(&self) -> Vec<Number> {
+    fn costs(&self, margins: &Margins) -> Vec<Number> {
         let mut costs: Vec<Number> =
             self.rule("boundary", &self.keys.boundary).iter().map(|boundary| boundary.0).collect();
         for entry in self.keys.lines.iter().flat_map(|lines| lines.iter()) {
@@ -124,13 +129,17 @@ impl Config {
                 Some(PerLine::Same(cost)) => costs.push(cost.0),
                 Some(PerLine::Listed(list)) => costs.extend(list.iter().map(|cost| cost.0)),
                 Some(PerLine::Keyed(table)) => costs.extend(table.values().map(|cost| cost.0)),
+                Some(PerLine::Side(name)) => {
+                    let sides = [Axis::Rows, Axis::Columns].map(|axis| margins.side(axis, name));
+                    costs.extend(sides.into_iter().flatten().flatten().filter_map(|cell| cell.number));
+                }
                 None => {}
             }
         }
         costs
     }
 
-    fn fill_rules(&self, rules: &mut Rules, board: &Board) -> Result<()> {
+    fn fill_rules(&self, rules: &mut Rules, board: &Board, margins: &Margins) -> Result<()> {
         let keys = &self.keys;
         let within_limit = |steps: Vec<Step>, place: At<()>| match steps.len() {
             0..=MOST_MOVES => Ok(steps),
@@ -163,7 +172,7 @@ impl Config {
         rules.shape = self.rule("shape", &keys.shape).map_or(rules.shape, |shape| shape.meaning());
         rules.lines = match self.rule("lines", &keys.lines) {
             Some(entries) => {
-                entries.iter().map(|entry| self.lines(entry, board, rules)).collect::<Result<_>>()?
+                entries.iter().map(|entry| self.lines(entry, board, rules, margins)).collect::<Result<_>>()?
             }
             None if rules.kind == Kind::Place && keys.moves.is_none() => {
                 [Step::ROW, Step::COLUMN].map(|step| named(Family::along(step), rules)).into()
@@ -173,7 +182,7 @@ impl Config {
         Ok(())
     }
 
-    fn lines(&self, entry: &At<LineEntry>, board: &Board, rules: &Rules) -> Result<Lines> {
+    fn lines(&self, entry: &At<LineEntry>, board: &Board, rules: &Rules, margins: &Margins) -> Result<Lines> {
         let details: &LineKeys = match &entry.value {
             LineEntry::Direction(direction) => return Ok(named(Family::along(direction.step()), rules)),
             LineEntry::Details(details) => details,
@@ -190,27 +199,37 @@ impl Config {
                     .cure("write, for example, `{ along = \"row\", max = 2 }`"));
             }
         };
+        let axis = lines.family.step().and_then(axis_of);
+        let regions = Labels::new(if axis.is_none() { lines.names.clone() } else { Vec::new() });
+        let subjects = Subjects {
+            lines: axis
+                .map(|axis| (axis, if axis == Axis::Rows { board.rows() } else { board.columns() } as usize)),
+            labels: axis.map_or(&regions, |axis| &margins.of(axis).labels),
+            margins,
+        };
         if let Some(min) = self.rule("min", &details.min) {
-            lines.min = per_line(min, &lines, board, 0, |&min| Ok(min))?;
+            lines.min = min.values(subjects, 0, |&min| Ok(min))?;
         }
         if let Some(max) = self.rule("max", &details.max) {
-            lines.max = per_line(max, &lines, board, Some(1), |max| Ok(max.limit()))?;
+            lines.max = max.values(subjects, Some(1), |max| Ok(max.limit()))?;
         }
         let one = in_units(1.into(), rules.decimals)?;
         lines.cost = vec![if rules.kind == Kind::Cover { one } else { 0 }];
         if let Some(cost) = self.rule("cost", &details.cost) {
-            lines.cost = per_line(cost, &lines, board, one, |cost| in_units(cost.0, rules.decimals))?;
+            lines.cost = cost.values(subjects, one, |cost| in_units(cost.0, rules.decimals))?;
             if lines.cost.iter().any(|&cost| cost < 0) {
                 return Err(cost.fault("a cost is negative").cure("make it 0 or more"));
             }
         }
         let quotas =
             lines.min.iter().cycle().zip(lines.max.iter().cycle()).take(lines.min.len().max(lines.max.len()));
-        if let Some((min, Some(max))) =
-            quotas.into_iter().find(|(min, max)| max.is_some_and(|max| **min > max))
+        if let Some((line, (min, Some(max)))) =
+            quotas.enumerate().find(|(_, (min, max))| max.is_some_and(|max| **min > max))
         {
+            let name = lines.names.get(line).filter(|_| lines.min.len().max(lines.max.len()) > 1);
+            let whose = name.map(|name| format!("for `{}`, ", excerpt(name))).unwrap_or_default();
             return Err(entry
-                .fault(format!("`min` is {min}, which is above `max`, {max}"))
+                .fault(format!("{whose}`min` is {min}, which is above `max`, {max}"))
                 .cure("raise `max`, whose default is 1, or write `max = \"any\"`"));
         }
         Ok(lines)
@@ -267,46 +286,4 @@ fn regions(picture: &At<Picture>, board: &Board) -> Result<Lines> {
     let mut lines = Lines::new(Family::regions(numbers));
     lines.names = names;
     Ok(lines)
-}
-
-fn per_line<T, U: Clone>(
-    given: &At<PerLine<T>>,
-    lines: &Lines,
-    board: &Board,
-    default: U,
-    read: impl Fn(&T) -> Result<U>,
-) -> Result<Vec<U>> {
-    let (count, axis) = match lines.family.step() {
-        Some(Step { down: 0, .. }) => (Some(board.rows()), "rows"),
-        Some(Step { right: 0, .. }) => (Some(board.columns()), "columns"),
-        _ => (None, ""),
-    };
-    match (&given.value, count) {
-        (PerLine::Same(number), _) => Ok(vec![read(number)?]),
-        (PerLine::Listed(list), Some(count)) if list.len() == count as usize => {
-            list.iter().map(read).collect()
-        }
-        (PerLine::Listed(list), Some(count)) => Err(given
-            .fault(format!("the list has {} numbers, but the board has {count} {axis}", list.len()))
-            .cure("give one for each, or one number without brackets")),
-        (PerLine::Listed(_), None) => Err(given
-            .fault("only rows and columns take a list")
-            .cure("give one number, or for regions a table such as `{ A = 2 }`")),
-        (PerLine::Keyed(_), _) if lines.names.is_empty() => Err(given
-            .fault("these lines have no labels to look up")
-            .cure("give a number or a list, or read the board from a table with labels")),
-        (PerLine::Keyed(table), _) => {
-            let names: std::collections::HashSet<&str> = lines.names.iter().map(String::as_str).collect();
-            if let Some((name, entry)) = table.iter().find(|(name, _)| !names.contains(name.as_str())) {
-                return Err(entry
-                    .fault(format!("nothing here is named `{}`", excerpt(name)))
-                    .cure(suggestion(name, lines.names.iter().map(String::as_str))));
-            }
-            lines
-                .names
-                .iter()
-                .map(|name| table.get(name).map_or_else(|| Ok(default.clone()), |number| read(number)))
-                .collect()
-        }
-    }
 }

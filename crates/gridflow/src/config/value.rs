@@ -177,7 +177,7 @@ impl JsonSchema for Decimal {
     }
 }
 
-fn whole<T: TryFrom<i128>>(value: Value, least: impl Display, most: impl Display) -> Result<T> {
+pub(super) fn whole<T: TryFrom<i128>>(value: Value, least: impl Display, most: impl Display) -> Result<T> {
     let number = value.read::<Decimal>()?.0.in_units(0).and_then(|number| T::try_from(number).ok());
     number.ok_or_else(|| {
         value

@@ -2,14 +2,19 @@
 
 use std::collections::HashSet;
 
+use gridflow_reduce::Number;
 use gridflow_reduce::flow::{self, Bipartite, CostNetwork, Limit, Network};
 
-use super::graph::{Graph, Ids, Task};
+use super::graph::{Decimals, Graph, Ids, Task};
 use super::text::Text;
 use super::words::Words;
 use crate::error::{Error, Result};
+use crate::watch::Watch;
 
 const COMMENT: u8 = b'c';
+
+/// As many as a `Number` can be read back with.
+const MOST_DECIMALS: u32 = 38;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
@@ -24,6 +29,10 @@ struct Reader<'a> {
     nodes: u32,
     arcs: u32,
     arcs_read: u32,
+    decimals: Decimals,
+    /// Whether the reading failed at a number with more than those decimal places.
+    needs_decimals: bool,
+    watch: &'a Watch,
 }
 
 /// A line, read as far as its node ids.
@@ -33,22 +42,23 @@ enum Entry {
 }
 
 pub(super) fn declared_lines(start: &str) -> Result<u64> {
-    Reader::new("", start).map(|reader| u64::from(reader.nodes) + u64::from(reader.arcs))
+    Reader::new("", start, &Watch::default()).map(|reader| u64::from(reader.nodes) + u64::from(reader.arcs))
 }
 
-pub(super) fn read(text: &Text) -> Result<Graph> {
-    let mut reader = Reader::new(&text.name, &text.content)?;
-    if reader.form == Form::Assignment {
-        return reader.assignment();
+/// Most files hold whole numbers, and are read once. A decimal takes one more pass to find the units.
+pub(super) fn read(text: &Text, watch: &Watch) -> Result<Graph> {
+    let start = || Reader::new(&text.name, &text.content, watch);
+    let mut reader = start()?;
+    let ids = || Ids::new(start()?.nodes, text.content.len(), || start()?.used_nodes());
+    let graph = reader.graph(ids);
+    if !reader.needs_decimals {
+        return graph;
     }
-    let ids =
-        Ids::new(reader.nodes, text.content.len(), || Reader::new(&text.name, &text.content)?.used_nodes())?;
-    let task = if reader.form == Form::Max { reader.max_flow(&ids)? } else { reader.min_cost(&ids)? };
-    Ok(Graph { task, ids, right_ids: Ids::All(0) })
+    Reader { decimals: start()?.most_decimals()?, ..start()? }.graph(ids)
 }
 
 impl<'a> Reader<'a> {
-    fn new(name: &'a str, content: &'a str) -> Result<Self> {
+    fn new(name: &'a str, content: &'a str, watch: &'a Watch) -> Result<Self> {
         let mut words = Words::new(name, content);
         words.next_line(COMMENT);
         if !words.word().eq_ignore_ascii_case("p") {
@@ -67,12 +77,73 @@ impl<'a> Reader<'a> {
             }
         };
         let (nodes, arcs) = (words.count("nodes")?, words.count("arcs")?);
-        Ok(Reader { words, form, nodes, arcs, arcs_read: 0 })
+        Ok(Reader {
+            words,
+            form,
+            nodes,
+            arcs,
+            arcs_read: 0,
+            decimals: Decimals::default(),
+            needs_decimals: false,
+            watch,
+        })
+    }
+
+    fn graph(&mut self, ids: impl Fn() -> Result<Ids>) -> Result<Graph> {
+        if self.form == Form::Assignment {
+            return self.assignment();
+        }
+        let ids = ids()?;
+        let task = if self.form == Form::Max { self.max_flow(&ids)? } else { self.min_cost(&ids)? };
+        Ok(Graph { task, ids, right_ids: Ids::All(0), decimals: self.decimals })
+    }
+
+    /// Words that are no numbers are left for the reading itself to refuse.
+    fn most_decimals(mut self) -> Result<Decimals> {
+        let mut most = Decimals::default();
+        while let Some(entry) = self.next()? {
+            let (amounts, costs) = match (entry, self.form) {
+                (Entry::Node(_), Form::Min) | (Entry::Arc(..), Form::Max) => (1, 0),
+                (Entry::Node(_), Form::Max | Form::Assignment) => (0, 0),
+                (Entry::Arc(..), Form::Min) => (2, 1),
+                (Entry::Arc(..), Form::Assignment) => (0, 1),
+            };
+            for (count, most) in [(amounts, &mut most.amounts), (costs, &mut most.costs)] {
+                for _ in 0..count {
+                    *most = self.words.word().parse().map_or(0, Number::decimals).max(*most);
+                }
+            }
+            if most.of_value() > MOST_DECIMALS {
+                return Err(self.too_precise());
+            }
+            while !self.words.word().is_empty() {}
+        }
+        Ok(most)
+    }
+
+    /// The next number, in units of this decimal place.
+    #[inline(always)]
+    fn units(&mut self, what: &str, decimals: u32) -> Result<i128> {
+        if decimals == 0
+            && let Some(number) = self.words.short_number()
+        {
+            return Ok(number.into());
+        }
+        let number = self.words.number(what)?;
+        self.needs_decimals = number.decimals() > decimals;
+        number.in_units(decimals).ok_or_else(|| self.too_precise())
+    }
+
+    fn too_precise(&self) -> Error {
+        self.words
+            .fault("with the file's decimal places, the numbers do not fit in 128 bits")
+            .cure("round them to fewer places")
     }
 
     /// Ends the current line and begins the next.
     #[inline(always)]
     fn next(&mut self) -> Result<Option<Entry>> {
+        self.watch.tick(4)?;
         let words = &mut self.words;
         if !words.is_line_done() && words.take("c") {
             while !words.word().is_empty() {}
@@ -115,12 +186,14 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn capacity(&mut self) -> Result<Limit<i128>> {
-        if let Some(capacity) = self.words.short_number() {
+        if self.decimals.amounts == 0
+            && let Some(capacity) = self.words.short_number()
+        {
             Ok(Limit::Finite(capacity.into()))
         } else if self.words.take("inf") || self.words.take("infinity") {
             Ok(Limit::Infinite)
         } else {
-            self.words.integer("the capacity").map(Limit::Finite)
+            self.units("the capacity", self.decimals.amounts).map(Limit::Finite)
         }
     }
 
@@ -177,11 +250,9 @@ impl<'a> Reader<'a> {
         while let Some(entry) = self.next()? {
             match entry {
                 Entry::Arc(tail, head) => {
-                    let (lower, capacity, cost) = (
-                        self.words.integer("the lower bound")?,
-                        self.capacity()?,
-                        self.words.integer("the cost")?,
-                    );
+                    let lower = self.units("the lower bound", self.decimals.amounts)?;
+                    let capacity = self.capacity()?;
+                    let cost = self.units("the cost", self.decimals.costs)?;
                     let edge = network.add_edge(node(tail), node(head), capacity, cost);
                     edge.and_then(
                         |edge| if lower == 0 { Ok(()) } else { network.set_lower_bound(edge, lower) },
@@ -193,14 +264,16 @@ impl<'a> Reader<'a> {
                         .fault(format!("node {} has a supply already", index + 1))
                         .cure("give each node one `n` line"));
                 }
-                Entry::Node(index) => network.set_supply(node(index), self.words.integer("the supply")?),
+                Entry::Node(index) => {
+                    network.set_supply(node(index), self.units("the supply", self.decimals.amounts)?)
+                }
             }
             .map_err(|error| self.refused(error))?;
         }
         Ok(Task::MinCost(network))
     }
 
-    fn assignment(mut self) -> Result<Graph> {
+    fn assignment(&mut self) -> Result<Graph> {
         let (mut lefts, mut arcs, mut costs) = (HashSet::new(), Vec::new(), Vec::new());
         while let Some(entry) = self.next()? {
             match entry {
@@ -208,7 +281,7 @@ impl<'a> Reader<'a> {
                 Entry::Arc(tail, head) if lefts.contains(&tail) && !lefts.contains(&head) => {
                     arcs.try_reserve(1).and(costs.try_reserve(1))?;
                     arcs.push((tail, head));
-                    costs.push(self.words.integer("the cost")?);
+                    costs.push(self.units("the cost", self.decimals.costs)?);
                 }
                 _ => {
                     let cause = "an arc must lead from a node with an `n` line to one without";
@@ -226,6 +299,7 @@ impl<'a> Reader<'a> {
             task: Task::Assignment(Bipartite::from_edges(ids.count(), right_ids.count(), edges)?, costs),
             ids,
             right_ids,
+            decimals: self.decimals,
         })
     }
 }

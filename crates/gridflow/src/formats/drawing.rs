@@ -1,15 +1,18 @@
 //! A board as it is written, before its symbols have a meaning; and boards written as rows of text.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use gridflow_reduce::Number;
 use gridflow_reduce::grid_model::{MAX_CELLS, Role, Tile};
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::file::too_many;
+use super::labels::Margins;
+use super::limits::too_many;
+use super::place::Place;
 use super::text::{Line, Text};
+use super::weights::Weights;
 use crate::error::{Error, Result};
+use crate::watch::Watch;
 
 /// The code that no symbol has.
 const UNKNOWN: u8 = u8::MAX;
@@ -21,12 +24,10 @@ pub(crate) struct Drawing {
     /// Each cell's position in `symbols`.
     pub(crate) codes: Vec<u8>,
     pub(crate) symbols: Vec<Symbol>,
-    /// The number written in each cell, or empty if there are none.
-    pub(crate) numbers: Vec<Option<Number>>,
-    pub(crate) row_labels: Vec<String>,
-    pub(crate) column_labels: Vec<String>,
-    /// The file that the symbols' spans refer to.
-    pub(crate) source: Option<Arc<Text>>,
+    pub(crate) weights: Weights,
+    pub(crate) margins: Margins,
+    /// The names in `ignore` that this table had.
+    pub(crate) ignored: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -34,7 +35,7 @@ pub(crate) struct Symbol {
     pub(crate) text: String,
     pub(crate) meaning: Meaning,
     /// Where it first occurs.
-    pub(crate) span: Range<usize>,
+    pub(crate) place: Place,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,12 +53,17 @@ impl Drawing {
     pub(crate) fn open(rows: usize, columns: usize) -> Result<Drawing> {
         let mut drawing = Drawing { rows, columns, ..Drawing::default() };
         drawing.codes.try_reserve_exact(rows * columns)?;
-        let code = drawing.code_of(".", Meaning::Open, 0..0)?;
+        let code = drawing.code_of(".", Meaning::Open, Place::default)?;
         drawing.codes.resize(rows * columns, code);
         Ok(drawing)
     }
 
-    pub(crate) fn code_of(&mut self, text: &str, meaning: Meaning, span: Range<usize>) -> Result<u8> {
+    pub(crate) fn code_of(
+        &mut self,
+        text: &str,
+        meaning: Meaning,
+        place: impl FnOnce() -> Place,
+    ) -> Result<u8> {
         if let Some(code) = self
             .symbols
             .iter()
@@ -66,25 +72,36 @@ impl Drawing {
             return Ok(code as u8);
         }
         if self.symbols.len() == usize::from(UNKNOWN) {
-            return Err(self
-                .fault(span, "the board has more than 255 different symbols, which is the limit")
+            return Err(place()
+                .fault("the board has more than 255 different symbols, which is the limit")
                 .cure("give weights as numbers"));
         }
-        self.symbols.push(Symbol { text: text.to_owned(), meaning, span });
+        self.symbols.push(Symbol { text: text.to_owned(), meaning, place: place() });
         Ok(self.symbols.len() as u8 - 1)
     }
 
-    pub(crate) fn fault(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
-        match &self.source {
-            Some(text) => text.fault(span, cause),
-            None => Error::new(cause),
+    /// Lets go of the file's text, which the places keep in memory.
+    pub(crate) fn forget_places(&mut self) {
+        for symbol in &mut self.symbols {
+            symbol.place = Place::Unknown;
+        }
+        for side in self.margins.rows.sides.iter_mut().chain(&mut self.margins.columns.sides) {
+            for cell in &mut side.cells {
+                cell.place = Place::Unknown;
+            }
         }
     }
 }
 
-/// Keyboards differ in whether they add the selector that asks for an emoji's coloured form.
+pub(crate) fn has_digit_symbols(tiles: &[Tile]) -> bool {
+    tiles.iter().any(|tile| matches!(tile.symbol.as_bytes(), [b'0'..=b'9']))
+}
+
+/// Keyboards differ in how they compose accents, and in whether they add the selector that asks for an emoji's
+/// coloured form.
 pub(crate) fn same_symbol(a: &str, b: &str) -> bool {
-    a.trim_end_matches('\u{fe0f}') == b.trim_end_matches('\u{fe0f}')
+    let (a, b) = (a.trim_end_matches('\u{fe0f}'), b.trim_end_matches('\u{fe0f}'));
+    a == b || (!a.is_ascii() && !b.is_ascii() && a.nfd().eq(b.nfd()))
 }
 
 /// The cells of a row, each with its offset. An emoji is one cell, and blanks are none.
@@ -106,6 +123,7 @@ pub(crate) fn read<'a>(
     text: &Arc<Text>,
     lines: impl DoubleEndedIterator<Item = Line<'a>> + Clone,
     digits_are_symbols: bool,
+    watch: &Watch,
 ) -> Result<Drawing> {
     let size_of = |line: &Line| size_line(line.text).filter(|_| !digits_are_symbols);
     let mut lines = lines;
@@ -127,7 +145,7 @@ pub(crate) fn read<'a>(
                 .fault(line.span, "another size follows the board")
                 .cure("use `gridflow judge` for a stream of boards"));
         }
-        rows.push(&line)?;
+        rows.push(&line, watch)?;
     }
     let drawing = rows.drawing;
     match declared {
@@ -151,6 +169,7 @@ pub(crate) fn read<'a>(
 /// Builds a drawing row by row.
 pub(crate) struct Rows {
     pub(crate) drawing: Drawing,
+    text: Arc<Text>,
     /// The code of each byte that is a whole symbol and has been seen.
     codes: [u8; 256],
     declared_width: Option<usize>,
@@ -158,20 +177,17 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub(crate) fn new(text: &Arc<Text>, declared_width: Option<usize>) -> Rows {
-        Rows {
-            drawing: Drawing { source: Some(text.clone()), ..Drawing::default() },
-            codes: [UNKNOWN; 256],
-            declared_width,
-        }
+        Rows { drawing: Drawing::default(), text: text.clone(), codes: [UNKNOWN; 256], declared_width }
     }
 
-    pub(crate) fn push(&mut self, line: &Line) -> Result<()> {
+    pub(crate) fn push(&mut self, line: &Line, watch: &Watch) -> Result<()> {
+        watch.tick(line.text.len())?;
         let start = self.drawing.codes.len();
         self.drawing.codes.try_reserve(line.text.len())?;
         self.drawing.codes.extend(line.text.bytes().map(|byte| self.codes[usize::from(byte)]));
         if self.drawing.codes[start..].contains(&UNKNOWN) {
             self.drawing.codes.truncate(start);
-            self.push_cell_by_cell(line)?;
+            self.push_cell_by_cell(line, watch)?;
         }
         if self.drawing.codes.len() > MAX_CELLS {
             return Err(too_many("cells"));
@@ -184,11 +200,14 @@ impl Rows {
             return Ok(());
         }
         let basis = if self.declared_width.is_some() { "the size says" } else { "the rows above it have" };
-        let error = drawing.fault(
+        let error = self.text.fault(
             line.span.clone(),
             format!("row {} of the board has {width} cells, but {basis} {wanted}", drawing.rows),
         );
         Err(match wanted.checked_sub(width) {
+            _ if line.text.contains('\t') && line.text.contains(char::is_lowercase) => {
+                error.cure("make all rows equally long; if this is a table, add `--input-format tsv`")
+            }
             Some(short) => error
                 .label(format!("{short} short"))
                 .cure("fill the row out with `.` (open) or `#` (wall); a space is not a cell"),
@@ -198,12 +217,19 @@ impl Rows {
         })
     }
 
-    fn push_cell_by_cell(&mut self, line: &Line) -> Result<()> {
+    fn push_cell_by_cell(&mut self, line: &Line, watch: &Watch) -> Result<()> {
+        let place = |part| Place::Text(self.text.clone(), line.part(part));
         if !line.text.is_ascii() {
+            // A board has few symbols, and most cells are spelled just as the first of their kind.
             for (offset, cell) in cells(line.text) {
-                let code =
-                    self.drawing.code_of(cell, Meaning::Tile, line.part(offset..offset + cell.len()))?;
+                let code = match self.drawing.symbols.iter().position(|symbol| symbol.text == cell) {
+                    Some(code) => code as u8,
+                    None => {
+                        self.drawing.code_of(cell, Meaning::Tile, || place(offset..offset + cell.len()))?
+                    }
+                };
                 self.drawing.codes.push(code);
+                watch.tick(1)?;
             }
             return Ok(());
         }
@@ -212,18 +238,11 @@ impl Rows {
         {
             let code = &mut self.codes[usize::from(byte)];
             if *code == UNKNOWN {
-                *code = self.drawing.code_of(
-                    &line.text[offset..=offset],
-                    Meaning::Tile,
-                    line.part(offset..offset + 1),
-                )?;
+                let symbol = &line.text[offset..=offset];
+                *code = self.drawing.code_of(symbol, Meaning::Tile, || place(offset..offset + 1))?;
             }
             self.drawing.codes.push(*code);
         }
         Ok(())
     }
-}
-
-pub(crate) fn has_digit_symbols(tiles: &[Tile]) -> bool {
-    tiles.iter().any(|tile| matches!(tile.symbol.as_bytes(), [b'0'..=b'9']))
 }

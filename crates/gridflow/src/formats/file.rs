@@ -3,20 +3,9 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use flate2::read::MultiGzDecoder;
-use gridflow_reduce::grid_model::MAX_CELLS;
-
-use super::reading::Format;
-use super::{dimacs, image, matrix_market, sniff, text};
+use super::unpack::unpacked;
 use crate::context::Context;
 use crate::error::{Error, Result};
-
-/// A file longer than this is judged by its start before any more of it is kept.
-const HEAD: usize = 32 << 20;
-
-/// The bytes that a cell of a board, and a line of a graph, may take on average.
-const BYTES_A_CELL: u64 = 4;
-const BYTES_A_LINE: u64 = 256;
 
 pub(crate) struct File {
     /// For messages.
@@ -45,8 +34,7 @@ impl File {
     /// Reads a stream as if it were the file at `path`. `length` is a hint, and 0 if unknown.
     pub(crate) fn read(path: &Path, source: impl Read, length: u64, context: &mut Context) -> Result<File> {
         let name = path_text(path);
-        let bytes = unpacked(source, length).map_err(|error| error.in_file(&name))?;
-        context.watch.tick(bytes.len())?;
+        let bytes = unpacked(source, length, &context.watch).map_err(|error| error.in_file(&name))?;
         context.add_to_fingerprint(&bytes);
         Ok(File { name, path: path.to_owned(), bytes })
     }
@@ -79,116 +67,4 @@ pub(crate) fn path_text(path: &Path) -> String {
 
 pub(crate) fn is_toml(path: impl AsRef<Path>) -> bool {
     path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-}
-
-/// `length` is a hint, and 0 if unknown.
-fn unpacked(mut source: impl Read, length: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact((length as usize).min(HEAD) + 1)?;
-    read_up_to(&mut source, &mut bytes, HEAD as u64)?;
-    if bytes.starts_with(b"\x1f\x8b") {
-        read_up_to(&mut source, &mut bytes, u64::MAX)?;
-        let (mut decoder, mut head) = (MultiGzDecoder::new(&bytes[..]), Vec::new());
-        read_up_to(&mut decoder, &mut head, HEAD as u64)?;
-        if head.len() == HEAD {
-            // A first pass keeps nothing, so that a small file cannot fill the memory.
-            let mut allowance = Allowance::new(&head)?;
-            let mut chunk = head.clone();
-            while !chunk.is_empty() {
-                allowance.spend(&chunk)?;
-                chunk.clear();
-                read_up_to(&mut decoder, &mut chunk, 1 << 18)?;
-            }
-            head.clear();
-            head.try_reserve_exact(allowance.bytes as usize + 1)?;
-            read_up_to(MultiGzDecoder::new(&bytes[..]), &mut head, u64::MAX)?;
-        }
-        return Ok(head);
-    }
-    if bytes.len() == HEAD {
-        let (mut allowance, mut judged) = (Allowance::new(&bytes)?, 0);
-        // No more than it takes to pass the limit on cells, which says more than running out of memory would.
-        bytes.try_reserve_exact((length as usize).min(MAX_CELLS + 2 * HEAD).saturating_sub(HEAD) + 1)?;
-        while judged < bytes.len() {
-            allowance.spend(&bytes[judged..])?;
-            judged = bytes.len();
-            read_up_to(&mut source, &mut bytes, 1 << 22)?;
-        }
-    }
-    Ok(bytes)
-}
-
-fn read_up_to(source: impl Read, bytes: &mut Vec<u8>, most: u64) -> Result<()> {
-    source.take(most).read_to_end(bytes).map(drop).map_err(|error| match error.kind() {
-        io::ErrorKind::OutOfMemory => gridflow_reduce::Error::OutOfMemory.into(),
-        io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-            Error::new(format!("the compressed file is cut short or damaged: {error}"))
-                .cure("fetch or compress it again")
-        }
-        _ => Error::new(format!("cannot read the file: {error}")),
-    })
-}
-
-/// How much of a long file is worth reading.
-struct Allowance {
-    bytes: u64,
-    most_bytes: u64,
-    /// The characters that are not blank, if each is a cell.
-    cells: Option<usize>,
-}
-
-impl Allowance {
-    fn new(head: &[u8]) -> Result<Allowance> {
-        let board = Allowance { bytes: 0, most_bytes: BYTES_A_CELL * MAX_CELLS as u64, cells: None };
-        if image::has_signature(head) {
-            return image::judge(head).map(|()| board);
-        }
-        let start = &head[..1 << 20];
-        if text::utf_16_order(head).is_none() && start.contains(&0) {
-            return Err(Error::new("this is not a text file: it holds a NUL character")
-                .cure("give a board, a table or a graph"));
-        }
-        let start = String::from_utf8_lossy(start);
-        let start = start.trim_start_matches('\u{feff}');
-        let lines = match sniff::by_signature(start) {
-            Some(Format::Dimacs) => dimacs::declared_lines(start)?,
-            Some(Format::MatrixMarket) => matrix_market::declared_lines(start)?,
-            // Tables and JSON take several characters for a cell.
-            _ => return Ok(Allowance { cells: (!start.contains([',', ';'])).then_some(0), ..board }),
-        };
-        Ok(Allowance { most_bytes: 2 * HEAD as u64 + BYTES_A_LINE * lines, ..board })
-    }
-
-    fn spend(&mut self, chunk: &[u8]) -> Result<()> {
-        self.bytes += chunk.len() as u64;
-        if let Some(cells) = &mut self.cells {
-            let starts_a_cell = |&byte: &u8| u8::from(byte > b' ' && !(0x80..0xc0).contains(&byte));
-            *cells += chunk
-                .chunks(128)
-                .map(|run| usize::from(run.iter().map(starts_a_cell).sum::<u8>()))
-                .sum::<usize>();
-            if *cells > MAX_CELLS + (1 << 16) {
-                return Err(too_many("cells"));
-            }
-        }
-        if self.bytes > self.most_bytes {
-            let cause = format!(
-                "the file is longer than {} bytes, the limit for what it declares or for 500 million cells",
-                self.most_bytes
-            );
-            return Err(Error::new(cause).cure("remove comments and padding, or split the problem"));
-        }
-        Ok(())
-    }
-}
-
-pub(crate) fn too_many(things: &str) -> Error {
-    Error::new(format!("there are more than 500 million {things}, which is the limit"))
-        .cure("split the problem into smaller ones")
-}
-
-/// The number of cells in a board of this size, if that is within the limit.
-pub(crate) fn cell_count(rows: u64, columns: u64) -> Result<usize> {
-    let cells = rows.saturating_mul(columns);
-    if cells.max(rows).max(columns) <= MAX_CELLS as u64 { Ok(cells as usize) } else { Err(too_many("cells")) }
 }

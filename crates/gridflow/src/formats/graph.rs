@@ -10,6 +10,23 @@ pub(crate) struct Graph {
     pub(crate) ids: Ids,
     /// For a matching, the right nodes or columns.
     pub(crate) right_ids: Ids,
+    pub(crate) decimals: Decimals,
+}
+
+/// The task's numbers are whole: they count in units of the last decimal place that the file uses.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Decimals {
+    /// Of capacities, bounds, supplies and flows.
+    pub(crate) amounts: u32,
+    /// Of costs, potentials and prices.
+    pub(crate) costs: u32,
+}
+
+impl Decimals {
+    /// Of the optimum, which is an amount, a cost or a sum of their products.
+    pub(crate) fn of_value(self) -> u32 {
+        self.amounts + self.costs
+    }
 }
 
 pub(crate) enum Task {

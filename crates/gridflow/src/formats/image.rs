@@ -1,20 +1,27 @@
-//! Masks: PNG, PBM and PGM. A pixel darker than half, over white, is `#`; any other is `.`.
+//! Masks: PNG, PBM and PGM. A pixel darker than the threshold, over white, is `#`; any other is `.`.
 
 use std::io::Cursor;
 
 use super::drawing::{Drawing, Meaning};
-use super::file::{File, cell_count};
+use super::limits::cell_count;
+use super::place::Place;
+use super::reading::Reading;
+use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::watch::Watch;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+/// The default threshold.
+const HALF: u8 = 128;
 
 pub(super) fn has_signature(bytes: &[u8]) -> bool {
     bytes.starts_with(PNG_SIGNATURE) || (bytes.starts_with(b"P") && Netpbm::new(bytes).is_ok())
 }
 
-pub(super) fn is_image(file: &File) -> bool {
-    has_signature(&file.bytes)
-        || matches!(file.extension().as_str(), "png" | "pbm" | "pgm" | "ppm" | "jpg" | "jpeg" | "gif" | "bmp")
+pub(super) fn is_image(bytes: &[u8], extension: &str) -> bool {
+    has_signature(bytes)
+        || matches!(extension, "png" | "pbm" | "pgm" | "ppm" | "jpg" | "jpeg" | "gif" | "bmp")
 }
 
 /// Refuses an image that is too large, from its header alone.
@@ -29,33 +36,55 @@ pub(super) fn judge(head: &[u8]) -> Result<()> {
     cell_count(rows, columns).map(drop)
 }
 
-pub(super) fn read(bytes: &[u8], invert: bool) -> Result<Drawing> {
+pub(super) fn read(name: &str, bytes: &[u8], reading: &Reading, context: &Context) -> Result<Drawing> {
     judge(bytes)?;
-    // A code is 1 for a dark pixel.
-    let mut drawing =
-        if bytes.starts_with(PNG_SIGNATURE) { png(bytes)? } else { Netpbm::new(bytes)?.pixels()? };
-    for symbol in if invert { ["#", "."] } else { [".", "#"] } {
-        drawing.code_of(symbol, Meaning::Tile, 0..0)?;
+    // The codes are greys at first, and then 1 for a dark pixel.
+    let mut drawing = if bytes.starts_with(PNG_SIGNATURE) {
+        png(bytes, &context.watch)?
+    } else {
+        Netpbm::new(bytes)?.pixels(&context.watch)?
+    };
+    let threshold = reading.threshold.unwrap_or(HALF);
+    let (mut darkest, mut lightest) = (u8::MAX, 0);
+    for code in &mut drawing.codes {
+        darkest = darkest.min(*code);
+        lightest = lightest.max(*code);
+        *code = u8::from(*code < threshold);
+    }
+    if reading.threshold.is_none() && darkest < lightest && (lightest < HALF || darkest >= HALF) {
+        // In a mask of labels, 0 is the background.
+        let (shade, better) = if lightest < HALF { ("dark", darkest + 1) } else { ("light", lightest) };
+        let cause =
+            format!("every pixel counts as {shade}, since the greys only run from {darkest} to {lightest}");
+        let cure = format!(
+            "part them with `--threshold {better}`, or `read = {{ threshold = {better} }}` in a problem file"
+        );
+        context.warn(Error::new(cause).in_file(name).cure(cure));
+    }
+    for symbol in if reading.invert { ["#", "."] } else { [".", "#"] } {
+        drawing.code_of(symbol, Meaning::Tile, Place::default)?;
     }
     Ok(drawing)
 }
 
-fn png(bytes: &[u8]) -> Result<Drawing> {
+fn png(bytes: &[u8], watch: &Watch) -> Result<Drawing> {
     let damaged = |error: png::DecodingError| {
         Error::new(format!("the PNG image is damaged: {error}")).cure("save it again")
     };
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 28 });
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(damaged)?;
     let (columns, rows) = (reader.info().width as usize, reader.info().height as usize);
     let (channels, interlaced) = (reader.output_color_type().0.samples(), reader.info().interlaced);
+    let depth = if reader.output_color_type().1 == png::BitDepth::Sixteen { 2 } else { 1 };
 
     // Rows are kept as they come, so that the header alone allocates nothing.
     let (mut codes, mut passes) = (Vec::new(), Vec::new());
     while let Some(row) = reader.next_interlaced_row().map_err(damaged)? {
         let start = codes.len();
-        codes.try_reserve(row.data().len() / channels)?;
-        codes.extend(row.data().chunks_exact(channels).map(|pixel| u8::from(is_dark(pixel))));
+        codes.try_reserve(row.data().len() / (channels * depth))?;
+        watch.tick(row.data().len())?;
+        codes.extend(row.data().chunks_exact(channels * depth).map(|pixel| grey(pixel, depth)));
         if let png::InterlaceInfo::Adam7(pass) = row.interlace() {
             passes.push((*pass, start..codes.len()));
         }
@@ -64,20 +93,31 @@ fn png(bytes: &[u8]) -> Result<Drawing> {
         let scattered = std::mem::take(&mut codes);
         codes.try_reserve_exact(scattered.len())?;
         codes.resize(rows * columns, 0);
-        passes.into_iter().for_each(|(pass, row)| {
-            png::expand_interlaced_row(&mut codes, columns, &scattered[row], &pass, 8)
-        });
+        for (pass, row) in passes {
+            watch.tick(row.len())?;
+            png::expand_interlaced_row(&mut codes, columns, &scattered[row], &pass, 8);
+        }
     }
     Ok(Drawing { rows, columns, codes, ..Drawing::default() })
 }
 
-fn is_dark(pixel: &[u8]) -> bool {
-    let channel = |number: usize| u32::from(pixel[number]);
-    let (light, alpha) = match pixel.len() {
-        1 | 2 => (1000 * channel(0), pixel.get(1)),
-        _ => (299 * channel(0) + 587 * channel(1) + 114 * channel(2), pixel.get(3)),
+/// How light a pixel is over white. `depth` is the number of bytes in each of its channels.
+fn grey(pixel: &[u8], depth: usize) -> u8 {
+    // Only black is 0, so that a 16-bit mask of small labels keeps its shape.
+    let channel = |number: usize| {
+        let (high, low) = (pixel[depth * number], pixel[depth * number + depth - 1]);
+        u32::from(high.max(low.min(1)))
     };
-    2 * (255_000 - light) * alpha.map_or(255, |&alpha| u32::from(alpha)) > 255_000 * 255
+    let channels = pixel.len() / depth;
+    let light =
+        if channels < 3 { 1000 * channel(0) } else { 299 * channel(0) + 587 * channel(1) + 114 * channel(2) };
+    let alpha = if channels.is_multiple_of(2) { u32::from(pixel[depth * (channels - 1)]) } else { 255 };
+    ((255 * 255_000 - (255_000 - light) * alpha + 127_500) / 255_000) as u8
+}
+
+/// A PGM value on the scale from 0 to 255, where again only black is 0.
+fn scaled(value: u64, white: u64) -> u8 {
+    ((510 * value + white) / (2 * white)).clamp(value.min(1), 255) as u8
 }
 
 /// A PBM or PGM image, read as far as its pixels.
@@ -124,7 +164,7 @@ impl<'a> Netpbm<'a> {
             .reduce(|number, digit| number.saturating_mul(10).saturating_add(digit))
     }
 
-    fn pixels(mut self) -> Result<Drawing> {
+    fn pixels(mut self, watch: &Watch) -> Result<Drawing> {
         let (rows, columns, white) = (self.rows as usize, self.columns as usize, self.white);
         let mut codes = Vec::new();
         codes.try_reserve_exact((rows * columns).min(8 * self.rest.len()))?;
@@ -140,7 +180,8 @@ impl<'a> Netpbm<'a> {
                     .number(if self.form == b'1' { 1 } else { usize::MAX })
                     .filter(|&value| value <= white)
                     .ok_or_else(wrong)?;
-                codes.push(u8::from(if self.form == b'1' { value == 1 } else { 2 * value < white }));
+                codes.push(scaled(if self.form == b'1' { 1 - value } else { value }, white));
+                watch.tick(1)?;
             }
             self.skip_blanks();
         } else {
@@ -150,13 +191,20 @@ impl<'a> Netpbm<'a> {
             let (data, rest) =
                 data.and_then(|data| data.split_at_checked(rows * stride)).ok_or_else(wrong)?;
             for row in data.chunks(stride) {
+                watch.tick(columns)?;
                 if self.form == b'4' {
-                    codes.extend((0..columns).map(|column| row[column / 8] >> (7 - column % 8) & 1));
+                    codes.extend(
+                        (0..columns).map(
+                            |column| {
+                                if row[column / 8] >> (7 - column % 8) & 1 == 1 { 0 } else { 255 }
+                            },
+                        ),
+                    );
                 } else {
                     let values = row
                         .chunks(depth)
                         .map(|bytes| bytes.iter().fold(0, |value, &byte| value << 8 | u64::from(byte)));
-                    codes.extend(values.map(|value| u8::from(2 * value < white)));
+                    codes.extend(values.map(|value| scaled(value, white)));
                 }
             }
             self.rest = rest.strip_prefix(b"\n").unwrap_or(rest);

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::drawing::{Drawing, Rows, size_line};
-use super::file::cell_count;
+use super::limits::cell_count;
 use super::text::{Line, Text};
 use crate::error::{Result, excerpt};
+use crate::watch::Watch;
 
 /// Calls `each` with every board, until `0`, `0 0` or the end. With `counted`, the number of boards comes first.
 pub(crate) fn read(
     text: &Arc<Text>,
     counted: bool,
+    watch: &Watch,
     mut each: impl FnMut(Drawing) -> Result<()>,
 ) -> Result<()> {
     let mut lines = text.lines();
@@ -65,7 +67,7 @@ pub(crate) fn read(
             let line =
                 lines.next().ok_or_else(|| cut_short().cure("add the missing rows, or correct the size"))?;
             let may_be_count = boards == 0 && row == 0 && !counted && size_line(line.text).is_some();
-            rows.push(&line).map_err(|error| {
+            rows.push(&line, watch).map_err(|error| {
                 if may_be_count {
                     error.cure("if the first number counts the boards, add `--counted`")
                 } else {

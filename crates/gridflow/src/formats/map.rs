@@ -5,11 +5,12 @@ use std::sync::Arc;
 use gridflow_reduce::grid_model::Role;
 
 use super::drawing::{Drawing, Meaning, Rows};
-use super::file::cell_count;
+use super::limits::cell_count;
 use super::text::Text;
 use crate::error::Result;
+use crate::watch::Watch;
 
-pub(super) fn read(text: &Arc<Text>) -> Result<Drawing> {
+pub(super) fn read(text: &Arc<Text>, watch: &Watch) -> Result<Drawing> {
     let mut lines = text.lines();
     let mut header = |keyword: &str, what: &str| {
         let cause = format!("expected `{keyword}{what}`");
@@ -33,7 +34,9 @@ pub(super) fn read(text: &Arc<Text>) -> Result<Drawing> {
     cell_count(height, width).map_err(|error| error.in_file(&text.name))?;
 
     let mut rows = Rows::new(text, Some(width as usize));
-    lines.try_for_each(|line| rows.push(&line))?;
+    for line in lines {
+        rows.push(&line, watch)?;
+    }
     let mut drawing = rows.drawing;
     if drawing.rows as u64 != height {
         return Err(text

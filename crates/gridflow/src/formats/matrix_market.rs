@@ -3,11 +3,12 @@
 use gridflow_reduce::Number;
 use gridflow_reduce::flow::Bipartite;
 
-use super::file::cell_count;
-use super::graph::{Graph, Ids, Task};
+use super::graph::{Decimals, Graph, Ids, Task};
+use super::limits::cell_count;
 use super::text::Text;
 use super::words::Words;
 use crate::error::Result;
+use crate::watch::Watch;
 
 const COMMENT: u8 = b'%';
 
@@ -77,9 +78,9 @@ fn header(words: &mut Words) -> Result<Header> {
     choose("`%%MatrixMarket`", &["matrixmarket"])?;
     choose("`matrix`", &["matrix"])?;
     let is_array = choose("`coordinate` or `array`", &["coordinate", "array"])? == 1;
-    let fields = ["real", "double", "integer", "complex", "pattern"];
-    let parts =
-        [1, 1, 1, 2, 0][choose("the type of the entries", &fields[..fields.len() - usize::from(is_array)])?];
+    let fields = ["real", "double", "integer", "unsigned-integer", "complex", "pattern"];
+    let parts = [1, 1, 1, 1, 2, 0]
+        [choose("the type of the entries", &fields[..fields.len() - usize::from(is_array)])?];
     let symmetries = [Symmetry::General, Symmetry::Symmetric, Symmetry::Skew, Symmetry::Hermitian];
     let symmetry =
         symmetries[choose("the symmetry", &["general", "symmetric", "skew-symmetric", "hermitian"])?];
@@ -119,7 +120,7 @@ fn real(words: &mut Words, exactly: bool) -> Result<Real> {
     })
 }
 
-pub(super) fn read(text: &Text, drop_zeros: bool) -> Result<Graph> {
+pub(super) fn read(text: &Text, drop_zeros: bool, watch: &Watch) -> Result<Graph> {
     let mut words = Words::new(&text.name, &text.content);
     let Header { is_array, parts, symmetry, rows, columns, entries } = header(&mut words)?;
     let (mut edges, mut values) = (Vec::new(), Vec::new());
@@ -129,6 +130,7 @@ pub(super) fn read(text: &Text, drop_zeros: bool) -> Result<Graph> {
     };
     let mut next = (top_of(0), 0);
     for found in 0..entries {
+        watch.tick(4)?;
         if words.next_line(COMMENT).is_none() {
             return Err(words.miscounted("entries", entries, found));
         }
@@ -182,6 +184,7 @@ pub(super) fn read(text: &Text, drop_zeros: bool) -> Result<Graph> {
         task: Task::Matching(Bipartite::from_edges(ids.count(), right_ids.count(), nodes)?),
         ids,
         right_ids,
+        decimals: Decimals::default(),
     })
 }
 

@@ -1,5 +1,10 @@
-//! Bytes in; drawings and graphs out.
+//! Bytes in; boards, tables and graphs out.
+//!
+//! A `file` is unpacked, and its `content` goes to the reader for its format. Delimited text and workbooks both
+//! become a `sheet` of cells, in which `table` finds the board. Every board comes out as a `drawing`.
 
+mod content;
+mod delimited;
 mod dimacs;
 pub(crate) mod doubts;
 pub(crate) mod drawing;
@@ -8,76 +13,21 @@ pub(crate) mod file;
 pub(crate) mod graph;
 mod image;
 pub(crate) mod judge;
+pub(crate) mod labels;
+pub(crate) mod limits;
 mod map;
 mod matrix_market;
-mod numerals;
+pub(crate) mod numerals;
+pub(crate) mod place;
 pub(crate) mod reading;
-mod sheet;
+pub(crate) mod sheet;
 mod sniff;
 pub(crate) mod table;
 pub(crate) mod text;
+mod unpack;
+pub(crate) mod weights;
 mod words;
+#[cfg(feature = "workbooks")]
+mod workbook;
 
-use std::sync::Arc;
-
-use gridflow_reduce::grid_model::Tile;
-
-use self::drawing::Drawing;
-use self::file::File;
-use self::graph::Graph;
-use self::reading::{Format, Reading};
-use self::text::Text;
-use crate::context::Context;
-use crate::error::{Error, Result};
-
-/// A file whose format is known, decoded if it is text.
-pub(crate) enum Content {
-    Text(Format, Arc<Text>),
-    Image(File),
-}
-
-impl Content {
-    pub(crate) fn new(file: File, reading: &Reading) -> Result<Content> {
-        if reading.format.map_or_else(|| image::is_image(&file), |format| format == Format::Image) {
-            return Ok(Content::Image(file));
-        }
-        let extension = file.extension();
-        let text = Text::decode(file.name, file.bytes, reading.encoding.as_deref())?;
-        Ok(Content::Text(
-            reading.format.unwrap_or_else(|| sniff::format(&extension, &text.content)),
-            Arc::new(text),
-        ))
-    }
-
-    pub(crate) fn drawing(self, tiles: &[Tile], reading: &Reading, _context: &Context) -> Result<Drawing> {
-        reading.suits(if let Content::Text(format, _) = self { format } else { Format::Image })?;
-        match self {
-            Content::Image(file) => {
-                image::read(&file.bytes, reading.invert).map_err(|error| error.in_file(file.name))
-            }
-            Content::Text(Format::Board, text) => {
-                drawing::read(&text, text.lines(), drawing::has_digit_symbols(tiles))
-            }
-            Content::Text(Format::Map, text) => map::read(&text),
-            Content::Text(format @ (Format::Csv | Format::Tsv), text) => {
-                table::read(&text, format, reading, tiles, true)
-            }
-            Content::Text(_, text) => Err(Error::new("this file holds no board")
-                .in_file(&text.name)
-                .cure("name a graph with `graph-file`, and rules with `variant`")),
-        }
-    }
-}
-
-pub(crate) fn read_graph(
-    format: Format,
-    text: &Text,
-    reading: &Reading,
-    _context: &Context,
-) -> Result<Graph> {
-    reading.suits(format)?;
-    match format {
-        Format::MatrixMarket => matrix_market::read(text, reading.drop_zeros),
-        _ => dimacs::read(text),
-    }
-}
+pub(crate) use self::content::Content;

@@ -1,11 +1,50 @@
 //! Numbers as spreadsheets write them: either decimal mark, and thousands in groups.
 
+use std::borrow::Cow;
+
 use gridflow_reduce::{Number, NumberError};
+
+/// The usual number, at once: up to 18 digits with perhaps a minus and a decimal point, as its units and its
+/// decimal places.
+#[inline]
+pub(super) fn short(cell: &[u8]) -> Option<(i64, u32)> {
+    let digits = cell.strip_prefix(b"-").unwrap_or(cell);
+    if digits.is_empty() || digits.len() > 18 {
+        return None;
+    }
+    let (mut units, mut point) = (0, None);
+    for (position, &byte) in digits.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            units = 10 * units + i64::from(byte - b'0');
+        } else if byte == b'.' && point.is_none() && digits.len() > 1 {
+            point = Some(position);
+        } else {
+            return None;
+        }
+    }
+    let decimals = point.map_or(0, |point| digits.len() - point - 1);
+    Some((if digits.len() < cell.len() { -units } else { units }, decimals as u32))
+}
 
 /// Reads a cell with this decimal mark. Thousands may be parted by the other mark, spaces or apostrophes.
 pub(super) fn read(cell: &str, mark: char) -> Result<Number, NumberError> {
-    if cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
-        return cell.parse();
+    plain(cell, mark).ok_or(NumberError::Malformed)?.parse()
+}
+
+/// For a numeral with more decimal places than 128 bits hold, a number close to it.
+pub(super) fn nearest(cell: &str, mark: char) -> Option<Number> {
+    let value = plain(cell, mark)?.parse::<f64>().ok().filter(|value| value.abs() < 1e15)?;
+    let decimals = (20.0 - value.abs().log10()).min(38.0) as usize;
+    format!("{value:.decimals$}").parse().ok()
+}
+
+/// The numeral with a point for its decimal mark, and without groups.
+fn plain(cell: &str, mark: char) -> Option<Cow<'_, str>> {
+    let is_plain = |byte: u8| {
+        byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'+') || (byte == b'.' && mark == '.')
+    };
+    if cell.bytes().all(is_plain) {
+        return Some(cell.into());
     }
     let cell = cell.replace('\u{2212}', "-");
     let (whole, fraction) = cell.split_at(cell.find([mark, 'e', 'E']).unwrap_or(cell.len()));
@@ -15,9 +54,16 @@ pub(super) fn read(cell: &str, mark: char) -> Result<Number, NumberError> {
         && !lead.starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
     if (groups.len() > 1 && !is_grouped) || (mark == ',' && fraction.contains('.')) {
-        return Err(NumberError::Malformed);
+        return None;
     }
-    (groups.concat() + &fraction.replace(',', ".")).parse()
+    Some((groups.concat() + &fraction.replace(',', ".")).into())
+}
+
+/// If the cell is an infinity, whether it is the negative one.
+pub(crate) fn infinity(cell: &str) -> Option<bool> {
+    let negated = cell.strip_prefix(['-', '\u{2212}']);
+    let word = negated.or(cell.strip_prefix('+')).unwrap_or(cell);
+    ["inf", "infinity", "∞"].iter().any(|known| word.eq_ignore_ascii_case(known)).then_some(negated.is_some())
 }
 
 /// Whether a cell is a number under either decimal mark.

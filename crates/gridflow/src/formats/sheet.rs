@@ -1,101 +1,307 @@
-//! Splits a CSV or TSV file into rows of cells. What the cells mean is for `table` to say.
+//! Rows of cells, each with its text and its place, from delimited text or a workbook. They have no meaning yet.
 
+use std::fmt::Display;
 use std::ops::Range;
+use std::sync::Arc;
 
-use csv::{ReaderBuilder, StringRecord};
-
+use super::place::{Place, cell_reference};
 use super::text::Text;
 use crate::error::{Error, Result};
 
-pub(super) struct Sheet<'a> {
-    text: &'a Text,
-    pub(super) delimiter: u8,
-    /// Blank lines are left out. Rows that hold only delimiters are not.
-    rows: Vec<(usize, StringRecord)>,
+/// A cell costs four bytes, and its text stays in the file's own wherever it can.
+pub(crate) struct Sheet {
+    origin: Origin,
+    rows: Vec<Row>,
+    /// Where each cell ends in the text of its row. The next begins one byte later.
+    ends: Vec<u32>,
+    /// The text of the rows that do not stand in the file as they are read.
+    copies: String,
+    /// For a workbook, whether each cell is stored as a number, so that no decimal mark applies to it.
+    is_stored_number: Vec<bool>,
+    width: usize,
 }
 
-fn records(content: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
-    ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(content.as_bytes())
-        .into_records()
+pub(super) enum Origin {
+    /// With `runs`, several delimiters in a row count as one.
+    Text {
+        text: Arc<Text>,
+        delimiter: u8,
+        runs: bool,
+    },
+    Workbook {
+        file: String,
+        sheet: String,
+    },
 }
 
-impl<'a> Sheet<'a> {
-    pub(super) fn new(text: &'a Text, delimiter: Option<u8>) -> Result<Self> {
-        // Excel obeys a first line such as `sep=;`.
-        let (start, stated) = match text.content.as_bytes() {
-            [b's', b'e', b'p', b'=', stated, b'\n', ..] => (6, Some(*stated)),
-            _ => (0, None),
-        };
-        let content = &text.content[start..];
-        // Of those that part the most rows, the rarest in ordinary text wins: `1,5;2,5` has semicolons.
-        let head = &content[..content.floor_char_boundary(1 << 18)];
-        let parted = |&delimiter: &u8| {
-            records(head, delimiter).take(50).flatten().filter(|record| record.len() > 1).count()
-        };
-        let delimiter = delimiter
-            .or(stated)
-            .or_else(|| [b',', b';', b'\t'].into_iter().max_by_key(parted))
-            .unwrap_or(b',');
+struct Row {
+    /// A range of `ends`.
+    cells: Range<usize>,
+    /// A range of `copies`, or of the file.
+    text: Range<usize>,
+    is_copied: bool,
+    /// Where it starts in the file.
+    offset: usize,
+    follows_blank_line: bool,
+}
 
-        let mut rows = Vec::new();
-        for record in records(content, delimiter) {
-            let record = record.map_err(|error| Error::new(error).in_file(&text.name))?;
-            let offset = start + record.position().map_or(0, |position| position.byte() as usize);
-            if record.len() > 1 || record.iter().any(|cell| !cell.trim().is_empty()) {
-                rows.try_reserve(1)?;
-                rows.push((
-                    offset
-                        + text.content.as_bytes()[offset..].iter().take_while(|&&byte| byte == b'\n').count(),
-                    record,
-                ));
-            }
-        }
-        if let Some((offset, record)) = rows.last()
-            && record.iter().any(|cell| cell.contains('\n'))
-            && text.content[*offset..].matches('"').count() % 2 == 1
-        {
-            return Err(text
-                .fault(*offset..offset + 1, "a quote in this row is never closed")
-                .cure("close it, or write `\"\"` for a quote in a cell"));
-        }
-        Ok(Sheet { text, delimiter, rows })
+/// The cells of one row.
+#[derive(Clone, Copy)]
+pub(crate) struct RowCells<'a> {
+    text: &'a str,
+    ends: &'a [u32],
+}
+
+impl<'a> RowCells<'a> {
+    #[inline]
+    fn range(self, column: usize) -> Range<usize> {
+        let Some(&end) = self.ends.get(column) else { return 0..0 };
+        column.checked_sub(1).map_or(0, |before| self.ends[before] as usize + 1)..end as usize
     }
 
-    pub(super) fn height(&self) -> usize {
+    /// A cell as it is written.
+    #[inline]
+    pub(crate) fn bytes(self, column: usize) -> &'a [u8] {
+        &self.text.as_bytes()[self.range(column)]
+    }
+
+    /// The length in bytes of each cell as it is written.
+    pub(crate) fn lengths(self) -> impl Iterator<Item = u32> {
+        self.ends.first().copied().into_iter().chain(self.ends.windows(2).map(|pair| pair[1] - pair[0] - 1))
+    }
+
+    /// Whether the only bytes that are no digits are those between the cells.
+    pub(crate) fn holds_only_digits(self) -> bool {
+        let bytes = &self.text.as_bytes()[..self.ends.last().map_or(0, |&end| end as usize)];
+        // A delimiter that is itself a digit would spoil the count.
+        let is_parted = self.ends.len() < 2 || !bytes[self.ends[0] as usize].is_ascii_digit();
+        is_parted && count_bytes(bytes, |byte| !byte.is_ascii_digit()) + 1 == self.ends.len()
+    }
+
+    /// Whether a cell may hold a point or a comma.
+    pub(crate) fn may_hold_marks(self) -> bool {
+        let between = self.ends.first().and_then(|&end| self.text.as_bytes().get(end as usize));
+        let marks_between = if matches!(between, Some(b'.' | b',')) { self.ends.len() - 1 } else { 0 };
+        let end = self.ends.last().map_or(0, |&end| end as usize);
+        count_bytes(&self.text.as_bytes()[..end], |byte| byte == b'.' || byte == b',') > marks_between
+    }
+
+    /// A cell without the blanks around it; empty beyond the end of the row.
+    pub(crate) fn cell(self, column: usize) -> &'a str {
+        let cell = self.text[self.range(column)].trim();
+        // A quote that follows a space opens no quoted field.
+        cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, str::trim)
+    }
+}
+
+impl Sheet {
+    /// Blank lines of text are no rows. Lines that hold only delimiters are.
+    pub(crate) fn height(&self) -> usize {
         self.rows.len()
     }
 
+    /// The length of the longest row.
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
     /// The number of cells that are written in a row, empty or not.
-    pub(super) fn length(&self, row: usize) -> usize {
-        self.rows[row].1.len()
+    pub(crate) fn length(&self, row: usize) -> usize {
+        self.rows[row].cells.len()
     }
 
-    /// A cell without its blanks; empty beyond the end of its row.
-    pub(super) fn cell(&self, row: usize, column: usize) -> &str {
-        let cell = self.rows[row].1.get(column).unwrap_or_default().trim();
-        // The reader does not see a quote that follows a space.
-        cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, str::trim)
+    /// The numbers of a row's cells, if all that are written are counted in reading order.
+    #[inline]
+    pub(crate) fn indices(&self, row: usize) -> Range<usize> {
+        self.rows[row].cells.clone()
     }
 
-    /// Where a cell is in the file.
-    pub(super) fn span(&self, row: usize, column: usize) -> Range<usize> {
-        let start = self.rows[row].0;
-        let mut quoted = false;
-        let ends = self.text.content.as_bytes()[start..].iter().zip(start..).filter(|&(&byte, _)| {
-            quoted ^= byte == b'"';
-            !quoted && (byte == self.delimiter || byte == b'\n')
-        });
-        let mut ends = ends.map(|(_, place)| place);
+    pub(crate) fn cell_count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(crate) fn row(&self, row: usize) -> RowCells<'_> {
+        let Row { cells, text, is_copied, .. } = &self.rows[row];
+        let all = match &self.origin {
+            Origin::Text { text, .. } if !is_copied => &text.content,
+            _ => &self.copies,
+        };
+        RowCells { text: &all[text.clone()], ends: &self.ends[cells.clone()] }
+    }
+
+    pub(crate) fn cell(&self, row: usize, column: usize) -> &str {
+        self.row(row).cell(column)
+    }
+
+    pub(crate) fn follows_blank_line(&self, row: usize) -> bool {
+        self.rows[row].follows_blank_line
+    }
+
+    pub(crate) fn is_stored_number(&self, row: usize, column: usize) -> bool {
+        self.indices(row).nth(column).and_then(|index| self.is_stored_number.get(index)) == Some(&true)
+    }
+
+    /// `None` for a workbook.
+    pub(crate) fn delimiter(&self) -> Option<u8> {
+        match self.origin {
+            Origin::Text { delimiter, .. } => Some(delimiter),
+            Origin::Workbook { .. } => None,
+        }
+    }
+
+    pub(crate) fn file(&self) -> &str {
+        match &self.origin {
+            Origin::Text { text, .. } => &text.name,
+            Origin::Workbook { file, .. } => file,
+        }
+    }
+
+    /// Its name in its workbook.
+    pub(crate) fn name(&self) -> Option<&str> {
+        match &self.origin {
+            Origin::Text { .. } => None,
+            Origin::Workbook { sheet, .. } => Some(sheet),
+        }
+    }
+
+    pub(crate) fn place(&self, row: usize, column: usize) -> Place {
+        let (text, delimiter, runs) = match &self.origin {
+            Origin::Text { text, delimiter, runs } => (text, *delimiter, *runs),
+            Origin::Workbook { file, sheet } => {
+                return Place::Cell { file: file.clone(), reference: cell_reference(sheet, row, column) };
+            }
+        };
+        let Row { offset, is_copied, .. } = self.rows[row];
         let column = column.min(self.length(row) - 1);
-        let first = column.checked_sub(1).and_then(|before| ends.nth(before)).map_or(start, |end| end + 1);
-        first..ends.next().unwrap_or(self.text.content.len())
+        let span = if is_copied {
+            field_span(&text.content.as_bytes()[offset..], delimiter, runs, column)
+        } else {
+            self.row(row).range(column)
+        };
+        Place::Text(text.clone(), offset + span.start..offset + span.end)
     }
 
-    pub(super) fn fault(&self, row: usize, column: usize, cause: impl std::fmt::Display) -> Error {
-        self.text.fault(self.span(row, column), cause)
+    pub(crate) fn fault(&self, row: usize, column: usize, cause: impl Display) -> Error {
+        self.place(row, column).fault(cause)
     }
+}
+
+/// Counts in stretches whose sums fit in a byte, which the compiler adds up in vector registers.
+pub(super) fn count_bytes(bytes: &[u8], counts: impl Fn(u8) -> bool) -> usize {
+    let count = |stretch: &[u8]| stretch.iter().fold(0u8, |sum, &byte| sum.wrapping_add(counts(byte).into()));
+    bytes.chunks(224).map(|stretch| usize::from(count(stretch))).sum()
+}
+
+/// Where a field is in the record that `rest` starts with.
+fn field_span(rest: &[u8], delimiter: u8, runs: bool, mut column: usize) -> Range<usize> {
+    let (mut start, mut is_quoted) = (0, false);
+    for (end, &byte) in rest.iter().enumerate() {
+        is_quoted ^= byte == b'"';
+        if is_quoted || (byte != delimiter && byte != b'\n') {
+            continue;
+        }
+        let counts = !runs || end > start;
+        if byte == b'\n' || (counts && column == 0) {
+            return start..end;
+        }
+        column -= usize::from(counts);
+        start = end + 1;
+    }
+    start..rest.len()
+}
+
+/// Building, for the readers.
+impl Sheet {
+    pub(super) fn new(origin: Origin) -> Sheet {
+        Sheet {
+            origin,
+            rows: Vec::new(),
+            ends: Vec::new(),
+            copies: String::new(),
+            is_stored_number: Vec::new(),
+            width: 0,
+        }
+    }
+
+    pub(super) fn reserve(&mut self, cells: usize) -> Result<()> {
+        Ok(self.ends.try_reserve_exact(cells)?)
+    }
+
+    /// Adds a line of the file that has no quotes.
+    pub(super) fn push_line(
+        &mut self,
+        line: &str,
+        offset: usize,
+        delimiter: u8,
+        follows_blank_line: bool,
+    ) -> Result<()> {
+        const STRETCH: usize = 256;
+        let first = self.ends.len();
+        let length = row_length(line.len())?;
+        // Every position is written down and only a delimiter's is kept, so no branch depends on the text.
+        let mut found = [0; STRETCH];
+        for (start, stretch) in (0u32..).step_by(STRETCH).zip(line.as_bytes().chunks(STRETCH)) {
+            let mut count = 0;
+            for (position, &byte) in stretch.iter().enumerate() {
+                found[count % STRETCH] = start + position as u32;
+                count += usize::from(byte == delimiter);
+            }
+            self.ends.try_reserve(count + 1)?;
+            self.ends.extend_from_slice(&found[..count]);
+        }
+        self.ends.push(length);
+        let text = offset..offset + line.len();
+        self.push_row(Row {
+            cells: first..self.ends.len(),
+            text,
+            is_copied: false,
+            offset,
+            follows_blank_line,
+        })
+    }
+
+    /// Adds a row from the texts of its cells.
+    pub(super) fn push_cells<'a>(
+        &mut self,
+        cells: impl IntoIterator<Item = &'a str>,
+        offset: usize,
+        follows_blank_line: bool,
+    ) -> Result<()> {
+        let (first, start) = (self.ends.len(), self.copies.len());
+        for cell in cells {
+            self.copies.try_reserve(cell.len() + 1)?;
+            self.ends.try_reserve(1)?;
+            self.copies.push_str(cell);
+            self.ends.push(row_length(self.copies.len() - start)?);
+            self.copies.push(',');
+        }
+        let text = start..self.copies.len();
+        self.push_row(Row {
+            cells: first..self.ends.len(),
+            text,
+            is_copied: true,
+            offset,
+            follows_blank_line,
+        })
+    }
+
+    /// Says which cells of the rows added since the last call are stored as numbers.
+    #[cfg(feature = "workbooks")]
+    pub(super) fn mark_stored_numbers(&mut self, marks: &[bool]) -> Result<()> {
+        self.is_stored_number.try_reserve(marks.len())?;
+        self.is_stored_number.extend_from_slice(marks);
+        Ok(())
+    }
+
+    fn push_row(&mut self, row: Row) -> Result<()> {
+        self.width = self.width.max(row.cells.len());
+        self.rows.try_reserve(1)?;
+        self.rows.push(row);
+        Ok(())
+    }
+}
+
+fn row_length(bytes: usize) -> Result<u32> {
+    let too_long = || Error::new("a row is longer than 2 GB, which is the limit").cure("check the line ends");
+    i32::try_from(bytes).map(i32::cast_unsigned).map_err(|_| too_long())
 }

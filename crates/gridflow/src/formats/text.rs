@@ -45,16 +45,10 @@ impl Text {
     pub(crate) fn decode(name: String, bytes: Vec<u8>, encoding: Option<&str>) -> Result<Text> {
         let mut content = characters(bytes, encoding).map_err(|error| error.in_file(&name))?;
         if content.contains('\r') {
-            let mut bytes = content.into_bytes();
-            let (mut kept, mut after_return) = (0, false);
-            for place in 0..bytes.len() {
-                let byte = bytes[place];
-                bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
-                kept += usize::from(!(after_return && byte == b'\n'));
-                after_return = byte == b'\r';
-            }
-            bytes.truncate(kept);
-            content = String::from_utf8(bytes).map_err(Error::new)?;
+            content = content.replace("\r\n", "\n");
+        }
+        if content.contains('\r') {
+            content = content.replace('\r', "\n");
         }
         // Old DOS programs end a file with this character.
         content.truncate(content.trim_end_matches('\u{1a}').len());
@@ -84,46 +78,40 @@ impl Text {
 /// UTF-16 without a byte-order mark shows in every second byte of its ASCII characters.
 pub(super) fn utf_16_order(bytes: &[u8]) -> Option<&'static Encoding> {
     let pairs = bytes.chunks_exact(2).take(512);
-    let mostly = |zero: usize| {
-        2 * pairs.clone().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0).count() > pairs.len()
+    let is_mostly_zero = |half: usize| {
+        2 * pairs.clone().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() > pairs.len()
     };
-    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8);
-    marked.or(mostly(1).then_some(UTF_16LE)).or(mostly(0).then_some(UTF_16BE))
+    match Encoding::for_bom(bytes) {
+        Some((marked, _)) if marked != UTF_8 => Some(marked),
+        _ if is_mostly_zero(1) => Some(UTF_16LE),
+        _ => is_mostly_zero(0).then_some(UTF_16BE),
+    }
 }
 
 fn characters(bytes: Vec<u8>, named: Option<&str>) -> Result<String> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::new("this is a workbook or an archive, not text")
-            .cure("open it in your spreadsheet program and save it as CSV"));
-    }
-    let find = |name: &str| {
-        Encoding::for_label(name.as_bytes()).ok_or_else(|| {
+    let encoding = match named {
+        Some(name) => Some(Encoding::for_label(name.as_bytes()).ok_or_else(|| {
             Error::new(format!("unknown encoding `{name}`")).cure("try `utf-8` or `windows-1252`")
-        })
+        })?),
+        None => utf_16_order(&bytes),
     };
-    let (encoding, bytes) = match named.map(find).transpose()?.or_else(|| utf_16_order(&bytes)) {
-        Some(encoding) => (encoding, bytes),
-        None => match String::from_utf8(bytes) {
-            Ok(text) => return Ok(text),
-            Err(error) if error.as_bytes().utf8_chunks().all(|chunk| chunk.valid().is_ascii()) => {
-                (WINDOWS_1252, error.into_bytes())
-            }
-            Err(error) => {
-                let line =
-                    error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-                let cause = format!(
-                    "line {line} is not UTF-8, though other parts of the file are, or the file is not text at all"
-                );
-                return Err(
-                    Error::new(cause).cure("save it as UTF-8, or name its encoding with `--encoding`")
-                );
-            }
-        },
-    };
-    let decoded = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-    Ok(decoded
-        .ok_or_else(|| {
-            Error::new(format!("the file is not valid {}", encoding.name())).cure("save it as UTF-8")
-        })?
-        .into_owned())
+    if let Some(encoding) = encoding {
+        let invalid =
+            || Error::new(format!("the file is not valid {}", encoding.name())).cure("save it as UTF-8");
+        return encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes)
+            .map(String::from)
+            .ok_or_else(invalid);
+    }
+    String::from_utf8(bytes).or_else(|error| {
+        let bytes = error.as_bytes();
+        if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
+            return Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0.into());
+        }
+        let line = bytes[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        Err(Error::new(format!(
+            "line {line} is not UTF-8, though other parts of the file are, or the file is not text at all"
+        ))
+        .cure("save it as UTF-8, or name its encoding with `--encoding`"))
+    })
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use gridflow_reduce::grid_model::MAX_CELLS;
 use gridflow_reduce::{Number, NumberError};
 
-use super::file::too_many;
+use super::limits::too_many;
 use crate::error::{Error, Result, excerpt};
 
 pub(super) struct Words<'a> {
@@ -101,16 +101,17 @@ impl<'a> Words<'a> {
     #[cold]
     fn unusual_integer(&mut self, what: &str) -> Result<i128> {
         self.at = self.start;
-        match self.word().parse::<Number>().map(|number| number.in_units(0)) {
-            Ok(Some(value)) => Ok(value),
-            Ok(None) => Err(self
-                .fault(format!("{what} must be a whole number"))
-                .cure("multiply all such numbers by a power of ten")),
-            Err(NumberError::OutOfRange) => {
-                Err(self.fault(format!("{what} is too large for 128 bits")).cure("use smaller numbers"))
-            }
-            Err(_) => Err(self.unexpected(what)),
-        }
+        let whole = self.number(what)?.in_units(0);
+        whole.ok_or_else(|| self.fault(format!("{what} must be a whole number")).cure("correct the line"))
+    }
+
+    pub(super) fn number(&mut self, what: &str) -> Result<Number> {
+        self.word().parse().map_err(|error| match error {
+            NumberError::OutOfRange => self
+                .fault(format!("{what} is too large or too precise for 128 bits"))
+                .cure("use fewer digits, or `inf` for a capacity without limit"),
+            _ => self.unexpected(what),
+        })
     }
 
     /// A count in a header.

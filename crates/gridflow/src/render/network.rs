@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use gridflow_reduce::Number;
 use gridflow_reduce::flow::{CostNetwork, Edge, Limit, Network};
 
 pub(crate) struct Plain {
@@ -12,6 +13,8 @@ pub(crate) struct Plain {
     terminals: Option<[usize; 2]>,
     /// How the problem's value follows from the optimum.
     formula: String,
+    /// The decimal places by which a linear program's objective is shifted.
+    decimals: u32,
 }
 
 impl Plain {
@@ -21,7 +24,16 @@ impl Plain {
             edges: network.edges().collect(),
             terminals: Some([source, sink]),
             formula,
+            decimals: 0,
         }
+    }
+
+    /// For a network whose optimum is the value in units of this decimal place.
+    pub(crate) fn with_decimals(mut self, decimals: u32) -> Plain {
+        if decimals > 0 {
+            self.formula += &format!(" / 1{}", "0".repeat(decimals as usize));
+        }
+        Plain { decimals, ..self }
     }
 
     pub(crate) fn min_cost(network: &CostNetwork, formula: String) -> Plain {
@@ -30,6 +42,7 @@ impl Plain {
             edges: network.edges().collect(),
             terminals: None,
             formula,
+            decimals: 0,
         }
     }
 }
@@ -106,12 +119,14 @@ pub(crate) fn linear_program(out: &mut dyn Write, plain: &Plain) -> io::Result<(
         balances[source] += " - total";
         balances[sink] += " + total";
     }
-    writeln!(
-        out,
-        "{}",
-        if plain.terminals.is_some() { "Maximize\n value: total" } else { "Minimize\n value: 0 zero" }
-    )?;
-    (1..).zip(&plain.edges).try_for_each(|(number, edge)| writeln!(out, "  {:+} f{number}", edge.cost))?;
+    match (plain.terminals, plain.decimals) {
+        (None, _) => writeln!(out, "Minimize\n value: 0 zero")?,
+        (Some(_), 0) => writeln!(out, "Maximize\n value: total")?,
+        (Some(_), decimals) => writeln!(out, "Maximize\n value: {} total", Number::new(1, decimals))?,
+    }
+    for (number, edge) in (1..).zip(&plain.edges) {
+        writeln!(out, "  {:+} f{number}", Number::new(edge.cost, plain.decimals))?;
+    }
     writeln!(out, "Subject To\n nothing: zero = 0")?;
     for (node, (sum, supply)) in (1..).zip(balances.iter().zip(&plain.supplies)) {
         writeln!(out, " n{node}: zero{sum} = {supply}")?;

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use gridflow_reduce::Number;
 use gridflow_reduce::flow::check::{self, Refusal};
 use gridflow_reduce::flow::{self, Algorithm, Bipartite, EdgeFlow, Pair};
 
@@ -65,7 +66,7 @@ impl Graph {
             let bug = |why: Error| {
                 Error::new(format!("our own answer failed its check: {why}")).with_exit(Exit::Bug)
             };
-            if self.check(&report).map_err(bug)?.map(Exact::from) != report.value {
+            if self.check(&report).map_err(bug)?.map(Exact) != report.value {
                 return Err(bug(Error::new("it has another value")));
             }
         }
@@ -76,8 +77,10 @@ impl Graph {
     /// `solved` is called as soon as the solver returns an optimum.
     fn run(&self, report: &mut Record, solved: impl FnOnce(&[Algorithm])) -> Result<(), flow::Error> {
         let (ids, left_count) = (&self.ids, self.ids.count());
-        let arc =
-            |edge: EdgeFlow<i128, usize, usize>| (ids.id(edge.from), ids.id(edge.to), edge.amount.into());
+        let arc = |edge: EdgeFlow<i128, usize, usize>| {
+            (ids.id(edge.from), ids.id(edge.to), Exact(Number::new(edge.amount, self.decimals.amounts)))
+        };
+        let cost = |units: i128| Exact(Number::new(units, self.decimals.costs));
         let pair = |pair: Pair<usize, usize>| {
             [End::Id(ids.id(pair.left)), End::Id(self.right_ids.id(pair.right - left_count))]
         };
@@ -108,7 +111,7 @@ impl Graph {
                 solved(best.engines());
                 report.flow = Some(best.edges().map(arc).collect());
                 let potentials =
-                    best.potentials().map(|(node, potential)| (ids.id(node), potential.into())).collect();
+                    best.potentials().map(|(node, potential)| (ids.id(node), cost(potential))).collect();
                 (
                     best.cost(),
                     Certificate { potentials: Some(potentials), ..Certificate::of_type("potentials") },
@@ -125,21 +128,18 @@ impl Graph {
                 solved(best.engines());
                 report.pairs = Some(best.pairs().map(pair).collect());
                 let left_prices = Some(
-                    best.prices()
-                        .take(left_count)
-                        .map(|(node, price)| (ids.id(node), price.into()))
-                        .collect(),
+                    best.prices().take(left_count).map(|(node, price)| (ids.id(node), cost(price))).collect(),
                 );
                 let right_prices = Some(
                     best.prices()
                         .skip(left_count)
-                        .map(|(node, price)| (self.right_ids.id(node - left_count), price.into()))
+                        .map(|(node, price)| (self.right_ids.id(node - left_count), cost(price)))
                         .collect(),
                 );
                 (
                     best.total(),
                     Certificate {
-                        bonus: Some(best.bonus().into()),
+                        bonus: Some(cost(best.bonus())),
                         left_prices,
                         right_prices,
                         ..cover(&mut best.cover(), "prices")
@@ -149,7 +149,8 @@ impl Graph {
         };
         let used = report.flow.iter().flatten().filter(|arc| arc.2 != 0.into()).count();
         report.count = Some(report.pairs.as_ref().map_or(used, Vec::len) as u64);
-        (report.value, report.certificate) = (Some(value.into()), Some(certificate));
+        (report.value, report.certificate) =
+            (Some(Exact(Number::new(value, self.decimals.of_value()))), Some(certificate));
         Ok(())
     }
 
@@ -183,10 +184,13 @@ impl Graph {
                     Some(Certificate { arcs: Some(arcs), ..Certificate::of_type("chain") }),
                 );
             }
-            flow::Error::Unbalanced { .. } => {
-                return Err(
-                    Error::new(error).cure("make the `n` lines sum to zero, if need be with one more node")
-                );
+            flow::Error::Unbalanced { supply, demand, .. } => {
+                let [supply, demand] =
+                    [supply, demand].map(|units| Number::new(units, self.decimals.amounts));
+                return Err(Error::new(format!(
+                    "the total supply is {supply}, but the total demand is {demand}"
+                ))
+                .cure("make the `n` lines sum to zero, if need be with one more node"));
             }
             flow::Error::Inapplicable(algorithm) => {
                 return Err(Error::new(format!("`{algorithm}` does not apply to a {} problem", self.kind()))
@@ -198,7 +202,7 @@ impl Graph {
     }
 
     /// Checks a result and its certificate. Returns the optimum, or `None` if it proves that there is none.
-    pub(crate) fn check(&self, report: &Record) -> Result<Option<i128>> {
+    pub(crate) fn check(&self, report: &Record) -> Result<Option<Number>> {
         let proof = required(&report.certificate, "certificate")?;
         let nodes = || {
             required(&proof.nodes, "nodes")?.iter().map(|&id| node(&self.ids, id)).collect::<Result<Vec<_>>>()
@@ -226,7 +230,7 @@ impl Graph {
                     .map(Some)
             }
             (Task::MinCost(network), _) => {
-                let potentials = numbered(required(&proof.potentials, "potentials")?, &self.ids, 0)?;
+                let potentials = self.numbered(required(&proof.potentials, "potentials")?, &self.ids, 0)?;
                 check::min_cost_flow(network, self.flows(report, network.edges())?, potentials).map(Some)
             }
             (Task::Matching(graph), _) => {
@@ -234,15 +238,15 @@ impl Graph {
                     .map(|size| Some(size as i128))
             }
             (Task::Assignment(graph, costs), _) => {
-                let mut prices = numbered(required(&proof.left_prices, "left_prices")?, &self.ids, 0)?;
-                prices.extend(numbered(
+                let mut prices = self.numbered(required(&proof.left_prices, "left_prices")?, &self.ids, 0)?;
+                prices.extend(self.numbered(
                     required(&proof.right_prices, "right_prices")?,
                     &self.right_ids,
                     self.ids.count(),
                 )?);
                 let (edges, bonus) = (
                     self.matched(report, graph, |edge| costs[edge])?,
-                    whole(required(&proof.bonus, "bonus")?)?,
+                    self.cost_units(required(&proof.bonus, "bonus")?)?,
                 );
                 check::cheapest_largest_matching(
                     graph,
@@ -255,7 +259,8 @@ impl Graph {
                 .map(Some)
             }
         };
-        checked.map_err(|refusal| match refusal {
+        let value = checked.map(|units| Some(Number::new(units?, self.decimals.of_value())));
+        value.map_err(|refusal| match refusal {
             Refusal::Node(node, fault) if node < self.ids.count() => {
                 refused(format!("node {} {fault}", self.ids.id(node)))
             }
@@ -277,15 +282,18 @@ impl Graph {
     ) -> Result<impl Iterator<Item = (usize, usize, i128)> + 'a> {
         let arcs = required(&report.flow, "flow")?;
         let fits = |(edge, arc): (flow::Edge<i128, usize, usize>, &(u32, u32, Exact))| {
-            (self.ids.id(edge.from), self.ids.id(edge.to)) == (arc.0, arc.1) && arc.2.0.decimals() == 0
+            (self.ids.id(edge.from), self.ids.id(edge.to)) == (arc.0, arc.1)
+                && arc.2.0.in_units(self.decimals.amounts).is_some()
         };
         if edges.len() != arcs.len() || !edges.zip(arcs).all(fits) {
             return Err(refused(
-                "`flow` must hold `[tail, head, whole amount]` for every arc of the file, in its order",
+                "`flow` must hold `[tail, head, amount]` for every arc of the file, in its order, and with no more decimal places than it has",
             ));
         }
         let flows = arcs.iter().enumerate().filter(|(_, arc)| arc.2 != 0.into());
-        Ok(flows.filter_map(|(edge, arc)| Some((edge, self.ids.node(arc.0 - 1)?, arc.2.0.in_units(0)?))))
+        Ok(flows.filter_map(|(edge, arc)| {
+            Some((edge, self.ids.node(arc.0 - 1)?, arc.2.0.in_units(self.decimals.amounts)?))
+        }))
     }
 
     /// The edge of each claimed pair: the cheapest, if there are several.
@@ -323,6 +331,15 @@ impl Graph {
         mates.into_iter().enumerate().filter_map(edge).collect()
     }
 
+    fn cost_units(&self, price: &Exact) -> Result<i128> {
+        let too_fine = || refused(format!("{} has more decimal places than the costs", price.0));
+        price.0.in_units(self.decimals.costs).ok_or_else(too_fine)
+    }
+
+    fn numbered(&self, prices: &[(u32, Exact)], ids: &Ids, offset: usize) -> Result<Vec<(usize, i128)>> {
+        prices.iter().map(|(id, price)| Ok((offset + node(ids, *id)?, self.cost_units(price)?))).collect()
+    }
+
     fn cover(&self, proof: &Certificate) -> Result<Vec<usize>> {
         let left = required(&proof.left, "left")?.iter().map(|&id| node(&self.ids, id));
         left.chain(
@@ -338,12 +355,4 @@ fn node(ids: &Ids, id: u32) -> Result<usize> {
     id.checked_sub(1)
         .and_then(|index| ids.node(index))
         .ok_or_else(|| refused(format!("the id {id} is not in use in the file")))
-}
-
-fn whole(amount: &Exact) -> Result<i128> {
-    amount.0.in_units(0).ok_or_else(|| refused(format!("{} is not a whole number", amount.0)))
-}
-
-fn numbered(amounts: &[(u32, Exact)], ids: &Ids, offset: usize) -> Result<Vec<(usize, i128)>> {
-    amounts.iter().map(|(id, amount)| Ok((offset + node(ids, *id)?, whole(amount)?))).collect()
 }

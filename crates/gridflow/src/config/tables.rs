@@ -1,0 +1,174 @@
+//! What the rules ask of the reader of a board, and how a table of weights is laid over a board.
+
+use gridflow_reduce::Goal;
+use gridflow_reduce::grid_model::Role;
+
+use super::Config;
+use super::keys::LineEntry;
+use super::per_line::axis_of;
+use crate::context::Context;
+use crate::error::{Error, Result, excerpt};
+use crate::formats::Content;
+use crate::formats::drawing::{Drawing, Meaning};
+use crate::formats::labels::{Axis, same_name};
+use crate::formats::numerals;
+use crate::formats::reading::{Format, Reading};
+use crate::formats::table::{Forbidding, Request};
+
+impl Config {
+    /// The side lines that the rules name, each with the lines that it must have a cell for.
+    fn side_names(&self) -> Vec<(Axis, String)> {
+        let mut names = Vec::new();
+        for entry in self.rule("lines", &self.keys.lines).iter().flat_map(|lines| lines.iter()) {
+            let LineEntry::Details(details) = &entry.value else { continue };
+            let Some(axis) = details.along.as_ref().and_then(|along| axis_of(along.step())) else { continue };
+            let named = [
+                details.min.as_ref().and_then(|min| min.side_name()),
+                details.max.as_ref().and_then(|max| max.side_name()),
+                details.cost.as_ref().and_then(|cost| cost.side_name()),
+            ];
+            names.extend(named.into_iter().flatten().map(|name| (axis, name.to_owned())));
+        }
+        names
+    }
+
+    /// Whether less weight is better, or `None` if the weights of cells count for nothing.
+    pub(super) fn seeks_least_weight(&self) -> Option<bool> {
+        let kind = self.kind();
+        if !kind.uses("weights") {
+            return None;
+        }
+        if !kind.uses("goal") {
+            // Without a goal, cells are either bought, or chosen for what they gain over their boundary.
+            return Some(!kind.uses("boundary"));
+        }
+        match self.keys.goal.as_ref().map_or(Goal::Max, |goal| goal.meaning()) {
+            Goal::Max if kind.uses("walks") => None,
+            goal => Some(goal != Goal::Max),
+        }
+    }
+
+    /// Reads a file that is the whole problem, with these rules.
+    pub(crate) fn bare_board(
+        &self,
+        content: Content,
+        reading: &Reading,
+        context: &Context,
+    ) -> Result<Drawing> {
+        let [board, _] = self.read_files(Some(content), None, reading, context)?;
+        Ok(board.unwrap_or_default())
+    }
+
+    /// Reads the files that give the board and its weights.
+    pub(super) fn read_files(
+        &self,
+        board: Option<Content>,
+        weights: Option<Content>,
+        reading: &Reading,
+        context: &Context,
+    ) -> Result<[Option<Drawing>; 2]> {
+        // Walks pass through a gap, so only a wall keeps them off a cell.
+        let role = if self.kind().uses("walks") { Role::Wall } else { Role::Gap };
+        let infinity = self.seeks_least_weight().map(|is_least| Forbidding { is_negative: !is_least, role });
+        let request =
+            Request { reading, tiles: &self.tiles, sides: &self.side_names(), infinity, is_board: true };
+
+        let mut formats = Vec::from_iter(board.as_ref().map(|board| board.board_format(request)));
+        formats.extend(weights.as_ref().map(|weights| match weights {
+            Content::Workbook(_) => Format::Workbook,
+            Content::Text(..) | Content::Image(_) => Format::Csv,
+        }));
+        reading.suits(&formats)?;
+        let drawings = [
+            board.map(|board| board.drawing(request, context)).transpose()?,
+            weights
+                .map(|weights| weights.table(Request { is_board: false, ..request }, context))
+                .transpose()?,
+        ];
+        let tables = || drawings.iter().flatten();
+        match reading.ignore.iter().find(|name| !tables().any(|table| table.ignored.contains(name))) {
+            Some(name) => Err(nothing_to_ignore(name, tables())),
+            None => Ok(drawings),
+        }
+    }
+
+    pub(super) fn overlay(&self, mut board: Drawing, table: Drawing, context: &Context) -> Result<Drawing> {
+        if (board.rows, board.columns) != (table.rows, table.columns) {
+            let cause = format!(
+                "the weights have {} rows of {}, but the board has {} rows of {}",
+                table.rows, table.columns, board.rows, board.columns
+            );
+            return Err(Error::new(cause).cure("give a number for every cell, walls too"));
+        }
+        let roles = Vec::from_iter(
+            board.symbols.iter().map(|symbol| self.tile_of(symbol).map(|(tile, _)| tile.role)),
+        );
+        for index in 0..board.codes.len() {
+            context.watch.tick(1)?;
+            let role = roles[usize::from(board.codes[index])];
+            if !matches!(role, Some(Role::Open | Role::Fixed)) || table.weights.units(index).is_some() {
+                continue;
+            }
+            let symbol = &table.symbols[usize::from(table.codes[index])];
+            if role == Some(Role::Open)
+                && symbol.meaning != Meaning::Tile
+                && numerals::infinity(&symbol.text).is_some()
+            {
+                board.codes[index] = board.code_of(&symbol.text, symbol.meaning, || symbol.place.clone())?;
+                continue;
+            }
+            let (row, column) = (index / board.columns + 1, index % board.columns + 1);
+            return Err(Error::new(format!("row {row}, column {column} has no weight"))
+                .cure("give a number for every open cell"));
+        }
+        let margins = [
+            (&mut board.margins.rows, table.margins.rows),
+            (&mut board.margins.columns, table.margins.columns),
+        ];
+        for (own, other) in margins {
+            let mut pairs = own.labels.names().iter().zip(other.labels.names());
+            if let Some((own, other)) = pairs.find(|(own, other)| !same_name(own, other)) {
+                return Err(Error::new(format!(
+                    "the board has the label `{own}` where the weights have `{other}`"
+                ))
+                .cure("put both tables in the same order"));
+            }
+            if own.labels.is_empty() {
+                own.labels = other.labels;
+            }
+            own.sides.extend(other.sides);
+        }
+        Ok(Drawing { weights: table.weights, ..board })
+    }
+
+    /// Warns if the board's numbers differ, but the rules treat their cells alike.
+    pub(super) fn warn_of_dropped_weights(&self, drawing: &Drawing, context: &Context) {
+        if self.seeks_least_weight().is_some() {
+            return;
+        }
+        let (one, mut numbers) =
+            (10i128.checked_pow(drawing.weights.decimals()), drawing.weights.iter().flatten());
+        let Some(units) = numbers.find(|&units| Some(units) != one) else { return };
+        let number = gridflow_reduce::Number::new(units, drawing.weights.decimals());
+        let cause = format!(
+            "these rules use no weights, so every number in the table, such as {number}, is just an open cell"
+        );
+        let cure = format!(
+            "if the numbers stand for tiles, give each a role, as in `tiles = {{ \"{number}\" = \"wall\" }}`; \
+             if they are weights, choose a `goal` or a kind that weighs cells"
+        );
+        context.warn(Error::new(cause).cure(cure));
+    }
+}
+
+fn nothing_to_ignore<'a>(name: &str, tables: impl Iterator<Item = &'a Drawing>) -> Error {
+    let margins = Vec::from_iter(tables.flat_map(|table| [&table.margins.columns, &table.margins.rows]));
+    let labels = margins.iter().flat_map(|margin| margin.labels.names()).map(String::as_str);
+    let unknown =
+        Error::new(format!("`ignore` lists `{}`, but no single row or column has that label", excerpt(name)));
+    if margins.iter().all(|margin| margin.labels.is_empty()) {
+        unknown.cure("the table was read without labels; if it has some, state `header` and `row-labels`")
+    } else {
+        unknown.cure(crate::error::suggestion(name, labels))
+    }
+}

@@ -1,0 +1,254 @@
+//! What sort of thing each cell of a sheet holds, and what follows for a line of cells.
+
+use std::collections::HashSet;
+use std::ops::Deref;
+
+use gridflow_reduce::grid_model::Tile;
+
+use crate::error::Result;
+use crate::formats::drawing::same_symbol;
+use crate::formats::numerals;
+use crate::formats::sheet::Sheet;
+use crate::watch::Watch;
+
+/// A row and a column of the sheet.
+pub(super) type At = (usize, usize);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    Empty,
+    /// A tile's symbol.
+    Symbol,
+    Numeral,
+    Infinity,
+    Words,
+}
+
+impl Class {
+    /// Whether a cell of the board could hold it, and it is not empty.
+    pub(super) fn is_data(self) -> bool {
+        !matches!(self, Class::Empty | Class::Words)
+    }
+}
+
+pub(super) struct Cells<'a> {
+    sheet: &'a Sheet,
+    /// The tiles that the user named.
+    pub(super) named: &'a [Tile],
+    defaults: Vec<Tile>,
+    classes: Vec<Class>,
+    /// For each column, a bit for each class that occurs in it. It spares most scans of a column.
+    column_classes: Vec<u8>,
+    pub(super) watch: &'a Watch,
+}
+
+impl Deref for Cells<'_> {
+    type Target = Sheet;
+
+    fn deref(&self) -> &Sheet {
+        self.sheet
+    }
+}
+
+impl<'a> Cells<'a> {
+    pub(super) fn new(sheet: &'a Sheet, named: &'a [Tile], watch: &'a Watch) -> Result<Self> {
+        let mut cells = Cells {
+            sheet,
+            named,
+            defaults: Tile::defaults(),
+            classes: Vec::new(),
+            column_classes: Vec::new(),
+            watch,
+        };
+        let mut classes = Vec::new();
+        let mut column_classes = vec![0; sheet.width()];
+        classes.try_reserve_exact(sheet.cell_count())?;
+        let has_numeral_symbols = cells.has_numeral_symbols();
+        for row in 0..sheet.height() {
+            let (row_cells, length) = (sheet.row(row), sheet.length(row));
+            if row_cells.holds_only_digits() && !has_numeral_symbols {
+                classes.extend(
+                    row_cells.lengths().map(|length| if length == 0 { Class::Empty } else { Class::Numeral }),
+                );
+            } else {
+                for column in 0..length {
+                    let is_short = !has_numeral_symbols && numerals::short(row_cells.bytes(column)).is_some();
+                    classes.push(if is_short {
+                        Class::Numeral
+                    } else {
+                        cells.classify(row_cells.cell(column))
+                    });
+                }
+            }
+            for (seen, &class) in column_classes.iter_mut().zip(&classes[sheet.indices(row)]) {
+                *seen |= 1 << class as u8;
+            }
+            for seen in &mut column_classes[length..] {
+                *seen |= 1 << Class::Empty as u8;
+            }
+            watch.tick(sheet.width())?;
+        }
+        cells.classes = classes;
+        cells.column_classes = column_classes;
+        Ok(cells)
+    }
+
+    fn classify(&self, text: &str) -> Class {
+        if text.is_empty() {
+            Class::Empty
+        } else if self.tile(text).is_some() {
+            Class::Symbol
+        } else if numerals::is_numeral(text) {
+            Class::Numeral
+        } else if numerals::infinity(text).is_some() {
+            Class::Infinity
+        } else {
+            Class::Words
+        }
+    }
+
+    pub(super) fn has_numeral_symbols(&self) -> bool {
+        self.named.iter().any(|tile| numerals::is_numeral(tile.symbol.trim_end_matches('\u{fe0f}')))
+    }
+
+    pub(super) fn tile(&self, text: &str) -> Option<&Tile> {
+        self.named.iter().chain(&self.defaults).find(|tile| same_symbol(&tile.symbol, text))
+    }
+
+    pub(super) fn text(&self, (row, column): At) -> &'a str {
+        self.sheet.cell(row, column)
+    }
+
+    /// The classes of the cells that are written in a row.
+    #[inline]
+    pub(super) fn classes(&self, row: usize) -> &[Class] {
+        &self.classes[self.sheet.indices(row)]
+    }
+
+    #[inline]
+    pub(super) fn class(&self, (row, column): At) -> Class {
+        self.classes(row).get(column).copied().unwrap_or(Class::Empty)
+    }
+
+    pub(super) fn is_blank(&self, row: usize) -> bool {
+        self.classes(row).iter().all(|&class| class == Class::Empty)
+    }
+
+    /// The number of cells in a row that are not empty.
+    pub(super) fn filled(&self, row: usize) -> usize {
+        self.classes(row).iter().filter(|&&class| class != Class::Empty).count()
+    }
+
+    /// Whether a blank line or an empty row comes just before this row.
+    pub(super) fn follows_gap(&self, row: usize) -> bool {
+        self.follows_blank_line(row) || (row > 0 && self.is_blank(row - 1))
+    }
+
+    fn column_may_have(&self, column: usize, wanted: &impl Fn(Class) -> bool) -> bool {
+        let all = [Class::Empty, Class::Symbol, Class::Numeral, Class::Infinity, Class::Words];
+        all.into_iter().any(|class| wanted(class) && self.column_classes[column] & 1 << class as u8 != 0)
+    }
+
+    /// Whether a column has a cell of a wanted class in one of these rows.
+    pub(super) fn column_has(&self, rows: &[usize], column: usize, wanted: impl Fn(Class) -> bool) -> bool {
+        self.column_may_have(column, &wanted) && rows.iter().any(|&row| wanted(self.class((row, column))))
+    }
+
+    /// The cells of a class where these rows and columns cross, in reading order.
+    pub(super) fn of_class<'b>(
+        &'b self,
+        rows: &'b [usize],
+        columns: &[usize],
+        class: Class,
+    ) -> impl Iterator<Item = At> + 'b {
+        let columns: std::rc::Rc<[usize]> = columns
+            .iter()
+            .copied()
+            .filter(|&column| self.column_may_have(column, &|other| other == class))
+            .collect();
+        rows.iter().flat_map(move |&row| {
+            let (columns, classes) = (columns.clone(), self.classes(row));
+            let may_have = class == Class::Empty || classes.contains(&class);
+            (0..if may_have { columns.len() } else { 0 })
+                .map(move |number| (row, columns[number]))
+                .filter(move |&(_, column)| classes.get(column).copied().unwrap_or(Class::Empty) == class)
+        })
+    }
+
+    /// Whether cells read as names: mostly words, and mostly different. Repeated words are unknown symbols.
+    pub(super) fn are_names(&self, line: impl Iterator<Item = At>) -> bool {
+        let (mut names, mut filled) = (HashSet::new(), 0);
+        for at in line {
+            match self.class(at) {
+                Class::Empty | Class::Infinity => continue,
+                Class::Words => _ = names.insert(self.text(at)),
+                Class::Symbol | Class::Numeral => {}
+            }
+            filled += 1;
+        }
+        2 * names.len() > filled || (names.len() > 1 && 2 * names.len() == filled)
+    }
+
+    /// Whether no cell is empty and no two are alike.
+    pub(super) fn all_differ(&self, mut line: impl Iterator<Item = At>) -> bool {
+        let mut seen = HashSet::from([""]);
+        line.all(|at| seen.insert(self.text(at)))
+    }
+
+    /// Whether all filled cells are time stamps or e-mail addresses, which forms add to every row.
+    pub(super) fn are_stamps(&self, line: impl Iterator<Item = At>) -> bool {
+        let is_stamp = |text: &str| {
+            let digits = text.bytes().filter(u8::is_ascii_digit).count();
+            text.contains('@') || (digits >= 7 && text.contains(':'))
+        };
+        let mut texts = line.map(|at| self.text(at)).filter(|text| !text.is_empty()).peekable();
+        texts.peek().is_some() && texts.all(is_stamp)
+    }
+
+    /// Whether numerals rise in equal steps, or are days such as `28.12`. Weights seldom do either.
+    pub(super) fn counts_up(&self, line: &[At]) -> bool {
+        let whole = |text: &str| text.parse::<i32>().ok().map(i64::from);
+        let numbers: Vec<i64> = line.iter().map_while(|&at| whole(self.text(at))).collect();
+        let rises = numbers.len() == line.len()
+            && numbers
+                .windows(2)
+                .all(|pair| pair[1] > pair[0] && pair[1] - pair[0] == numbers[1] - numbers[0]);
+        let day = |at: At| {
+            let (day, month) = self.text(at).split_once('.').filter(|(_, month)| month.len() == 2)?;
+            whole(day).zip(whole(month))
+        };
+        let follows = |(day, month): (i64, i64), next| {
+            next == (day + 1, month) || (day >= 28 && next == (1, month % 12 + 1))
+        };
+        let are_days = line
+            .windows(2)
+            .all(|pair| day(pair[0]).zip(day(pair[1])).is_some_and(|(day, next)| follows(day, next)));
+        line.len() > 2 && (rises || are_days)
+    }
+
+    /// The least of a line of two or more different whole numbers, as ids are.
+    pub(super) fn least_id(&self, line: &[At]) -> Option<u64> {
+        let least =
+            line.iter().try_fold(u64::MAX, |least, &at| Some(least.min(self.text(at).parse().ok()?)))?;
+        (line.len() > 1 && self.all_differ(line.iter().copied())).then_some(least)
+    }
+
+    /// Whether a line holds ids that are all far greater than any number in the body, as years and rooms are.
+    pub(super) fn stands_apart(&self, line: &[At], rows: &[usize], columns: &[usize]) -> bool {
+        let Some(least) = self.least_id(line).filter(|&least| least >= 100) else { return false };
+        let mut sizes = rows
+            .iter()
+            .flat_map(|&row| across(row, columns))
+            .filter_map(|at| self.text(at).replace(',', ".").parse::<f64>().ok())
+            .peekable();
+        sizes.peek().is_some() && sizes.all(|size| 10.0 * size.abs() < least as f64)
+    }
+}
+
+pub(super) fn across(row: usize, columns: &[usize]) -> impl Iterator<Item = At> + Clone {
+    columns.iter().map(move |&column| (row, column))
+}
+
+pub(super) fn down(rows: &[usize], column: usize) -> impl Iterator<Item = At> + Clone {
+    rows.iter().map(move |&row| (row, column))
+}

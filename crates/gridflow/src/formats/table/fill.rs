@@ -1,0 +1,277 @@
+//! Turns the cells that a layout has picked into a drawing's symbols, weights and side lines.
+
+use gridflow_reduce::grid_model::Role;
+use gridflow_reduce::{Number, NumberError};
+
+use super::cells::{At, Cells, Class};
+use super::frame::Frame;
+use crate::error::{Error, Result, excerpt};
+use crate::formats::drawing::{Drawing, Meaning};
+use crate::formats::labels::{Axis, SideCell, SideLine};
+use crate::formats::limits::cell_count;
+use crate::formats::numerals;
+use crate::formats::place::Place;
+use crate::formats::weights::Collector;
+
+pub(super) struct Filler<'a> {
+    frame: &'a Frame<'a>,
+    drawing: Drawing,
+    /// `None` if the table has no numbers.
+    weights: Option<Collector<'a>>,
+    mark: char,
+    has_numeral_symbols: bool,
+    /// The codes of the two commonest cells, once they have occurred.
+    number_code: Option<u8>,
+    blank_code: Option<u8>,
+}
+
+impl<'a> Filler<'a> {
+    /// For a board of this `size`, whose data stands where `rows` and `columns` cross. `beside` are the side cells.
+    pub(super) fn new(
+        frame: &'a Frame<'a>,
+        size: [usize; 2],
+        rows: &[usize],
+        columns: &[usize],
+        beside: &[At],
+    ) -> Result<Self> {
+        let cells = frame.cells;
+        let count =
+            cell_count(size[0] as u64, size[1] as u64).map_err(|error| error.in_file(cells.file()))?;
+        let mut drawing = Drawing { rows: size[0], columns: size[1], ..Drawing::default() };
+        drawing.codes.try_reserve_exact(count)?;
+        let mark = match frame.request.reading.decimal_mark {
+            Some(mark) => mark,
+            None => decimal_mark(cells, rows, columns, beside)?,
+        };
+        let mut filler = Filler {
+            frame,
+            drawing,
+            weights: None,
+            mark,
+            has_numeral_symbols: cells.has_numeral_symbols(),
+            number_code: None,
+            blank_code: None,
+        };
+        if cells.of_class(rows, columns, Class::Numeral).next().is_some() {
+            filler.keep_weights()?;
+        }
+        Ok(filler)
+    }
+
+    /// Prepares for numbers, before the first cell.
+    pub(super) fn keep_weights(&mut self) -> Result<()> {
+        self.weights =
+            Some(Collector::new(self.drawing.rows * self.drawing.columns, self.frame.cells.watch)?);
+        Ok(())
+    }
+
+    pub(super) fn push_row(&mut self, row: usize, columns: &[usize]) -> Result<()> {
+        let cells = self.frame.cells;
+        let row_cells = cells.row(row);
+        let blank = if self.weights.is_some() { Role::Gap } else { Role::Open };
+        let is_point_decimal = self.mark == '.';
+        for &column in columns {
+            let written = row_cells.bytes(column);
+            if let (Some(code), Some(weights), false) =
+                (self.number_code, &mut self.weights, self.has_numeral_symbols)
+                && let Some((units, decimals)) = numerals::short(written)
+                && (is_point_decimal || !written.contains(&b'.'))
+            {
+                weights.push_short(units, decimals)?;
+                self.drawing.codes.push(code);
+            } else if cells.class((row, column)) == Class::Empty {
+                self.push_blank(blank, Some((row, column)))?;
+            } else {
+                self.push_cell((row, column))?;
+            }
+        }
+        cells.watch.tick(columns.len())
+    }
+
+    /// Adds a cell of the symbol `""`, which has this role unless `tiles` names it.
+    pub(super) fn push_blank(&mut self, role: Role, at: Option<At>) -> Result<()> {
+        let code = match self.blank_code {
+            Some(code) => code,
+            None => self.code_of("", Meaning::Usually(role), at)?,
+        };
+        self.blank_code = Some(code);
+        self.push(code, None)
+    }
+
+    /// Adds an open cell. Without a number it has the weight 1.
+    pub(super) fn push_open(&mut self, number: Option<Number>) -> Result<()> {
+        let code = self.open_code()?;
+        self.push(code, number.or(Some(1.into())))
+    }
+
+    /// Adds a cell that holds a symbol, a numeral or infinity.
+    pub(super) fn push_cell(&mut self, at: At) -> Result<()> {
+        let cells = self.frame.cells;
+        let text = cells.text(at);
+        let code = match cells.class(at) {
+            Class::Numeral => return self.push_numeral(at),
+            Class::Infinity => self.code_of(text, Meaning::Usually(self.role_of_infinity(at)?), Some(at))?,
+            _ => self.code_of(text, Meaning::Tile, Some(at))?,
+        };
+        self.push(code, None)
+    }
+
+    fn push_numeral(&mut self, at: At) -> Result<()> {
+        let cells = self.frame.cells;
+        let (text, mark) = (cells.text(at), self.mark_of(at));
+        let unreadable = |why: NumberError| {
+            let cause = format!("cannot read `{}` with the decimal mark `{mark}`: {why}", excerpt(text));
+            let cure = match why {
+                NumberError::OutOfRange => {
+                    "use a smaller number, or `inf` for a cell that must not be chosen"
+                }
+                _ => "write all numbers alike",
+            };
+            cells.fault(at.0, at.1, cause).cure(cure)
+        };
+        match numerals::read(text, mark) {
+            Ok(number) => {
+                // `1.0` is the symbol `1`, if there is such a tile.
+                match self.has_numeral_symbols.then(|| cells.tile(&number.to_string())).flatten() {
+                    Some(tile) => {
+                        let code = self.code_of(&tile.symbol, Meaning::Tile, Some(at))?;
+                        self.push(code, None)
+                    }
+                    None => self.push_open(Some(number)),
+                }
+            }
+            Err(why) => {
+                let nearest = numerals::nearest(text, mark).ok_or_else(|| unreadable(why))?;
+                let code = self.open_code()?;
+                self.drawing.codes.push(code);
+                self.weights.as_mut().map_or(Ok(()), |weights| weights.push_rounded(nearest))
+            }
+        }
+    }
+
+    fn mark_of(&self, (row, column): At) -> char {
+        if self.frame.cells.is_stored_number(row, column) { '.' } else { self.mark }
+    }
+
+    fn role_of_infinity(&self, at: At) -> Result<Role> {
+        let text = self.frame.cells.text(at);
+        let (cause, cure) = match self.frame.request.infinity {
+            Some(forbidding) if numerals::infinity(text) == Some(forbidding.is_negative) => {
+                return Ok(forbidding.role);
+            }
+            Some(forbidding) if forbidding.is_negative => (
+                "more weight is better here, so this cell would be worth more than any answer",
+                "if the weights are costs, use `--variant assignment` or another `goal`; to forbid the cell, write `-inf`",
+            ),
+            Some(_) => (
+                "less weight is better here, so this cell would be worth more than any answer",
+                "to forbid the cell, write `inf`",
+            ),
+            None => (
+                "these rules seek neither the least nor the most weight, so infinity means nothing",
+                "to forbid the cell, write `~` (a gap) or `#` (a wall)",
+            ),
+        };
+        Err(self.frame.cells.fault(at.0, at.1, format!("`{text}` cannot be a weight: {cause}")).cure(cure))
+    }
+
+    fn open_code(&mut self) -> Result<u8> {
+        let code = match self.number_code {
+            Some(code) => code,
+            None => self.code_of(".", Meaning::Open, None)?,
+        };
+        self.number_code = Some(code);
+        Ok(code)
+    }
+
+    fn code_of(&mut self, symbol: &str, meaning: Meaning, at: Option<At>) -> Result<u8> {
+        let cells = self.frame.cells;
+        self.drawing
+            .code_of(symbol, meaning, || at.map_or(Place::Unknown, |(row, column)| cells.place(row, column)))
+    }
+
+    fn push(&mut self, code: u8, number: Option<Number>) -> Result<()> {
+        self.drawing.codes.push(code);
+        self.weights.as_mut().map_or(Ok(()), |weights| weights.push(number))
+    }
+
+    /// Adds a side line from its cell, if there is one, for each line of `axis`.
+    pub(super) fn add_side(&mut self, axis: Axis, name: &str, line: impl Iterator<Item = Option<At>>) {
+        let sheet = self.frame.cells;
+        let side_cell = |at: At| SideCell {
+            text: sheet.text(at).to_owned(),
+            number: numerals::read(sheet.text(at), self.mark_of(at)).ok(),
+            place: sheet.place(at.0, at.1),
+        };
+        let cells = line.map(|at| at.map(side_cell).unwrap_or_default()).collect();
+        self.drawing.margins.of_mut(axis).sides.push(SideLine { name: name.to_owned(), cells });
+    }
+
+    pub(super) fn finish(mut self) -> Result<Drawing> {
+        let file = self.frame.cells.file();
+        if let Some(weights) = self.weights {
+            let mut weights = weights.finish().map_err(|error| error.in_file(file))?;
+            weights.rounding = weights.rounding.map(|warning| warning.in_file(file));
+            self.drawing.weights = weights;
+        }
+        self.drawing.ignored = self.frame.ignored.iter().map(|&name| name.to_owned()).collect();
+        Ok(self.drawing)
+    }
+}
+
+fn decimal_mark(cells: &Cells, rows: &[usize], columns: &[usize], beside: &[At]) -> Result<char> {
+    let marked_rows: Vec<usize> =
+        rows.iter().copied().filter(|&row| cells.row(row).may_hold_marks()).collect();
+    let beside = beside.iter().copied().filter(|&at| numerals::is_numeral(cells.text(at)));
+    let written = cells
+        .of_class(&marked_rows, columns, Class::Numeral)
+        .chain(beside)
+        .filter(|&(row, column)| !cells.is_stored_number(row, column));
+    numerals::decimal_mark(written.map(|at| (at, cells.text(at))), cells.delimiter() == Some(b',')).map_err(
+        |at| {
+            cells
+                .fault(
+                    at.0,
+                    at.1,
+                    format!("`{}` could be a decimal or a number of thousands", cells.text(at)),
+                )
+                .cure("state the decimal mark: `--decimal-mark ,` or `read = { decimal-mark = \".\" }`")
+        },
+    )
+}
+
+/// The cure for text that was surely meant as data: a symbol in the wrong case, a price, a failed formula.
+fn near_miss_cure(cells: &Cells, text: &str) -> Option<String> {
+    if let Some(tile) = cells.named.iter().find(|tile| tile.symbol.to_lowercase() == text.to_lowercase()) {
+        return Some(format!("did you mean `{}`?", tile.symbol));
+    }
+    let is_error_value = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
+    let cure = if numerals::is_numeral(text.replace(['$', '€', '£', '¥', '%'], "").trim()) {
+        "format the cells as plain numbers, without a currency or percent sign, and save the table again"
+    } else if text.starts_with('=') {
+        "this formula has no stored value; open the file in a spreadsheet program and save it"
+    } else if is_error_value {
+        "mend the formula, or leave the cell empty"
+    } else {
+        return None;
+    };
+    Some(cure.to_owned())
+}
+
+pub(super) fn is_near_miss(cells: &Cells, text: &str) -> bool {
+    near_miss_cure(cells, text).is_some()
+}
+
+/// The error for words where data must be. `cure` is for text that is no near miss.
+pub(super) fn unknown_symbol(cells: &Cells, at: At, cure: impl FnOnce(&str) -> String) -> Error {
+    let text = excerpt(cells.text(at));
+    let cure = near_miss_cure(cells, cells.text(at)).unwrap_or_else(|| cure(&text));
+    cells.fault(at.0, at.1, format!("`{text}` is neither a number nor a known symbol")).cure(cure)
+}
+
+/// The cure that gives a word a role.
+pub(super) fn naming(word: &str) -> String {
+    format!(
+        "write a plain number, leave the cell empty, or give it a role: `tiles = {{ {word:?} = \"gap\" }}`"
+    )
+}

@@ -1,0 +1,167 @@
+//! Reads one sheet of an `.xlsx`, `.xls` or `.ods` workbook.
+
+mod bounds;
+mod values;
+
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use calamine::{Data, DataRef, Ods, Range, Reader, SheetType, Xls, XlsError, XlsOptions, Xlsx};
+
+use self::bounds::{MOST_DENSE_CELLS, Package, damaged};
+use self::values::Values;
+use super::labels::Labels;
+use super::sheet::Sheet;
+use crate::error::{Error, Result, excerpt};
+use crate::watch::Watch;
+
+/// `wanted` names the sheet. Without it, only one may hold anything.
+pub(crate) fn read(file: &str, bytes: &[u8], wanted: Option<&str>, watch: &Watch) -> Result<Sheet> {
+    // A damaged file must not end a batch, even if the parser mishandles it.
+    let parsed = catch_unwind(AssertUnwindSafe(|| parse(bytes, wanted, watch)));
+    let parsed = parsed.unwrap_or_else(|_| Err(damaged("it cannot be parsed")));
+    // A stop reaches the parser as a failed read, and comes back as one of its errors.
+    watch.tick(usize::MAX).or_else(|stopped| if parsed.is_err() { Err(stopped) } else { Ok(()) })?;
+    parsed.and_then(|values| values.into_sheet(file, watch)).map_err(|error| error.in_file(file))
+}
+
+fn parse(bytes: &[u8], wanted: Option<&str>, watch: &Watch) -> Result<Values> {
+    let source = Watched { bytes: Cursor::new(bytes), watch };
+    let most_text = bounds::most_unpacked(bytes.len());
+    if !bytes.starts_with(b"PK") {
+        let mut options = XlsOptions::default();
+        options.max_cells = MOST_DENSE_CELLS as usize;
+        let mut book = Xls::new_with_options(source, options).map_err(|error| match error {
+            XlsError::Password => protected(),
+            _ if is_encrypted_package(bytes) => protected(),
+            XlsError::CellLimitExceeded { .. } => bounds::too_spread(),
+            other => damaged(other),
+        })?;
+        let mut values = dense(&mut book, wanted, most_text, watch)?;
+        values.merges = book.merge_cells_by_sheet_name(&values.sheet).map_err(damaged)?;
+        return Ok(values);
+    }
+    match bounds::measure(bytes, watch)? {
+        Package::Xlsx => xlsx(&mut Xlsx::new(source).map_err(damaged)?, wanted, most_text, watch),
+        Package::Ods(merges) => {
+            let mut book = Ods::new(source).map_err(|error| match error {
+                calamine::OdsError::Password => protected(),
+                other => damaged(other),
+            })?;
+            let mut values = dense(&mut book, wanted, most_text, watch)?;
+            let position = book.sheet_names().iter().position(|name| *name == values.sheet);
+            values.merges =
+                position.and_then(|position| merges.into_iter().nth(position)).unwrap_or_default();
+            Ok(values)
+        }
+    }
+}
+
+fn protected() -> Error {
+    Error::new("the workbook is protected by a password").cure("save a copy without one")
+}
+
+/// An `.xlsx` with a password is wrapped in the container of the older format, as a stream of this name.
+fn is_encrypted_package(bytes: &[u8]) -> bool {
+    let name: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    bytes.chunks(128).any(|entry| entry.starts_with(&name))
+}
+
+fn choose_sheet<'a, Book: Reader<Watched<'a>>>(
+    book: &mut Book,
+    wanted: Option<&str>,
+    holds_anything: impl Fn(&mut Book, &str) -> Result<bool>,
+) -> Result<String> {
+    let worksheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    if let Some(wanted) = wanted {
+        let positions = Labels::new(names.clone()).find(wanted).map_err(|unknown| {
+            Error::new(format!("the workbook has no sheet named `{}`", excerpt(wanted)))
+                .cure(unknown.help().unwrap_or_default())
+        })?;
+        return Ok(names[positions[0]].clone());
+    }
+    let mut used = Vec::new();
+    for name in names {
+        if used.len() < 12 && holds_anything(book, &name)? {
+            used.push(name);
+        }
+    }
+    match &used[..] {
+        [] => Err(Error::new("the workbook is empty").cure("fill in a sheet, and save it")),
+        [only] => Ok(only.clone()),
+        [first, ..] => Err(Error::new(format!("several sheets hold something: `{}`", used.join("`, `")))
+            .cure(format!("choose one with `--input-sheet {first:?}`, or `read = {{ sheet = {first:?} }}` in a problem file"))),
+    }
+}
+
+/// Cell by cell, so that the empty space between them costs nothing.
+fn xlsx(book: &mut Xlsx<Watched>, wanted: Option<&str>, most_text: u64, watch: &Watch) -> Result<Values> {
+    let holds_anything = |book: &mut Xlsx<Watched>, name: &str| {
+        let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+            if cell.value != DataRef::Empty || cell.formula.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    };
+    let name = choose_sheet(book, wanted, holds_anything)?;
+    let mut values = Values::new(name.clone(), most_text);
+    let mut cells = book.worksheet_cells_reader(&name).map_err(damaged)?;
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+        match (cell.value, cell.formula) {
+            // A program that only writes formulas stores no values for them, and they must not pass for blanks.
+            (DataRef::Empty, Some(_)) => values.add(cell.pos, &Data::String("=…".into()))?,
+            (value, _) => values.add(cell.pos, &value.into())?,
+        }
+        watch.tick(16)?;
+    }
+    drop(cells);
+    values.merges = book.merge_cells_by_sheet_name(&name).map_err(damaged)?;
+    Ok(values)
+}
+
+/// For the formats that are parsed whole when they are opened.
+fn dense<'a, Book: Reader<Watched<'a>>>(
+    book: &mut Book,
+    wanted: Option<&str>,
+    most_text: u64,
+    watch: &Watch,
+) -> Result<Values>
+where
+    Book::Error: std::fmt::Display,
+{
+    let range_of =
+        |book: &mut Book, name: &str| -> Result<Range<Data>> { book.worksheet_range(name).map_err(damaged) };
+    let name =
+        choose_sheet(book, wanted, |book, name| Ok(range_of(book, name)?.used_cells().next().is_some()))?;
+    let range = range_of(book, &name)?;
+    let (top, left) = range.start().unwrap_or_default();
+    let mut values = Values::new(name, most_text);
+    for (row, column, value) in range.used_cells() {
+        values.add((top + row as u32, left + column as u32), value)?;
+        watch.tick(16)?;
+    }
+    Ok(values)
+}
+
+/// The file as the parser reads it, which lets a deadline stop the parser too.
+struct Watched<'a> {
+    bytes: Cursor<&'a [u8]>,
+    watch: &'a Watch,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.bytes.read(buffer)?;
+        self.watch.tick(16 * length).map_err(|_| io::Error::other("stopped"))?;
+        Ok(length)
+    }
+}
+
+impl Seek for Watched<'_> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.bytes.seek(position)
+    }
+}
