@@ -4,7 +4,8 @@ use grid_model::Cell;
 
 /// A segment, named by its family's position in the rules and its first cell.
 ///
-/// A check accepts any cell of the segment in place of the first.
+/// A check accepts any cell of the segment in place of the first. In a family with a `window`, it is the window
+/// that begins at that cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Segment {
     /// The position in [`Rules::lines`](crate::Rules::lines).
@@ -14,7 +15,7 @@ pub struct Segment {
 }
 
 /// A block of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rectangle {
     /// The top left cell.
     pub corner: Cell,
@@ -25,7 +26,7 @@ pub struct Rectangle {
 }
 
 /// What was found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Answer {
     /// For `place`, `cut` and `select`: the chosen cells, fixed ones too, in reading order.
@@ -38,6 +39,11 @@ pub enum Answer {
     Paths(Vec<Vec<Cell>>),
     /// For `partition`.
     Rectangles(Vec<Rectangle>),
+    /// For `place` with a `capacity` above 1: the chosen cells in reading order, each with its amount.
+    Amounts(Vec<(Cell, u64)>),
+    /// For `cut` with `sides`: the fences, each between two cells. `None` is off the board, so a cell in a corner
+    /// can be listed twice.
+    Sides(Vec<(Cell, Option<Cell>)>),
 }
 
 impl Answer {
@@ -49,6 +55,8 @@ impl Answer {
             Answer::Pairs(pairs) => pairs.len(),
             Answer::Paths(paths) => paths.len(),
             Answer::Rectangles(rectangles) => rectangles.len(),
+            Answer::Amounts(amounts) => amounts.len(),
+            Answer::Sides(sides) => sides.len(),
         }
     }
 }
@@ -74,6 +82,8 @@ pub enum Gate {
     Cell(Cell),
     /// Ending at this sink.
     End(Cell),
+    /// Crossing the side from the first cell to the second.
+    Side(Cell, Cell),
 }
 
 /// Why no answer is better, or why there is none. Amounts are in the units of the value.
@@ -125,20 +135,46 @@ pub enum Certificate {
     /// `partition` into bars: a cell, a neighbour in its row and one in its column. No side is used twice.
     Bends(Vec<[Cell; 3]>),
     /// A chain of cells that rules out any optimum: two fixed cells a move apart, a walk that cannot be cut or
-    /// has no limit, or a fixed cell that requires a gap.
+    /// has no limit, a fixed cell that requires a gap, a cell whose amount has no limit, or a cell that no
+    /// segment covers.
     Chain(Vec<Cell>),
     /// An exhaustive search, which has no short proof.
     Search,
+    /// One certificate for each of [`Problem::goals`](crate::Problem::goals), in that goal's units. Each holds among
+    /// the answers that those before it leave: whatever it prices must stay as the answer has it. For a bottleneck
+    /// it shows that nothing is legal without the cells that are as bad as the answer's worst.
+    Goals(Vec<Certificate>),
+    /// `pairs`: like [`Prices`](Self::Prices), for each cell's `capacity` and `demand`. If `pairs` is infeasible,
+    /// the cells of negative price demand more than those of positive price and the other pairs can give.
+    CellPrices(Vec<(Cell, i128)>),
+    /// `pairs` on odd cycles: without these cells, each connected part of odd size leaves a cell single
+    /// (Tutte–Berge).
+    Barrier(Vec<Cell>),
+    /// `paths`: for each cell, a potential where walks arrive, where they are in, and where they leave. All are 0
+    /// for the cells that are not listed, and off the board. A step whose gain and rise in potential sum to more than
+    /// 0 must be used in full, and to less, as little as it can be. If `paths` is infeasible, nothing gains, and
+    /// even such use sums to less than 0.
+    Potentials(Vec<(Cell, [i128; 3])>),
+    /// `select` with a negative boundary.
+    Shares {
+        /// As in [`Flow`](Self::Flow).
+        passed: Vec<Link>,
+        /// Amounts, of either sign and no greater than the reward, that the two cells of a side both give up.
+        shared: Vec<Link>,
+    },
 }
 
 /// What all optimal answers have in common. Fixed cells are not listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// The open cells chosen in every optimum, in reading order.
+    /// The open cells chosen in every optimum, with the same amount, in reading order.
     pub always: Vec<Cell>,
     /// The open cells chosen in none, in reading order.
     pub never: Vec<Cell>,
     /// Whether there is only one optimum.
     pub unique: bool,
+    /// Where the answer is pairs, segments or sides, and the lists of cells are empty: those in every optimum, and
+    /// those in none.
+    pub parts: Option<[Answer; 2]>,
 }

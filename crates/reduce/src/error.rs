@@ -1,6 +1,7 @@
 //! What can go wrong in solving, and why an answer can be refused.
 
 use std::collections::TryReserveError;
+use std::fmt::Debug;
 
 use grid_model::Cell;
 
@@ -18,6 +19,10 @@ pub enum Error {
         cure: String,
         /// The cell at fault, if there is one.
         cell: Option<Cell>,
+        /// The key of a problem file that is at fault, if there is one.
+        key: Option<&'static str>,
+        /// The position in `lines` of the family that the key belongs to.
+        family: Option<usize>,
     },
     /// The chosen algorithm or export does not apply; the text says why.
     #[error("{0}")]
@@ -40,8 +45,29 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn invalid(cause: impl Into<String>, cure: impl Into<String>, cell: Option<Cell>) -> Error {
-        Error::Invalid { cause: cause.into(), cure: cure.into(), cell }
+    pub(crate) fn invalid(cause: impl Into<String>, cure: impl Into<String>) -> Error {
+        Error::Invalid { cause: cause.into(), cure: cure.into(), cell: None, key: None, family: None }
+    }
+
+    pub(crate) fn at_key(mut self, name: &'static str) -> Error {
+        if let Error::Invalid { key, .. } = &mut self {
+            *key = Some(name);
+        }
+        self
+    }
+
+    pub(crate) fn at_cell(mut self, place: Cell) -> Error {
+        if let Error::Invalid { cell, .. } = &mut self {
+            *cell = Some(place);
+        }
+        self
+    }
+
+    pub(crate) fn in_family(mut self, position: usize) -> Error {
+        if let Error::Invalid { family, .. } = &mut self {
+            *family = Some(position);
+        }
+        self
     }
 }
 
@@ -56,18 +82,19 @@ impl From<grid_model::Error> for Error {
         match error {
             grid_model::Error::TooLarge => Error::TooLarge,
             grid_model::Error::OutOfMemory => Error::OutOfMemory,
-            other => Error::invalid(other.to_string(), "correct the board or its lines", None),
+            other => Error::invalid(other.to_string(), "correct the board or its lines"),
         }
     }
 }
 
 /// Outcomes that a reduction expects, such as infeasibility, are handled before they get here.
-impl From<flow::Error> for Error {
-    fn from(error: flow::Error) -> Self {
+impl<N: Debug, E: Debug> From<flow::Error<N, E>> for Error {
+    fn from(error: flow::Error<N, E>) -> Self {
         match error {
             flow::Error::TooLarge => Error::TooLarge,
             flow::Error::Overflow => Error::Overflow,
             flow::Error::OutOfMemory => Error::OutOfMemory,
+            flow::Error::TimedOut => Error::TimedOut,
             other => Error::CheckFailed(other.to_string()),
         }
     }
@@ -91,5 +118,22 @@ pub enum Refusal {
 impl From<TryReserveError> for Refusal {
     fn from(_: TryReserveError) -> Self {
         Refusal::OutOfMemory
+    }
+}
+
+/// A check asks `grid_model` only for memory.
+impl From<grid_model::Error> for Refusal {
+    fn from(_: grid_model::Error) -> Self {
+        Refusal::OutOfMemory
+    }
+}
+
+impl Refusal {
+    /// What it means when the refused answer is our own.
+    pub(crate) fn into_error(self) -> Error {
+        match self {
+            Refusal::OutOfMemory => Error::OutOfMemory,
+            Refusal::Illegal(why) | Refusal::Unproved(why) => Error::CheckFailed(why),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Reduces grid problems to flows, decodes the answers and checks their proofs. It knows no files.
 //!
-//! Each kind of problem is one module with a reduction and a check that share no logic. [`solve`] never
-//! returns an answer that has not passed its check.
+//! Each kind of problem states one of three [`model`]s, and has a check that shares no logic with it. [`solve()`]
+//! never returns an answer that has not passed its check.
 //!
 //! ```
 //! use gridflow_reduce::grid_model::{Board, Family, Step};
@@ -15,38 +15,37 @@
 //! ```
 
 mod answer;
-mod checking;
-mod cover;
-mod cut;
 mod error;
-mod exact;
+mod explain;
 mod export;
+mod goal;
+mod kinds;
 mod memory;
+pub mod model;
 mod number;
-mod pairs;
-mod partition;
-mod paths;
-mod place;
-mod plan;
+mod options;
 mod problem;
-mod program;
 mod rules;
-#[allow(dead_code, unused_imports)]
 mod search;
-mod select;
-mod sides;
+mod solution;
 mod solve;
-#[allow(dead_code)]
+mod validate;
+mod verify;
 mod watch;
 mod words;
 
 pub use answer::{Answer, Certificate, Explanation, Gate, Link, Rectangle, Segment};
 pub use error::{Error, Refusal};
-pub use export::{Export, Optimum, export};
+pub use export::{Export, export, linear_program};
+pub use goal::{Goal, Score};
+pub use kinds::Kind;
+pub use model::outcome::Optimum;
 pub use number::{Number, NumberError};
+pub use options::{Method, Options, Stats, Status};
 pub use problem::Problem;
-pub use program::linear_program;
-pub use rules::{Goal, Kind, Lines, Rules, Shape};
-pub use solve::{Method, Options, Solution, Stats, Status, check_answer, check_impossible, solve};
+pub use rules::{Lines, Rules, Shape, Sides};
+pub use solution::Solution;
+pub use solve::solve;
+pub use verify::{check_answer, check_impossible, score};
 pub use watch::{Monitor, Progress, Stage};
 pub use {flow, grid_model};

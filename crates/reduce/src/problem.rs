@@ -3,12 +3,7 @@
 use grid_model::{Board, Cell, Role, Step};
 
 use crate::number::MAX_DECIMALS;
-use crate::{Error, Goal, Kind, Lines, Number, Rules};
-
-const MAX_MOVES: usize = 1000;
-
-/// All weights and costs together stay below this, so that sums of them need no checks.
-const MAX_TOTAL: u128 = 1 << 124;
+use crate::{Error, Goal, Number, Rules, validate};
 
 /// A board and rules that have been checked to fit together.
 #[derive(Clone, Debug)]
@@ -16,6 +11,10 @@ pub struct Problem {
     pub(crate) board: Board,
     /// The moves are sorted and distinct; where they count both ways, both are listed.
     pub(crate) rules: Rules,
+    pub(crate) goals: Vec<Goal>,
+    /// The moves and the requirements for each tile, sorted and distinct.
+    tile_moves: Vec<Vec<Step>>,
+    tile_requires: Vec<Vec<Step>>,
 }
 
 impl Problem {
@@ -25,24 +24,27 @@ impl Problem {
     ///
     /// [`Error::Invalid`] with cause and cure, or [`Error::Overflow`] if the weights sum to 2¹²⁴ or more.
     pub fn new(board: Board, mut rules: Rules) -> Result<Problem, Error> {
-        if rules.moves.len().max(rules.requires.len()).max(rules.lines.len()) > MAX_MOVES {
-            return Err(Error::invalid(
-                format!("there are more than {MAX_MOVES} moves, offsets or lines"),
-                "list fewer",
-                None,
-            ));
+        validate::list_lengths(&board, &rules)?;
+        if rules.decimals > MAX_DECIMALS {
+            return Err(Error::Overflow);
         }
-        if matches!(rules.kind, Kind::Place | Kind::Pairs) {
+        let kind = rules.kind;
+        let definition = kind.definition();
+        if definition.moves_count_both_ways() {
             rules.moves.extend(rules.moves.clone().into_iter().map(Step::reversed));
         }
-        for steps in [&mut rules.moves, &mut rules.requires] {
-            steps.sort_unstable();
-            steps.dedup();
-        }
-        let problem = Problem { board, rules };
-        problem.check_rules()?;
-        problem.rules.lines.iter().try_for_each(|lines| problem.check_lines(lines))?;
-        problem.check_cells()?;
+        rules.moves = distinct(&rules.moves);
+        rules.requires = distinct(&rules.requires);
+        let own_or = |key: &str, own: &Option<Vec<Step>>, usual: &[Step]| {
+            distinct(own.as_deref().filter(|_| kind.uses(key)).unwrap_or(usual))
+        };
+        let tiles = board.tiles().iter();
+        let tile_moves = tiles.clone().map(|tile| own_or("tiles.moves", &tile.moves, &rules.moves)).collect();
+        let tile_requires = tiles.map(|tile| own_or("requires", &tile.requires, &rules.requires)).collect();
+        let goals = definition.goals(&rules);
+        let problem = Problem { board, rules, goals, tile_moves, tile_requires };
+        validate::shared_rules(&problem)?;
+        definition.validate(&problem)?;
         Ok(problem)
     }
 
@@ -56,31 +58,90 @@ impl Problem {
         &self.rules
     }
 
+    /// The goals in order, with those that stand alone spelled out: `fill` is `most` and then `lightest`. A kind that
+    /// takes no goal has its own, such as `lightest` for a cut.
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
     /// The decimal places of the value and of the amounts in certificates: 0 where those are counts.
     pub fn value_decimals(&self) -> u32 {
-        match (self.rules.kind, self.rules.goal) {
-            (Kind::Pairs | Kind::Partition, _) | (Kind::Paths, Goal::Max) => 0,
-            _ => self.rules.decimals,
-        }
+        self.goals.last().map_or(0, |&goal| self.decimals_of(goal))
+    }
+
+    /// The decimal places of one goal's value, and of the amounts in its own certificate.
+    pub fn decimals_of(&self, goal: Goal) -> u32 {
+        if goal.is_weight() { self.rules.decimals } else { 0 }
     }
 
     pub(crate) fn number(&self, units: i128) -> Number {
         Number::new(units, self.value_decimals())
     }
 
-    pub(crate) fn cells_with(&self, role: Role) -> impl Iterator<Item = Cell> + '_ {
+    pub(crate) fn cells_with(&self, role: Role) -> impl Iterator<Item = Cell> + Clone + '_ {
         let cells = self.board.cells().filter(move |&cell| self.board.role(cell) == role);
         cells.take(self.board.count(role))
+    }
+
+    /// The moves from a cell.
+    #[inline]
+    pub(crate) fn moves_at(&self, cell: Cell) -> &[Step] {
+        &self.tile_moves[usize::from(self.board.codes()[self.board.index(cell)])]
+    }
+
+    /// The offsets of the cells that a cell requires.
+    #[inline]
+    pub(crate) fn requires_at(&self, cell: Cell) -> &[Step] {
+        &self.tile_requires[usize::from(self.board.codes()[self.board.index(cell)])]
+    }
+
+    /// For each tile, its moves.
+    pub(crate) fn tile_moves(&self) -> &[Vec<Step>] {
+        &self.tile_moves
+    }
+
+    /// For each tile, the offsets that it requires.
+    pub(crate) fn tile_requires(&self) -> &[Vec<Step>] {
+        &self.tile_requires
     }
 
     /// Where the moves from a cell land; `None` is off the board. A move onto the cell itself is left out.
     #[inline]
     pub(crate) fn landings(&self, cell: Cell) -> impl Iterator<Item = Option<Cell>> + '_ {
-        self.rules
-            .moves
-            .iter()
-            .map(move |&step| self.board.step(cell, step))
-            .filter(move |&to| to != Some(cell))
+        let landed = self.moves_at(cell).iter().map(move |&step| self.board.step(cell, step));
+        landed.filter(move |&to| to != Some(cell))
+    }
+
+    /// How often a cell must be used.
+    #[inline]
+    pub(crate) fn demand(&self, cell: Cell) -> u64 {
+        match self.board.role(cell) {
+            Role::Open => self.entry(&self.rules.demand, cell).unwrap_or(0),
+            role => u64::from(role == Role::Fixed),
+        }
+    }
+
+    /// How often a cell may be chosen or paired; `None` for any number.
+    #[inline]
+    pub(crate) fn capacity(&self, cell: Cell) -> Option<u64> {
+        match self.board.role(cell) {
+            Role::Open => self.entry(&self.rules.capacity, cell).unwrap_or(Some(1)),
+            role => Some(u64::from(role == Role::Fixed)),
+        }
+    }
+
+    /// Whether every open cell may be used once, and none must be.
+    pub(crate) fn has_plain_amounts(&self) -> bool {
+        matches!(self.rules.capacity[..], [] | [Some(1)]) && matches!(self.rules.demand[..], [] | [0])
+    }
+
+    #[inline]
+    pub(crate) fn entry<T: Copy>(&self, list: &[T], cell: Cell) -> Option<T> {
+        match list {
+            [] => None,
+            [only] => Some(*only),
+            each => Some(each[self.board.index(cell)]),
+        }
     }
 
     /// The weight that all open cells share, if they do. It is 1 if there are none.
@@ -95,110 +156,11 @@ impl Problem {
             only(self.board.census().filter(|(tile, _)| tile.role == Role::Open).map(|(tile, _)| tile.weight))
         }
     }
+}
 
-    fn check_rules(&self) -> Result<(), Error> {
-        let (board, rules) = (&self.board, &self.rules);
-        let wrong_labels = [(&rules.row_labels, board.rows()), (&rules.column_labels, board.columns())]
-            .into_iter()
-            .any(|(labels, count)| !labels.is_empty() && labels.len() != count as usize);
-        let (cause, cure) = match rules.kind {
-            _ if rules.decimals > MAX_DECIMALS => return Err(Error::Overflow),
-            _ if wrong_labels => ("the labels do not fit the board", "give one for each row or column"),
-            Kind::Cover if rules.lines.is_empty() => {
-                ("a cover needs lines", "add `lines = [\"row\", \"column\"]`")
-            }
-            Kind::Paths if rules.goal == Goal::Min => {
-                ("the least number of walks is always none", "use the goal `max` or `fill`")
-            }
-            Kind::Partition if board.wrap() != Default::default() => {
-                ("rectangles do not wrap round the board", "remove `wrap`")
-            }
-            Kind::Select if rules.boundary < 0 => ("the boundary cost is negative", "make it 0 or more"),
-            _ => return Ok(()),
-        };
-        Err(Error::invalid(cause, cure, None))
-    }
-
-    fn check_lines(&self, lines: &Lines) -> Result<(), Error> {
-        lines.family.fits(&self.board)?;
-        let count = lines.line_count(&self.board);
-        if [lines.min.len(), lines.max.len(), lines.cost.len()].iter().any(|&len| len != 1 && len != count) {
-            return Err(Error::invalid(
-                "a list of quotas or costs has the wrong length",
-                format!("give 1 number or {count}"),
-                None,
-            ));
-        }
-        let pairs =
-            lines.min.iter().cycle().zip(lines.max.iter().cycle()).take(lines.min.len().max(lines.max.len()));
-        if let Some((min, Some(max))) =
-            pairs.into_iter().find(|(min, max)| max.is_some_and(|max| **min > max))
-        {
-            return Err(Error::invalid(
-                format!("`min` is {min}, which is above `max`, {max}"),
-                "raise `max`",
-                None,
-            ));
-        }
-        if lines.cost.iter().any(|&cost| cost < 0) {
-            return Err(Error::invalid("a cost is negative", "make it 0 or more", None));
-        }
-        Ok(())
-    }
-
-    fn check_cells(&self) -> Result<(), Error> {
-        let (board, kind) = (&self.board, self.rules.kind);
-        let walks = matches!(kind, Kind::Cut | Kind::Paths);
-        let misplaced = [
-            (Role::Fixed, "a fixed cell", matches!(kind, Kind::Place | Kind::Select), "`place` or `select`"),
-            (Role::Source, "a source", walks, "`cut` or `paths`"),
-            (Role::Sink, "a sink", walks, "`cut` or `paths`"),
-        ];
-        for (role, name, allowed, kinds) in misplaced {
-            if !allowed && let Some(cell) = self.cells_with(role).next() {
-                let symbol = &board.tile(cell).symbol;
-                let cause = format!(
-                    "`{symbol}` at {} is {name}, which has no meaning in `{kind}`",
-                    self.place_of(cell)
-                );
-                return Err(Error::invalid(
-                    cause,
-                    format!("give `{symbol}` another role in `tiles`, or use the kind {kinds}"),
-                    Some(cell),
-                ));
-            }
-        }
-        if walks
-            && let Some(cell) =
-                board.cells().find(|&cell| board.role(cell) != Role::Wall && board.weight(cell) < 0)
-        {
-            let cause = format!(
-                "the weight at {} is negative, which has no meaning in `{kind}`",
-                self.place_of(cell)
-            );
-            return Err(Error::invalid(cause, "make it 0 or more", Some(cell)));
-        }
-
-        let cells = board.len() as u128;
-        let weights = if board.has_weights() {
-            board.cells().map(|cell| board.weight(cell).unsigned_abs()).fold(0, u128::saturating_add)
-        } else {
-            board
-                .census()
-                .map(|(tile, count)| tile.weight.unsigned_abs().saturating_mul(count as u128))
-                .fold(0, u128::saturating_add)
-        };
-        let dearest = self
-            .rules
-            .lines
-            .iter()
-            .map(|lines| lines.cost.iter().max().map_or(0, |cost| cost.unsigned_abs()));
-        let per_cell =
-            dearest.fold(self.rules.boundary.unsigned_abs().saturating_mul(4), u128::saturating_add);
-        if weights.saturating_add(per_cell.saturating_mul(cells)) < MAX_TOTAL {
-            Ok(())
-        } else {
-            Err(Error::Overflow)
-        }
-    }
+fn distinct(steps: &[Step]) -> Vec<Step> {
+    let mut steps = steps.to_vec();
+    steps.sort_unstable();
+    steps.dedup();
+    steps
 }

@@ -1,83 +1,48 @@
 //! The rules of a problem, apart from its board.
 
-use std::fmt;
-
 use grid_model::{Board, Cell, Family, Step};
 
-/// What is sought.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use crate::{Goal, Kind};
+
+/// The four moves across a cell's sides.
+pub(crate) const ORTHOGONAL: [Step; 4] =
+    [Step { down: -1, right: 0 }, Step { down: 0, right: -1 }, Step::ROW, Step::COLUMN];
+
+/// A number for each side between two cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Kind {
-    /// Cells such that every segment holds its quota and no two are a move apart.
-    Place,
-    /// The cheapest segments such that every open cell lies on one.
-    Cover,
-    /// The most disjoint pairs of open cells a move apart.
-    Pairs,
-    /// The lightest open cells to wall up so that no walk leads from a source to a sink.
-    Cut,
-    /// The most walks from sources to sinks.
-    Paths,
-    /// The fewest rectangles that tile the open cells.
-    Partition,
-    /// The cells of the greatest weight, less their boundary, that hold all that they require.
-    Select,
+pub enum Sides {
+    /// The same for every side, those on the border too.
+    All(i128),
+    /// Two tables, each in reading order.
+    Each {
+        /// Between each cell and the one on its right: one column fewer than the board.
+        right: Vec<i128>,
+        /// Between each cell and the one below it: one row fewer than the board.
+        down: Vec<i128>,
+    },
 }
 
-impl Kind {
-    /// Every kind.
-    pub const ALL: &[Kind] =
-        &[Kind::Place, Kind::Cover, Kind::Pairs, Kind::Cut, Kind::Paths, Kind::Partition, Kind::Select];
-
-    /// The kind with this name, in any letter case.
-    pub fn from_name(name: &str) -> Option<Kind> {
-        Kind::ALL.iter().copied().find(|kind| kind.to_string().eq_ignore_ascii_case(name))
-    }
-
-    /// Whether a key of a problem file, of a tile or of a family of lines has a meaning in this kind.
-    pub fn uses(self, key: &str) -> bool {
-        use Kind::{Cover, Cut, Pairs, Partition, Paths, Place, Select};
-        let kinds: &[Kind] = match key {
-            "lines" => &[Place, Cover],
-            "moves" => &[Place, Pairs, Cut, Paths],
-            "goal" => &[Place, Paths],
-            "border" => &[Cut, Paths],
-            "shape" => &[Partition],
-            "boundary" | "requires" => &[Select],
-            "weights" | "weights-file" | "weight" => &[Place, Cut, Paths, Select],
-            "min" | "max" => &[Place],
-            "cost" => &[Cover],
-            "capacity" | "walks" => &[Paths],
-            _ => return key != "wrap" || self != Partition,
+impl Sides {
+    /// The number on the side that an orthogonal step from a cell crosses. A table has 0 on the border.
+    #[inline]
+    pub fn at(&self, board: &Board, cell: Cell, step: Step) -> i128 {
+        let (right, down) = match self {
+            Sides::All(number) => return *number,
+            Sides::Each { right, down } => (right, down),
         };
-        kinds.contains(&self)
+        let Some(other) = board.step(cell, step) else { return 0 };
+        let first = cell.min(other);
+        if step.down == 0 { right[board.index(first) - first.row as usize] } else { down[board.index(first)] }
     }
-}
 
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Kind::Place => "place",
-            Kind::Cover => "cover",
-            Kind::Pairs => "pairs",
-            Kind::Cut => "cut",
-            Kind::Paths => "paths",
-            Kind::Partition => "partition",
-            Kind::Select => "select",
-        })
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = i128> + '_ {
+        let (first, second) = match self {
+            Sides::All(number) => (std::slice::from_ref(number), &[][..]),
+            Sides::Each { right, down } => (&right[..], &down[..]),
+        };
+        first.iter().chain(second).copied()
     }
-}
-
-/// Which answer is best, for `place` and `paths`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Goal {
-    /// The greatest weight, or the most walks.
-    Max,
-    /// The least weight.
-    Min,
-    /// The least weight among the answers with the most cells or walks.
-    Fill,
 }
 
 /// What a `partition` is made of.
@@ -92,7 +57,8 @@ pub enum Shape {
 
 /// A family of segments with their quotas and costs.
 ///
-/// Each list holds one number for all segments, or one for each row, column or region.
+/// Each list holds one number for all segments, or one for each row, column or region. With groups of rows
+/// and columns, it holds one for each group of rows with each group of columns, in reading order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Lines {
@@ -106,15 +72,30 @@ pub struct Lines {
     pub cost: Vec<i128>,
     /// The name of each row, column or region, for messages. May be empty.
     pub names: Vec<String>,
+    /// The name of each group of rows and of each group of columns, for messages. Either may be empty.
+    pub group_names: [Vec<String>; 2],
+    /// For a direction: `max` holds for every so many cells in a row on a segment, instead of for the whole.
+    pub window: Option<u32>,
+    /// Whether the goal `even` counts these segments' loads.
+    pub even: bool,
 }
 
 impl Lines {
     /// Segments that hold at most one cell and cost 1.
     pub fn new(family: Family) -> Lines {
-        Lines { family, min: vec![0], max: vec![Some(1)], cost: vec![1], names: Vec::new() }
+        Lines {
+            family,
+            min: vec![0],
+            max: vec![Some(1)],
+            cost: vec![1],
+            names: Vec::new(),
+            group_names: Default::default(),
+            window: None,
+            even: false,
+        }
     }
 
-    /// The row, column or region that the segment through a cell belongs to. `None` for slanted lines.
+    /// The row, column or region that the segment through a cell belongs to. `None` for slanted lines and for groups.
     pub fn line_of(&self, board: &Board, cell: Cell) -> Option<usize> {
         match self.family.step() {
             Some(Step { down: 0, .. }) => Some(cell.row as usize),
@@ -123,14 +104,28 @@ impl Lines {
         }
     }
 
-    /// The entry of a list for the segment through the cell at `index`.
+    /// Reads the entry of a list for the segment through the cell at an index.
     #[inline]
-    pub(crate) fn pick<T: Copy>(&self, list: &[T], board: &Board, index: usize) -> T {
-        if let [only] = list { *only } else { list[self.line_of(board, board.cell(index)).unwrap_or(0)] }
+    pub(crate) fn picker<'a, T: Copy>(&'a self, list: &'a [T], board: &'a Board) -> impl Fn(usize) -> T + 'a {
+        let groups = self.family.group_numbers();
+        let width = groups.map_or(0, |[_, columns]| group_count(columns));
+        move |index| {
+            if let [only] = list {
+                return *only;
+            }
+            let cell = board.cell(index);
+            let block = |[rows, columns]: [&[Option<u32>]; 2]| {
+                Some(rows[cell.row as usize]? as usize * width + columns[cell.column as usize]? as usize)
+            };
+            list[groups.map_or_else(|| self.line_of(board, cell), block).unwrap_or(0)]
+        }
     }
 
     /// How long a list must be if it holds more than one number.
     pub(crate) fn line_count(&self, board: &Board) -> usize {
+        if let Some([rows, columns]) = self.family.group_numbers() {
+            return group_count(rows) * group_count(columns);
+        }
         match (self.family.step(), self.family.region_numbers()) {
             (Some(Step { down: 0, .. }), _) => board.rows() as usize,
             (Some(Step { right: 0, .. }), _) => board.columns() as usize,
@@ -138,6 +133,10 @@ impl Lines {
             _ => 1,
         }
     }
+}
+
+fn group_count(groups: &[Option<u32>]) -> usize {
+    groups.iter().flatten().max().map_or(0, |&last| last as usize + 1)
 }
 
 /// The rules of a problem. A kind ignores the fields that it has no use for.
@@ -150,13 +149,27 @@ pub struct Rules {
     pub lines: Vec<Lines>,
     /// For `place` and `pairs`, where they count both ways, and for `cut` and `paths`, as written.
     pub moves: Vec<Step>,
-    /// For `place` and `paths`.
+    /// For `place`, `pairs` and `paths`: the first goal.
     pub goal: Goal,
+    /// The goals after the first. Each is sought among the optima of those before it.
+    pub later_goals: Vec<Goal>,
+    /// For `place`, `pairs` and `paths`: how often each open cell may be used; `None` for any number. One entry for
+    /// all cells, or one for each in reading order. If it is empty, once, or in `paths` as the tile says.
+    pub capacity: Vec<Option<u64>>,
+    /// Likewise, how often each open cell must be used. If it is empty, never.
+    pub demand: Vec<u64>,
+    /// For `cut`: the costs of fences, which then replace walls. For `select`: these replace `boundary`. For `paths`:
+    /// how many walks may cross each side, as a plain count.
+    pub sides: Option<Sides>,
+    /// For `paths`: walks start and end on any open cell.
+    pub ends_anywhere: bool,
+    /// For `paths`: a cell's weight counts once, however many walks enter it.
+    pub once: bool,
     /// For `cut` and `paths`: whether a move off the board reaches a sink.
     pub border_is_sink: bool,
     /// For `partition`.
     pub shape: Shape,
-    /// For `select`: the cost of each side between a chosen cell and one that is not.
+    /// For `select`: the cost of each side between a chosen cell and one that is not. It may be negative.
     pub boundary: i128,
     /// For `select`: the cells that a chosen cell needs.
     pub requires: Vec<Step>,
@@ -171,12 +184,17 @@ pub struct Rules {
 impl Rules {
     /// The defaults of a kind: no lines, and orthogonal moves except in `place`.
     pub fn new(kind: Kind) -> Rules {
-        let orthogonal = [Step::COLUMN.reversed(), Step::ROW.reversed(), Step::ROW, Step::COLUMN];
         Rules {
             kind,
             lines: Vec::new(),
-            moves: if kind == Kind::Place { Vec::new() } else { orthogonal.into() },
+            moves: kind.definition().default_moves().to_vec(),
             goal: Goal::Max,
+            later_goals: Vec::new(),
+            capacity: Vec::new(),
+            demand: Vec::new(),
+            sides: None,
+            ends_anywhere: false,
+            once: false,
             border_is_sink: false,
             shape: Shape::Rectangle,
             boundary: 0,
@@ -185,5 +203,15 @@ impl Rules {
             row_labels: Vec::new(),
             column_labels: Vec::new(),
         }
+    }
+
+    /// Whether the cells' weights have any part in the value.
+    pub fn uses_weights(&self) -> bool {
+        self.kind.definition().uses_weights(self)
+    }
+
+    /// The goals as they were stated.
+    pub(crate) fn stated_goals(&self) -> impl Iterator<Item = Goal> + Clone + '_ {
+        std::iter::once(self.goal).chain(self.later_goals.iter().copied())
     }
 }

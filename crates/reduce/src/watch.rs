@@ -116,6 +116,11 @@ impl Watch {
         }
     }
 
+    /// After a pass of so many steps that did not look at the clock.
+    pub(crate) fn after_pass(&self, steps: usize) -> Result<(), Error> {
+        if steps >= Self::INTERVAL && self.expired() { Err(Error::TimedOut) } else { Ok(()) }
+    }
+
     pub(crate) fn enter(&self, stage: Stage) {
         if let Some(monitor) = self.monitor {
             monitor.lock().stage = stage;

@@ -2,7 +2,7 @@
 
 use grid_model::{Cell, Step};
 
-use crate::{Problem, Segment};
+use crate::{Lines, Problem, Segment};
 
 /// The most names in one sentence.
 const NAMED: usize = 8;
@@ -29,6 +29,13 @@ impl Problem {
     /// If the segment is not on the board.
     pub fn name_of(&self, segment: Segment) -> String {
         let (board, lines) = (&self.board, &self.rules.lines[segment.family as usize]);
+        if let Some(groups) = lines.family.group_numbers() {
+            return self.name_of_block(lines, groups, segment.start);
+        }
+        if let Some(length) = lines.window {
+            let way = direction_name(lines.family.step());
+            return format!("the {way} window of {length} from {}", self.place_of(segment.start));
+        }
         let line = lines.line_of(board, segment.start);
         let name = line.and_then(|line| lines.names.get(line));
         let Some(step) = lines.family.step() else {
@@ -37,12 +44,11 @@ impl Problem {
                 |name| format!("region {name}"),
             );
         };
-        let (word, length) = match step {
-            Step::ROW => ("row", board.columns()),
-            Step::COLUMN => ("column", board.rows()),
-            Step::DIAGONAL => ("diagonal", 0),
-            Step::ANTIDIAGONAL => ("antidiagonal", 0),
-            _ => ("line", 0),
+        let word = direction_name(Some(step));
+        let length = match step {
+            Step::ROW => board.columns(),
+            Step::COLUMN => board.rows(),
+            _ => 0,
         };
         match line {
             Some(line) if lines.family.cells(board, segment.start).count() == length as usize => {
@@ -50,6 +56,53 @@ impl Problem {
             }
             _ => format!("the {word} segment from {}", self.place_of(segment.start)),
         }
+    }
+
+    /// "Ada (Tuesday)", "rows 1 to 3 (columns 4 to 6)" or "the whole board".
+    fn name_of_block(&self, lines: &Lines, [rows, columns]: [&[Option<u32>]; 2], cell: Cell) -> String {
+        let [row_names, column_names] = &lines.group_names;
+        let rows = name_of_group("row", rows, cell.row, row_names, &self.rules.row_labels);
+        let columns = name_of_group("column", columns, cell.column, column_names, &self.rules.column_labels);
+        match (rows, columns) {
+            (Some(rows), Some(columns)) => format!("{rows} ({columns})"),
+            (Some(name), None) | (None, Some(name)) => name,
+            (None, None) => "the whole board".into(),
+        }
+    }
+}
+
+/// The name of the group that a line is in, or `None` if that is all lines.
+fn name_of_group(
+    word: &str,
+    groups: &[Option<u32>],
+    line: u32,
+    names: &[String],
+    labels: &[String],
+) -> Option<String> {
+    let group = groups[line as usize];
+    let members: Vec<usize> = (0..groups.len()).filter(|&other| groups[other] == group).collect();
+    if let Some(name) = group.and_then(|group| names.get(group as usize)).filter(|name| !name.is_empty()) {
+        return Some(name.clone());
+    }
+    let label = |line: usize| labels.get(line).cloned().unwrap_or_else(|| (line + 1).to_string());
+    let (list, plural) = match members[..] {
+        [_, _, ..] if members.len() == groups.len() => return None,
+        [only] => (label(only), ""),
+        [first, _, .., last] if last - first + 1 == members.len() => {
+            (format!("{} to {}", label(first), label(last)), "s")
+        }
+        _ => (listed(members.iter().map(|&line| label(line))), "s"),
+    };
+    Some(if labels.is_empty() { format!("{word}{plural} {list}") } else { list })
+}
+
+fn direction_name(step: Option<Step>) -> &'static str {
+    match step {
+        Some(Step::ROW) => "row",
+        Some(Step::COLUMN) => "column",
+        Some(Step::DIAGONAL) => "diagonal",
+        Some(Step::ANTIDIAGONAL) => "antidiagonal",
+        _ => "line",
     }
 }
 
@@ -69,14 +122,14 @@ pub(crate) fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 /// Why rules with this third family of lines are no flow problem.
-pub(crate) fn third_family(lines: &crate::Lines) -> String {
+pub(crate) fn third_family(lines: &Lines) -> String {
     let name = match lines.family.step() {
-        Some(Step::ROW) => "rows".into(),
-        Some(Step::COLUMN) => "columns".into(),
-        Some(Step::DIAGONAL) => "diagonals".into(),
-        Some(Step::ANTIDIAGONAL) => "antidiagonals".into(),
-        Some(Step { down, right }) => format!("lines along [{down}, {right}]"),
+        None if lines.family.group_numbers().is_some() => "groups of rows and columns".into(),
         None => "regions".into(),
+        Some(Step { down, right }) if direction_name(lines.family.step()) == "line" => {
+            format!("lines along [{down}, {right}]")
+        }
+        step => format!("{}s", direction_name(step)),
     };
     format!("the {name} are a third family of lines, and a flow joins only two")
 }

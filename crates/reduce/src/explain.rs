@@ -1,0 +1,126 @@
+//! The other optima of a solved problem: what they have in common, and a list of them.
+
+use std::collections::HashSet;
+
+use grid_model::{Cell, Numbers, Role};
+
+use crate::kinds::{Decoder, Purpose, Statement};
+use crate::memory::{filled, push};
+use crate::model::{Agreement, Optima, Plan, Run};
+use crate::{Answer, Error, Explanation, Options, Problem, Solution, Stage, score};
+
+/// The optimum is kept whatever happens here: if time runs out, the solution says so.
+pub(crate) fn add_other_optima(
+    problem: &Problem,
+    options: &Options,
+    run: &mut Run,
+    solution: &mut Solution,
+) -> Result<(), Error> {
+    let kind = problem.rules.kind;
+    if !kind.lists_optima() {
+        solution.why_unexplained = Some(format!("the optima of `{kind}` cannot be listed"));
+        return Ok(());
+    }
+    run.begin_explaining();
+    run.watch.enter(Stage::Explaining);
+    match find_others(problem, options, run, solution) {
+        Err(Error::TimedOut) => solution.why_unexplained = Some("the time ran out".into()),
+        found => found?,
+    }
+    Ok(())
+}
+
+fn find_others(
+    problem: &Problem,
+    options: &Options,
+    run: &mut Run,
+    solution: &mut Solution,
+) -> Result<(), Error> {
+    let Statement::Model(model, decoder) =
+        problem.rules.kind.definition().state(problem, Purpose::List, &run.watch)?
+    else {
+        return Err(Error::CheckFailed("a problem with an optimum was refuted".into()));
+    };
+    let optima = model.prepare(&run.watch)?.optima(run)?;
+    let mut wanted = options.optima;
+    if options.explain {
+        let explanation = explanation(problem, &*decoder, &optima.agreement(run)?)?;
+        solution.listed_all = explanation.unique;
+        solution.explanation = Some(explanation);
+        wanted = wanted.max(2);
+    }
+    if !solution.listed_all {
+        solution.listed_all = list(problem, &*optima, &*decoder, wanted, run, solution)?;
+    }
+    Ok(())
+}
+
+/// Returns whether those are all, which takes a look for one more.
+fn list(
+    problem: &Problem,
+    optima: &dyn Optima,
+    decoder: &dyn Decoder,
+    wanted: usize,
+    run: &Run,
+    solution: &mut Solution,
+) -> Result<bool, Error> {
+    let mut seen: HashSet<Answer> = solution.answer.iter().cloned().collect();
+    optima.list(run, &mut |amounts| {
+        let answer = decoder.answer(&Plan::of(amounts.clone()))?;
+        if seen.contains(&answer) {
+            return Ok(true);
+        }
+        if seen.len() >= wanted {
+            return Ok(false);
+        }
+        // An optimal dual proves every optimum.
+        let reached =
+            score(problem, &answer, solution.certificate.as_ref()).map_err(|refusal| refusal.into_error())?;
+        if solution.score.as_ref() != Some(&reached) {
+            return Err(Error::CheckFailed("a listed answer is not as good as the first".into()));
+        }
+        seen.insert(answer.clone());
+        push(&mut solution.others, answer)?;
+        Ok(true)
+    })
+}
+
+fn explanation(
+    problem: &Problem,
+    decoder: &dyn Decoder,
+    agreement: &Agreement,
+) -> Result<Explanation, Error> {
+    let decode = |wanted: fn(bool, bool) -> bool| {
+        let parts = agreement.best.iter().zip(&agreement.varies);
+        let flags = parts.map(|(amount, &varies)| i128::from(wanted(amount > 0, varies)));
+        decoder.answer(&Plan::of(Numbers::try_from_iter(flags)?))
+    };
+    let mut explanation = Explanation { unique: !agreement.varies.contains(&true), ..Explanation::default() };
+    let always = decode(|chosen, varies| chosen && !varies)?;
+    let Some(always_cells) = cells_of(&always) else {
+        explanation.parts = Some([always, decode(|chosen, varies| !chosen && !varies)?]);
+        return Ok(explanation);
+    };
+    let board = &problem.board;
+    explanation.always = always_cells.into_iter().filter(|&cell| board.role(cell) == Role::Open).collect();
+    // The model need not hold the cells that can never be chosen.
+    let mut is_possible = filled(board.len(), false)?;
+    for cell in cells_of(&decode(|chosen, varies| chosen || varies)?).unwrap_or_default() {
+        is_possible[board.index(cell)] = true;
+    }
+    explanation.never =
+        problem.cells_with(Role::Open).filter(|&cell| !is_possible[board.index(cell)]).collect();
+    Ok(explanation)
+}
+
+fn cells_of(answer: &Answer) -> Option<Vec<Cell>> {
+    match answer {
+        Answer::Cells(cells) => Some(cells.clone()),
+        Answer::Amounts(amounts) => Some(amounts.iter().map(|&(cell, _)| cell).collect()),
+        Answer::Segments(_)
+        | Answer::Pairs(_)
+        | Answer::Paths(_)
+        | Answer::Rectangles(_)
+        | Answer::Sides(_) => None,
+    }
+}

@@ -1,0 +1,144 @@
+//! `pairs`: the best pairs of open cells a move apart.
+//!
+//! Each pair is an item of a choice, and each cell the group of its pairs. If the moves two-colour the cells, the
+//! colours are the two sides.
+
+mod check;
+
+use grid_model::{Numbers, Role};
+
+use super::definition::{for_each_goal, unexpected_proof};
+use super::move_graph::MoveGraph;
+use super::{Decoder, Definition, Purpose, Statement, layout};
+use crate::memory::{collected, push};
+use crate::model::{Aim, Choice, Members, Obstacle, Plan, Proof, Quota};
+use crate::watch::Watch;
+use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Status, validate};
+
+pub(super) struct Pairs;
+
+impl Definition for Pairs {
+    fn keys(&self) -> &'static [&'static str] {
+        &["wrap", "moves", "goal", "capacity", "demand", "weights", "weights-file", "weight"]
+    }
+
+    fn moves_count_both_ways(&self) -> bool {
+        true
+    }
+
+    fn stated_goals(&self) -> &'static [Goal] {
+        &[Goal::Most, Goal::Fewest, Goal::Heaviest, Goal::Lightest]
+    }
+
+    /// A goal that stands alone is one that it has no use for.
+    fn goals(&self, rules: &Rules) -> Vec<Goal> {
+        if rules.goal.stands_alone() { vec![Goal::Most] } else { rules.stated_goals().collect() }
+    }
+
+    fn validate(&self, problem: &Problem) -> Result<(), Error> {
+        validate::amounts(problem, |cell| problem.capacity(cell))?;
+        // A cell's weight counts once for each of its pairs.
+        if !problem.has_plain_amounts() && problem.rules.uses_weights() {
+            validate::weights_times(problem, |_| problem.rules.moves.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    fn state<'a>(
+        &self,
+        problem: &'a Problem,
+        purpose: Purpose,
+        watch: &Watch,
+    ) -> Result<Statement<'a>, Error> {
+        let board = &problem.board;
+        let graph = MoveGraph::new(problem, |cell| board.role(cell) == Role::Open, watch)?;
+        let is_plain = problem.has_plain_amounts() && problem.goals == [Goal::Most];
+        if is_plain && graph.odd_cycle.is_none() && purpose != Purpose::Program {
+            let choice = Choice::matching(graph.adjacency(watch)?, 1, Aim::MOST);
+            return Ok(Statement::of(choice, Pairing { graph, is_plain, ends: Vec::new() }));
+        }
+
+        let mut choice = Choice::of(Members::listed(false), Aim::of(&problem.goals));
+        let mut ends = Vec::new();
+        let uses_weights = problem.rules.uses_weights();
+        for pair in graph.edges() {
+            watch.tick(ends.len())?;
+            let weight = |node: u32| if uses_weights { board.weight(graph.cell(node as usize)) } else { 0 };
+            choice.push_item(weight(pair[0]) + weight(pair[1]), 0, Some(1))?;
+            push(&mut ends, pair)?;
+        }
+        let quota = |cell| Quota { min: problem.demand(cell), max: problem.capacity(cell), even: false };
+        choice.quotas = collected((0..graph.len()).map(|node| quota(graph.cell(node))))?;
+        let named_ends = if purpose == Purpose::Program { ends.clone() } else { Vec::new() };
+        choice.members =
+            Members::Two { ends, left_count: graph.odd_cycle.is_none().then_some(graph.left_count) };
+        Ok(Statement::of(choice, Pairing { graph, is_plain, ends: named_ends }))
+    }
+
+    fn check(
+        &self,
+        problem: &Problem,
+        answer: &Answer,
+        certificate: Option<&Certificate>,
+    ) -> Result<Vec<Option<i128>>, Refusal> {
+        check::check(problem, answer, certificate)
+    }
+
+    fn refute(&self, problem: &Problem, certificate: &Certificate) -> Result<(Status, String), Refusal> {
+        Ok((Status::Infeasible, check::refute(problem, certificate)?))
+    }
+
+    fn nothing_found(&self) -> &'static str {
+        "a full search found no pairs that meet every `demand`"
+    }
+}
+
+struct Pairing<'a> {
+    graph: MoveGraph<'a>,
+    /// Whether it asks for the most disjoint pairs.
+    is_plain: bool,
+    /// The nodes of each pair, kept only to name them in a program.
+    ends: Vec<[u32; 2]>,
+}
+
+impl Pairing<'_> {
+    fn prices(&self, dual: &Numbers) -> Result<Certificate, Error> {
+        Ok(Certificate::CellPrices(collected(
+            dual.nonzero().map(|(node, price)| (self.graph.cell(node), price)),
+        )?))
+    }
+}
+
+impl Decoder for Pairing<'_> {
+    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
+        let mut pairs = Vec::new();
+        pairs.try_reserve_exact(plan.chosen().count())?;
+        self.graph.used_edges(&plan.amounts, |[a, b], _| Ok(push(&mut pairs, [a.min(b), a.max(b)])?))?;
+        Ok(Answer::Pairs(pairs))
+    }
+
+    fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
+        let cell = |node| self.graph.cell(node);
+        match proof {
+            Proof::Duals(duals) if self.is_plain => {
+                Ok(Certificate::Blockers(collected(duals[0].nonzero().map(|(node, _)| cell(node)))?))
+            }
+            Proof::Duals(duals) => {
+                Ok(for_each_goal(duals.iter().map(|dual| self.prices(dual)).collect::<Result<_, _>>()?))
+            }
+            Proof::Barrier(nodes) => Ok(Certificate::Barrier(collected(nodes.into_iter().map(cell))?)),
+            Proof::Farkas(dual) => self.prices(&dual),
+            Proof::Ray(_) | Proof::Search => Err(unexpected_proof()),
+        }
+    }
+
+    fn why_no_flow(&self, _: Obstacle) -> String {
+        self.graph.odd_cycle.clone().unwrap_or_default()
+    }
+
+    /// `p_R_C_R_C` is a pair.
+    fn name(&self, pair: usize) -> Option<String> {
+        let [a, b] = self.ends.get(pair)?.map(|node| self.graph.cell(node as usize));
+        Some(layout::variable(&layout::variable("p", a.min(b)), a.max(b)))
+    }
+}

@@ -1,0 +1,301 @@
+//! The check of `place`: prices on segments and amounts on links, goal by goal.
+//!
+//! A chosen cell pays the prices of its segments and the amounts of its links, and keeps the rest as its margin. No
+//! answer gains more than the margins, the prices and the amounts can come to within their bounds (weak duality). An
+//! answer that gains as much has each of them at its best bound, and so has every other optimum. Those bounds then
+//! hold for the next goal.
+
+use std::collections::HashSet;
+
+use grid_model::{Cell, Numbers, Role};
+
+use super::check_quotas::{Held, loads};
+use crate::kinds::checking::{
+    add_at, add_best_case, add_times, is_move, known_families, open_index, proved, too_large,
+    wrong_certificate,
+};
+use crate::kinds::runs::Runs;
+use crate::memory::{collected, filled};
+use crate::{Certificate, Lines, Link, Problem, Refusal, Segment};
+
+/// The least and the greatest that an amount or a load may be.
+type Range = (i128, Option<i128>);
+
+/// One family. Its numbers are by key, or for windows by the index of the first cell.
+struct Book<'a> {
+    lines: &'a Lines,
+    runs: Runs,
+    /// What the answer puts on each segment, and what any answer must.
+    loads: Numbers,
+    required: Numbers,
+    /// The ranges that earlier goals have narrowed.
+    narrowed: std::collections::HashMap<usize, Range>,
+}
+
+pub(super) struct Ledger<'a> {
+    problem: &'a Problem,
+    held: Option<&'a Held>,
+    books: Vec<Book<'a>>,
+    /// By index: whether every optimum so far has the answer's amount there. A cell a move from one that must be
+    /// chosen is so from the start.
+    is_pinned: Vec<bool>,
+    /// The links of which every optimum so far chooses just one cell.
+    tight: HashSet<[Cell; 2]>,
+}
+
+/// A certificate, laid out on the board.
+struct Charges<'c> {
+    /// For each family, by key; empty if it has no price.
+    prices: Vec<Numbers>,
+    /// What each cell pays for windows and links; empty if there are none.
+    others: Numbers,
+    links: &'c [Link],
+}
+
+impl<'a> Ledger<'a> {
+    /// Without an answer, it can only refute.
+    pub(super) fn new(problem: &'a Problem, held: Option<&'a Held>) -> Result<Ledger<'a>, Refusal> {
+        let board = &problem.board;
+        let required = match problem.rules.demand.is_empty() {
+            true => collected(problem.cells_with(Role::Fixed))?,
+            false => collected(board.cells().filter(|&cell| problem.demand(cell) > 0))?,
+        };
+        let mut books = Vec::new();
+        for lines in &problem.rules.lines {
+            let runs = Runs::new(board, &lines.family)?;
+            let amount = |cell| held.map_or(0, |held| held.amounts.get(board.index(cell)));
+            books.push(Book {
+                lines,
+                loads: loads(problem, lines, &runs, held.map_or(&[], |held| &held.cells), amount)?,
+                required: loads(problem, lines, &runs, &required, |cell| problem.demand(cell).into())?,
+                runs,
+                narrowed: Default::default(),
+            });
+        }
+        let mut is_pinned = filled(board.len(), false)?;
+        for &cell in &required {
+            for other in problem.rules.moves.iter().filter_map(|&step| board.step(cell, step)) {
+                is_pinned[board.index(other)] |= problem.demand(other) == 0;
+            }
+        }
+        Ok(Ledger { problem, held, books, is_pinned, tight: HashSet::new() })
+    }
+
+    #[inline]
+    fn amount(&self, index: usize) -> i128 {
+        self.held.map_or(0, |held| held.amounts.get(index))
+    }
+
+    #[inline]
+    fn range(&self, cell: Cell, index: usize) -> Range {
+        match self.is_pinned[index] {
+            true => (self.amount(index), Some(self.amount(index))),
+            false => (self.problem.demand(cell).into(), self.problem.capacity(cell).map(i128::from)),
+        }
+    }
+
+    fn load_ranges(&self, family: usize) -> impl Fn(usize) -> Range + '_ {
+        let book = &self.books[family];
+        let min = book.lines.picker(&book.lines.min, &self.problem.board);
+        let max = book.lines.picker(&book.lines.max, &self.problem.board);
+        move |key| {
+            let stated = || (book.required.get(key).max(min(key).into()), max(key).map(i128::from));
+            book.narrowed.get(&key).copied().unwrap_or_else(stated)
+        }
+    }
+
+    fn charges<'c>(&self, certificate: &'c Certificate) -> Result<Charges<'c>, Refusal> {
+        let (problem, board) = (self.problem, &self.problem.board);
+        let (prices, links): (&[(Segment, i128)], &[Link]) = match certificate {
+            Certificate::Prices { prices, .. } => (prices, &[]),
+            Certificate::Rivals { links, .. } => (&[], links),
+            _ => return Err(wrong_certificate()),
+        };
+        known_families(problem, prices.iter().map(|(segment, _)| *segment))?;
+        let has_others = !links.is_empty() || problem.rules.lines.iter().any(|lines| lines.window.is_some());
+        let others = Numbers::zeros(if has_others { board.len() } else { 0 })?;
+        let mut charges = Charges { prices: vec![Numbers::default(); self.books.len()], others, links };
+        for &(segment, price) in prices {
+            let book = &self.books[segment.family as usize];
+            let mut key = book.runs.key_of(problem, segment)?;
+            if let Some((length, step)) = book.lines.window.zip(book.lines.family.step()) {
+                key = board.index(segment.start);
+                for cell in book.runs.onward(board, segment.start, step).take(length as usize) {
+                    add_at(&mut charges.others, board.index(cell), price)?;
+                }
+            }
+            let own = &mut charges.prices[segment.family as usize];
+            if own.is_empty() {
+                *own = Numbers::zeros(board.len())?;
+            }
+            add_at(own, key, price)?;
+        }
+        for &Link { from, to, amount } in links {
+            let other = to.ok_or_else(wrong_certificate)?;
+            for end in [from, other] {
+                add_at(&mut charges.others, open_index(problem, end)?, amount)?;
+            }
+            let may_share =
+                is_move(problem, from, to) && (amount >= 0 || self.tight.contains(&[from, other]));
+            proved!(
+                may_share,
+                "{} and {} cannot share that amount",
+                problem.place_of(from),
+                problem.place_of(other)
+            );
+        }
+        Ok(charges)
+    }
+
+    /// Visits each cell that can be chosen and has a margin.
+    fn for_each_margin(
+        &self,
+        charges: &Charges,
+        gain: impl Fn(Cell) -> i128,
+        mut visit: impl FnMut(Cell, usize, i128) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let board = &self.problem.board;
+        let books = self.books.iter().zip(&charges.prices);
+        let priced: Vec<_> =
+            books.filter(|(book, prices)| !prices.is_empty() && book.lines.window.is_none()).collect();
+        for (index, cell) in board.cells().enumerate() {
+            if !matches!(board.role(cell), Role::Open | Role::Fixed) {
+                continue;
+            }
+            let mut paid = if charges.others.is_empty() { 0 } else { charges.others.get(index) };
+            for (book, prices) in &priced {
+                paid = paid
+                    .checked_add(book.runs.at(index).map_or(0, |key| prices.get(key)))
+                    .ok_or_else(too_large)?;
+            }
+            match gain(cell).checked_sub(paid).ok_or_else(too_large)? {
+                0 => {}
+                margin => visit(cell, index, margin)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns how much more than the answer any other could gain, by this certificate. If `squares`, each even
+    /// segment also loses the square of its load. If `narrows`, only the optima are left for the next goal.
+    pub(super) fn gap(
+        &mut self,
+        certificate: &Certificate,
+        gain: impl Fn(Cell) -> i128,
+        squares: bool,
+        narrows: bool,
+    ) -> Result<i128, Refusal> {
+        let board = &self.problem.board;
+        let charges = self.charges(certificate)?;
+        let mut gap = 0;
+        let mut is_pinned = if narrows { self.is_pinned.clone() } else { Vec::new() };
+        self.for_each_margin(&charges, gain, |cell, index, margin| {
+            if narrows {
+                is_pinned[index] = true;
+            }
+            let amount = self.amount(index);
+            if margin < 0 && amount == 0 {
+                return Ok(());
+            }
+            let (least, most) = self.range(cell, index);
+            add_best_case(&mut gap, margin, least - amount, most.map(|most| most - amount))
+        })?;
+        for link in charges.links {
+            let ends = [link.from, link.to.unwrap_or(link.from)];
+            add_times(
+                &mut gap,
+                link.amount,
+                1 - ends.iter().map(|&end| self.amount(board.index(end))).sum::<i128>(),
+            )?;
+        }
+        let mut narrowed = Vec::new();
+        for (family, prices) in charges.prices.iter().enumerate() {
+            let book = &self.books[family];
+            let range_of = self.load_ranges(family);
+            if squares && book.lines.even {
+                for key in book.runs.keys() {
+                    let price = if prices.is_empty() { 0 } else { prices.get(key) };
+                    narrowed.push((
+                        family,
+                        key,
+                        even_range(price, book.loads.get(key), range_of(key), &mut gap)?,
+                    ));
+                }
+                continue;
+            }
+            for (key, price) in prices.nonzero() {
+                let load = book.loads.get(key);
+                let (least, most) = range_of(key);
+                add_best_case(&mut gap, price, least - load, most.map(|most| most - load))?;
+                if narrows {
+                    narrowed.push((family, key, (load, Some(load))));
+                }
+            }
+        }
+
+        if narrows {
+            self.is_pinned = is_pinned;
+            for (family, key, range) in narrowed {
+                self.books[family].narrowed.insert(key, range);
+            }
+            for link in charges.links.iter().filter(|link| link.amount != 0) {
+                let other = link.to.unwrap_or(link.from);
+                self.tight.extend([[link.from, other], [other, link.from]]);
+            }
+        }
+        Ok(gap)
+    }
+
+    /// Farkas' lemma: with all gains zero, a negative bound shows that nothing is legal without the banned cells.
+    pub(super) fn bound_without(
+        &self,
+        certificate: &Certificate,
+        banned: impl Fn(Cell) -> bool,
+    ) -> Result<i128, Refusal> {
+        let charges = self.charges(certificate)?;
+        let mut bound = 0;
+        self.for_each_margin(
+            &charges,
+            |_| 0,
+            |cell, index, margin| {
+                let (least, most) = if banned(cell) { (0, Some(0)) } else { self.range(cell, index) };
+                add_best_case(&mut bound, margin, least, most)
+            },
+        )?;
+        for link in charges.links {
+            add_times(&mut bound, link.amount, 1)?;
+        }
+        for (family, prices) in charges.prices.iter().enumerate() {
+            let range_of = self.load_ranges(family);
+            for (key, price) in prices.nonzero() {
+                let (least, most) = range_of(key);
+                add_best_case(&mut bound, price, least, most)?;
+            }
+        }
+        Ok(bound)
+    }
+
+    /// Whether every optimum so far chooses a cell.
+    pub(super) fn must_hold(&self, cell: Cell) -> bool {
+        self.range(cell, self.problem.board.index(cell)).0 > 0
+    }
+
+    /// Leaves the banned cells, which the answer does not hold, out of the next goals.
+    pub(super) fn ban(&mut self, banned: impl Fn(Cell) -> bool) {
+        for (cell, is_pinned) in self.problem.board.cells().zip(&mut self.is_pinned) {
+            *is_pinned |= banned(cell);
+        }
+    }
+}
+
+/// Price × load − load² is concave, so the load is best if one step either way gains nothing. Returns the loads that
+/// are as good.
+fn even_range(price: i128, load: i128, (least, most): Range, gap: &mut i128) -> Result<Range, Refusal> {
+    let rise = price.checked_sub(2 * load + 1).filter(|_| most.is_none_or(|most| load < most));
+    let fall = (2 * load - 1).checked_sub(price).filter(|_| load > least);
+    proved!(price.unsigned_abs() < 1 << 126, "a price is too large");
+    for step in [rise, fall].into_iter().flatten() {
+        add_times(gap, step.max(0), 1)?;
+    }
+    Ok((load - i128::from(fall == Some(0)), Some(load + i128::from(rise == Some(0)))))
+}

@@ -1,0 +1,142 @@
+//! The checks' own way to find segments. No model uses this module.
+
+use std::collections::TryReserveError;
+
+use grid_model::{Board, Cell, Family, Step};
+
+use super::checking::{index_of, legal};
+use crate::memory::{NONE, filled};
+use crate::{Problem, Refusal, Segment};
+
+/// A family's segments, found by a sweep that owes nothing to `grid_model::Segments`.
+///
+/// Each cell holds the least index on its segment, which serves as the segment's key, or `NONE` if it
+/// lies on none.
+pub(super) struct Runs(pub(super) Vec<u32>);
+
+impl Runs {
+    pub(super) fn new(board: &Board, family: &Family) -> Result<Runs, TryReserveError> {
+        let mut runs = Runs(Vec::new());
+        runs.relabel(board, family)?;
+        Ok(runs)
+    }
+
+    /// Like `new`, in the memory of another family's runs.
+    pub(super) fn relabel(&mut self, board: &Board, family: &Family) -> Result<(), TryReserveError> {
+        let keys = &mut self.0;
+        keys.clear();
+        keys.try_reserve_exact(board.len())?;
+        let Some(step) = family.step() else {
+            let mut first = filled(board.len(), NONE)?;
+            let regions = family.region_numbers().unwrap_or_default();
+            keys.extend((0..).zip(board.cells()).map(|(index, cell)| {
+                let part = match family.group_numbers() {
+                    None => Some(regions[index as usize]),
+                    Some([rows, columns]) => {
+                        let groups = rows[cell.row as usize].zip(columns[cell.column as usize]);
+                        groups.map(|(row, column)| column * board.rows() + row)
+                    }
+                };
+                part.map_or(NONE, |part| {
+                    first[part as usize] = first[part as usize].min(index);
+                    first[part as usize]
+                })
+            }));
+            return Ok(());
+        };
+
+        let mut wall_mask = [0; 256];
+        for (mask, tile) in wall_mask.iter_mut().zip(board.tiles()) {
+            *mask = if !family.passes_walls() && tile.stops(step) { NONE } else { 0 };
+        }
+        // Each cell inherits the key of the cell one step back. As `NONE` is the greatest key, `min` does it.
+        let (width, down, right) = (i64::from(board.columns()), i64::from(step.down), i64::from(step.right));
+        for (row, codes) in (0i64..).zip(board.codes().chunks(width.max(1) as usize)) {
+            let base = keys.len();
+            let own = (base as u32..).zip(codes).map(|(index, &code)| (index, wall_mask[usize::from(code)]));
+            if (down, right) == (0, 1) {
+                let mut key = NONE;
+                keys.extend(own.map(|(index, mask)| {
+                    key = key.min(index) | mask;
+                    key
+                }));
+                continue;
+            }
+            keys.extend(own.map(|(index, mask)| index | mask));
+            let columns = right.max(0) as usize..(width + right.min(0)).max(0) as usize;
+            if row < down || columns.is_empty() {
+                continue;
+            }
+            let inherit = |key: u32, before: u32| if key == NONE { NONE } else { key.min(before) };
+            let (own, back) = (base + columns.start..base + columns.end, (down * width + right) as usize);
+            if down == 0 {
+                own.for_each(|index| keys[index] = inherit(keys[index], keys[index - back]));
+            } else {
+                let (earlier, later) = keys.split_at_mut(base);
+                later[columns]
+                    .iter_mut()
+                    .zip(&earlier[own.start - back..])
+                    .for_each(|(key, &before)| *key = inherit(*key, before));
+            }
+        }
+        if board.wrap() != Default::default() {
+            self.join_across_seams(board, step);
+        }
+        Ok(())
+    }
+
+    /// Treats the keys as a union-find forest, in which a parent always comes before its child.
+    fn join_across_seams(&mut self, board: &Board, step: Step) {
+        let keys = &mut self.0;
+        let root = |keys: &mut [u32], mut index: usize| {
+            while keys[index] as usize != index {
+                keys[index] = keys[keys[index] as usize];
+                index = keys[index] as usize;
+            }
+            index
+        };
+        for (cell, next) in
+            board.cells().filter_map(|cell| Some((board.index(cell), board.index(board.step(cell, step)?))))
+        {
+            if keys[cell] != NONE && keys[next] != NONE {
+                let (a, b) = (root(keys, cell), root(keys, next));
+                keys[a.max(b)] = a.min(b) as u32;
+            }
+        }
+        for index in 0..keys.len() {
+            keys[index] = keys.get(keys[index] as usize).copied().unwrap_or(NONE);
+        }
+    }
+
+    /// The key of every segment.
+    pub(super) fn keys(&self) -> impl Iterator<Item = usize> + '_ {
+        self.0.iter().enumerate().filter(|&(index, &key)| key as usize == index).map(|(index, _)| index)
+    }
+
+    /// The key of the segment through a cell, if there is one.
+    #[inline]
+    pub(super) fn at(&self, index: usize) -> Option<usize> {
+        Some(self.0[index]).filter(|&key| key != NONE).map(|key| key as usize)
+    }
+
+    /// The cells of a line's segment from `start` on, up to its end or once round a ring.
+    pub(super) fn onward<'a>(
+        &'a self,
+        board: &'a Board,
+        start: Cell,
+        step: Step,
+    ) -> impl Iterator<Item = Cell> + 'a {
+        let key = self.0[board.index(start)];
+        std::iter::successors(Some(start), move |&cell| {
+            board.step(cell, step).filter(|&next| next != start && self.0[board.index(next)] == key)
+        })
+    }
+
+    /// The key of a segment that is claimed to exist.
+    #[inline]
+    pub(super) fn key_of(&self, problem: &Problem, segment: Segment) -> Result<usize, Refusal> {
+        let key = self.0[index_of(problem, segment.start)?];
+        legal!(key != NONE, "no segment of that family holds {}", problem.place_of(segment.start));
+        Ok(key as usize)
+    }
+}

@@ -1,0 +1,128 @@
+//! `select`: the heaviest set of cells, less its boundary, that holds all that its cells require.
+//!
+//! Each cell is an item of labels, and the chosen cells are the source's side of a minimum cut (Picard, 1976).
+
+mod check;
+
+use grid_model::{Role, Step};
+
+use super::definition::unexpected_proof;
+use super::{Decoder, Definition, Purpose, Statement, layout};
+use crate::memory::collected;
+use crate::model::{Aim, Labels, LatticeTies, Obstacle, Pattern, Plan, Proof, State, Tie, Ties};
+use crate::watch::Watch;
+use crate::{Answer, Certificate, Error, Goal, Link, Problem, Refusal, Rules, Sides, Status, validate};
+
+pub(super) struct Select;
+
+impl Definition for Select {
+    fn keys(&self) -> &'static [&'static str] {
+        &["wrap", "boundary", "requires", "weights", "weights-file", "weight"]
+    }
+
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Fixed]
+    }
+
+    fn goals(&self, _: &Rules) -> Vec<Goal> {
+        vec![Goal::Heaviest]
+    }
+
+    fn validate(&self, problem: &Problem) -> Result<(), Error> {
+        validate::side_tables(problem, "boundary")
+    }
+
+    fn state<'a>(&self, problem: &'a Problem, _: Purpose, _: &Watch) -> Result<Statement<'a>, Error> {
+        let board = &problem.board;
+        let states = board.tiles().iter().map(|tile| match tile.role {
+            Role::Open => State::Free,
+            Role::Fixed => State::Yes,
+            Role::Gap => State::No,
+            _ => State::Absent,
+        });
+        let required = layout::patterns(board, problem.tile_requires())?;
+        let required_steps = required.iter().map(layout::step_of).collect();
+        let mut patterns: Vec<_> = required.into_iter().map(|pattern| (Tie::FirstOnly, pattern)).collect();
+        let uniform = Sides::All(problem.rules.boundary);
+        let boundary = problem.rules.sides.as_ref().unwrap_or(&uniform);
+        if *boundary != Sides::All(0) {
+            for step in SIDES {
+                let limits = Some(layout::side_numbers(board, boundary, step)?);
+                patterns.push((
+                    Tie::Differ,
+                    Pattern { offset: layout::offset_of(step), limits, only_from: None },
+                ));
+            }
+        }
+        let ties =
+            LatticeTies { extent: layout::extent(board), patterns, outside_is_no: false, waivers: None };
+        let states = layout::by_tile(board, states)?;
+        let labels = Labels::of(layout::weights(board)?, states, Ties::Lattice(ties), vec![Aim::HEAVIEST]);
+        Ok(Statement::of(labels, Selection { problem, required_steps }))
+    }
+
+    fn check(
+        &self,
+        problem: &Problem,
+        answer: &Answer,
+        certificate: Option<&Certificate>,
+    ) -> Result<Vec<Option<i128>>, Refusal> {
+        Ok(vec![Some(check::check(problem, answer, certificate)?)])
+    }
+
+    fn refute(&self, problem: &Problem, certificate: &Certificate) -> Result<(Status, String), Refusal> {
+        Ok((Status::Infeasible, check::refute(problem, certificate)?))
+    }
+}
+
+const SIDES: [Step; 2] = [Step::ROW, Step::COLUMN];
+
+/// The patterns are the required steps, and then `SIDES`.
+struct Selection<'a> {
+    problem: &'a Problem,
+    required_steps: Vec<Step>,
+}
+
+impl Decoder for Selection<'_> {
+    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
+        Ok(Answer::Cells(collected(plan.chosen().map(|(index, _)| self.problem.board.cell(index)))?))
+    }
+
+    fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
+        let (board, rules) = (&self.problem.board, &self.problem.rules);
+        let steps: Vec<_> = self.required_steps.iter().copied().chain(SIDES).map(Some).collect();
+        let amounts = match &proof {
+            Proof::Duals(duals) => &duals[0],
+            Proof::Farkas(path) => {
+                return Ok(Certificate::Chain(layout::chain(&layout::links(board, &steps, path)?)));
+            }
+            _ => return Err(unexpected_proof()),
+        };
+        let links = layout::links(board, &steps, amounts)?;
+        let uniform = Sides::All(rules.boundary);
+        let boundary = rules.sides.as_ref().unwrap_or(&uniform);
+        if boundary.numbers().all(|cost| cost >= 0) {
+            return Ok(Certificate::Flow(layout::along_the_flow(links)));
+        }
+        let mut passed = Vec::new();
+        let mut shared = Vec::new();
+        for ((tie, _), link) in amounts.nonzero().zip(links) {
+            let side = (tie / board.len()).checked_sub(self.required_steps.len()).map(|side| SIDES[side]);
+            let is_reward = side.is_some_and(|step| boundary.at(board, link.from, step) < 0);
+            let list: &mut Vec<Link> = if is_reward { &mut shared } else { &mut passed };
+            crate::memory::push(list, link)?;
+        }
+        Ok(Certificate::Shares { passed: layout::along_the_flow(passed), shared })
+    }
+
+    fn why_no_flow(&self, obstacle: Obstacle) -> String {
+        let why = "the rewards of the boundary cross its costs or the requirements";
+        let Obstacle::Frustrated(indices) = obstacle else { return why.into() };
+        let [a, b] = indices.map(|index| self.problem.place_of(self.problem.board.cell(index)));
+        format!("{why}: an odd number of rewards lie on a cycle through ({a}) and ({b})")
+    }
+
+    fn name(&self, index: usize) -> Option<String> {
+        Some(layout::variable("x", self.problem.board.cell(index)))
+    }
+}

@@ -1,0 +1,115 @@
+//! Splits a flow into walks.
+
+use grid_model::{MAX_CELLS, Numbers};
+
+use crate::Error;
+use crate::memory::{NONE, filled, push};
+
+/// A flow that balances at every node.
+pub(super) struct Traffic {
+    pub(super) starts: Vec<(u32, i128)>,
+    /// Each step's ends and its amount.
+    pub(super) steps: Vec<([u32; 2], i128)>,
+    /// By node.
+    pub(super) ends: Numbers,
+}
+
+impl Traffic {
+    /// No walk visits a node twice, and no two walks cross between two nodes in opposite ways. What only goes round a
+    /// cycle is left out.
+    pub(super) fn into_walks(mut self) -> Result<Vec<Vec<u32>>, Error> {
+        self.steps.sort_by_key(|&(ends, _)| ends);
+        self.cancel_opposite_steps();
+        // For each node, its first step that may still carry something, and its position in the walk so far.
+        let mut next_step = filled(self.ends.len(), NONE)?;
+        for (position, ([from, _], _)) in self.steps.iter().enumerate().rev() {
+            next_step[*from as usize] = position as u32;
+        }
+        let mut positions = filled(self.ends.len(), NONE)?;
+        let mut walks = Vec::new();
+        let mut nodes_in_all = 0i128;
+        for (start, mut left) in std::mem::take(&mut self.starts) {
+            while left > 0 {
+                let (walk, taken) = self.trace(start, &mut next_step, &mut positions)?;
+                let last = walk[walk.len() - 1] as usize;
+                let amount = self.take(&taken, left.min(self.ends.get(last)));
+                self.ends.set(last, self.ends.get(last) - amount)?;
+                left -= amount;
+                nodes_in_all = nodes_in_all.saturating_add(amount.saturating_mul(walk.len() as i128));
+                if nodes_in_all > MAX_CELLS as i128 {
+                    return Err(Error::TooLarge);
+                }
+                for copy in std::iter::repeat_n(walk, amount as usize) {
+                    push(&mut walks, copy)?;
+                }
+            }
+        }
+        Ok(walks)
+    }
+
+    fn cancel_opposite_steps(&mut self) {
+        for step in 0..self.steps.len() {
+            let [from, to] = self.steps[step].0;
+            let first = self.steps.partition_point(|&(ends, _)| ends < [to, from]);
+            for opposite in first..self.steps.len() {
+                if self.steps[opposite].0 != [to, from] || opposite == step {
+                    break;
+                }
+                self.take(&[step, opposite], i128::MAX);
+            }
+        }
+    }
+
+    /// Takes as much from each of the steps as all of them carry, but no more than `most`.
+    fn take(&mut self, steps: &[usize], most: i128) -> i128 {
+        let amount = steps.iter().map(|&step| self.steps[step].1).fold(most, i128::min);
+        for &step in steps {
+            self.steps[step].1 -= amount;
+        }
+        amount
+    }
+
+    /// Follows the flow to the first node where some of it ends. Returns the nodes and the steps.
+    fn trace(
+        &mut self,
+        start: u32,
+        next_step: &mut [u32],
+        positions: &mut [u32],
+    ) -> Result<(Vec<u32>, Vec<usize>), Error> {
+        let mut walk = vec![start];
+        let mut taken = Vec::new();
+        positions[start as usize] = 0;
+        loop {
+            let node = walk[walk.len() - 1];
+            if self.ends.get(node as usize) > 0 {
+                break;
+            }
+            let step = &mut next_step[node as usize];
+            while self.steps.get(*step as usize).is_some_and(|&(ends, amount)| ends[0] == node && amount == 0)
+            {
+                *step += 1;
+            }
+            let Some(&([_, next], _)) = self.steps.get(*step as usize).filter(|(ends, _)| ends[0] == node)
+            else {
+                return Err(Error::CheckFailed("a flow does not balance".into()));
+            };
+            push(&mut taken, *step as usize)?;
+            match positions[next as usize] {
+                NONE => {
+                    positions[next as usize] = walk.len() as u32;
+                    push(&mut walk, next)?;
+                }
+                seen => {
+                    self.take(&taken.split_off(seen as usize), i128::MAX);
+                    for node in walk.drain(seen as usize + 1..) {
+                        positions[node as usize] = NONE;
+                    }
+                }
+            }
+        }
+        for &node in &walk {
+            positions[node as usize] = NONE;
+        }
+        Ok((walk, taken))
+    }
+}
