@@ -21,6 +21,9 @@ fn a_row_with_data_is_no_title() {
         "Name,Score\n\nAnn,9\n\nBob,n/a\n\nCy,3\n",
         "Scores\nName,Score\nAnn,9\nCy,3\nBob,n/a\n",
         "Ann,9\nBob,n/a\nCy,3\n",
+        "Player,Score\nAnn,9\nBob,n/a\nCy,3\n",
+        "Name,Mon,Tue\nAnn,9,\nBob,n/a,ill\nCy,3,4\n",
+        "Name,Mon,\nAnn,9,\nBob,n/a,ill\nCy,3,4\n",
         "Name,Score,\nAnn,9,\nBob,n/a,ill\nCy,3,\n",
     ] {
         solve("a.csv", table, "").fails(2, &["`n/a` is neither"]);
@@ -33,7 +36,7 @@ fn a_row_with_data_is_no_title() {
         ["9", "`Week` is passed over"],
         ["--ignore Week", "9"],
     );
-    cured("Made,Friday\n\nName,Score\nAnn,9\n", "", ["9", "`Made` is passed over"], ["--ignore Made", "9"]);
+    cured("Made,Friday\nName,Score\nAnn,9\n", "", ["9", "`Made` is passed over"], ["--ignore Made", "9"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Finds the titles above a table: rows of one or two cells that start with words.
 
 use super::cells::{Cells, Class};
+use super::vocabulary;
 use crate::error::{Error, excerpt};
 
 pub(super) struct Titles {
@@ -21,7 +22,10 @@ impl Titles {
         let search = Search { cells, column, is_narrow: data_columns.take(2).count() < 2 };
 
         let slight = (0..cells.height()).take_while(|&row| search.is_slight(row)).count();
-        let above_header = if header == Some(0) { None } else { search.header(slight) };
+        let above_header = search
+.header_after(slight, header.is_some_and(|rows| rows > 0))
+.or_else(|| search.header_among(slight))
+.filter(|&row| header != Some(0) || cells.follows_gap(row));
         let mut end = above_header.unwrap_or_else(|| search.end_of_lone_titles(slight, header));
         if header == Some(2) && search.is_lower_header(end) {
             end -= 1;
@@ -90,34 +94,47 @@ impl Search<'_> {
         self.cells.are_names((self.column + 1..self.cells.length(row)).map(|column| (row, column)))
     }
 
-    /// The header, if it is the row after the `slight` ones or one of them.
-    fn header(&self, slight: usize) -> Option<usize> {
-        let cells = self.cells;
-        let are_lone = |end: usize| (0..end).all(|row| self.is_lone(row));
-        let has_data = |rows: std::ops::Range<usize>| rows.into_iter().any(|row| holds_data(cells, row));
-        if slight < cells.height() {
-            let has_corner = cells.class((slight, self.column)) != Class::Empty;
-            let heads_labelled_rows =
-                !has_corner && (slight..cells.height()).any(|row| self.starts_with_words(row));
-            let is_wider = cells.filled(slight) > 1 + usize::from(has_corner);
-            let may_follow = if self.is_narrow && has_data(0..slight) {
-                cells.follows_gap(slight) && !(0..slight).any(|row| self.has_headings(row))
-            } else {
-                is_wider || are_lone(slight) || cells.follows_gap(slight)
-            };
-            if (self.has_headings(slight) || heads_labelled_rows) && may_follow {
-                return Some(slight);
-            }
+    /// Whether a row starts as only a header does: with an empty corner, or one such as `Name`.
+    fn has_header_corner(&self, row: usize) -> bool {
+        vocabulary::names_things(self.cells.text((row, self.column)))
+    }
+
+    /// Whether the rows before this one can be titles. Data that follows a header is in the table, and so is data
+    /// in a narrow table unless something marks the start of the table below it.
+    fn may_follow_titles(&self, row: usize) -> bool {
+        let Some(data) = (0..row).rfind(|&above| holds_data(self.cells, above)) else { return true };
+        let is_in_table = |above: usize| self.has_headings(above) && self.has_header_corner(above);
+        if (0..data).any(is_in_table) && !self.has_header_corner(row) {
+            return false;
         }
-        // In a narrow table only a gap sets a title of two cells apart, and none follows a header's data.
-        let is_set_apart =
-            |row: usize| cells.follows_gap(row) && !(row + 1 < cells.height() && cells.follows_gap(row + 1));
-        let first = (0..slight).find(|&row| self.has_headings(row))?;
-        if !are_lone(first) && !cells.follows_gap(first) {
+        let is_marked = self.has_headings(row) && self.has_header_corner(row);
+        let is_set_apart = self.cells.follows_gap(row) && !(0..data).any(|above| self.has_headings(above));
+        !self.is_narrow || is_marked || is_set_apart
+    }
+
+    /// The first row that is too full for a title, if it is a header.
+    fn header_after(&self, slight: usize, is_stated: bool) -> Option<usize> {
+        let cells = self.cells;
+        if slight == cells.height() {
             return None;
         }
-        let mut before_data = (first + 1..slight).take_while(|&row| !holds_data(cells, row));
-        Some(before_data.find(|&row| self.has_headings(row) && is_set_apart(row)).unwrap_or(first))
+        let has_corner = cells.class((slight, self.column)) != Class::Empty;
+        let is_wider = cells.filled(slight) > 1 + usize::from(has_corner);
+        let heads_labelled_rows = !has_corner
+            && (slight..cells.height()).any(|row| self.starts_with_words(row))
+            && (is_wider || !(0..slight).any(|row| self.has_headings(row) && self.has_header_corner(row)));
+        let is_header = self.has_headings(slight)
+            || heads_labelled_rows
+            || (is_stated && is_wider && cells.follows_gap(slight) && !(0..slight).any(|row| self.has_headings(row)));
+        (is_header && self.may_follow_titles(slight)).then_some(slight)
+    }
+
+    /// The header of a table whose rows are as slight as titles: the last row of words before the data, unless an
+    /// earlier one has the better corner.
+    fn header_among(&self, slight: usize) -> Option<usize> {
+        let first = (0..slight).find(|&row| self.has_headings(row)).filter(|&row| self.may_follow_titles(row))?;
+        let before_data = (first..slight).take_while(|&row| !holds_data(self.cells, row));
+        before_data.filter(|&row| self.has_headings(row)).max_by_key(|&row| self.has_header_corner(row))
     }
 
     /// Without a header of words, a title is one cell. Among rows with labels it must also be written shorter than
