@@ -150,6 +150,7 @@ fn numbers_may_be_parted_by_spaces() {
     }
     solve("a.csv", "4  1\n2 9 7\n", "--delimiter space").gives("13");
     cured("400 150 300\n200 100 500\n", "", ["400150300", "--delimiter space"], ["--delimiter space", "900"]);
+    solve("a.txt", ". . .\n. 2 .\n", "").fails(2, &["name the digits"]);
     solve("a.txt", "2 2\n4 1\n2 7\n", "").fails(0, &["the table's size"]);
     solve("a.txt", "Name\tMon\nZoë\tyes\n", "").fails(2, &["--input-format tsv"]);
 }

@@ -121,6 +121,13 @@ fn a_long_table_has_a_pair_on_each_row() {
     value(sides, long).fails(2, &["only one column", "--ignore \"Most\""]);
     value(&format!("{PAIRS}P,B,1\n"), long).fails(2, &["a.csv:8:3", "second time"]);
     value(&format!("{PAIRS},B,1\n"), long).fails(2, &["a.csv:8:1", "label is missing"]);
+    value(&format!("{PAIRS}q,C,1\n"), long).fails(2, &["a.csv:8:1", "`Q` and `q` are read as two rows"]);
+    value("Depot,Shop,Cost\nP,A,$3\nP,B,$5\n", long).fails(2, &["currency"]);
+    value("Who,Shift,Cost\nz@example.org,Mon,3\na@example.org,Tue,5\n", long).gives("8");
+    for titles in ["", "Plan\n", "Plan,\n,\n"] {
+        value(&format!("{titles}Zoë,Mon\nZoë,Tue\nAnn,Mon\n"), long).gives("2");
+    }
+    value(&format!("Plan\nMade on,Friday\n\n{PAIRS}"), long).gives("6");
     value("Zoë,Mon\nAnn,Tue\n", long).fails(2, &["could be data"]);
 }
 
@@ -135,6 +142,7 @@ fn a_choice_weighs_its_rank() {
         (&json!(7), &json!(["Bees", "Maps", "Tides"]))
     );
     value(&CHOICES.replace("Student,1st,2nd,3rd\n", ""), choices).gives("7");
+    value("Bo,Bees\nZoë,Bees,Maps\n", choices).gives("3");
     value("Student,1,2\nZoë,2,1\nAnn,2,3\n", choices).gives("3");
     value(&format!("{CHOICES}Ann,Maps\n"), choices).fails(2, &["a.csv:5:1", "already"]);
     value(&format!("{CHOICES}Cy,Maps,Maps\n"), choices).fails(2, &["a.csv:5:9", "second time"]);
@@ -153,6 +161,7 @@ fn a_refusal_names_the_layout_that_the_table_looks_like() {
         ("Person,Shift\nZoë,Mon\nZoë,Tue\nAnn,Mon\n", "--layout long"),
         ("P,A,3\nP,B,5\nP,C,1\nQ,A,4\n", "--layout long"),
         ("Depot,Shop,Cost\nP,1,3\nP,2,5\nQ,1,4\nQ,2,9\n", "--layout long"),
+        ("Fahrer,Tour\nZoë,Mon\nZoë,Tue\nAnn,Mon\n", "--layout long"),
         (CHOICES, "--layout choices"),
         ("name,first,second\nAda,red,blue\nBen,red,green\nCai,blue,red\n", "--layout choices"),
         ("Name,Choice 1,Choice 2\nZoë,7,4\nAnn,7,2\n", "--layout choices"),

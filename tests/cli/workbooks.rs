@@ -94,6 +94,13 @@ fn damaged_workbooks_are_refused() {
             solve(&name, &bytes[..length], "").fails(2, &["damaged", &name]);
         }
     }
+    // An empty record becomes one of merged cells, on which the parser panics.
+    let mut malformed = workbook("two-sheets.xls");
+    let record = malformed.windows(5).position(|start| start == [0x14, 0, 0, 0, 0x15]).unwrap();
+    malformed[record] = 0xe5;
+    let run = solve("a.xls", malformed, "");
+    assert!(!run.err.contains("panicked"), "{}", run.err);
+    run.fails(2, &["damaged"]);
     let mut flipped = workbook("rota.xlsx");
     flipped[100] ^= 1;
     solve("a.xlsx", flipped, "").fails(2, &["damaged"]);

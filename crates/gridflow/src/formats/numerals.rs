@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use gridflow_reduce::{Number, NumberError};
 
-/// The usual number, at once: up to 18 digits with perhaps a minus and a decimal point, as its units and its
+/// The usual number, at once: up to 18 digits with perhaps a minus and this decimal mark, as its units and its
 /// decimal places.
 #[inline]
-pub(super) fn short(cell: &[u8]) -> Option<(i64, u32)> {
+pub(super) fn short(cell: &[u8], mark: u8) -> Option<(i64, u32)> {
     let digits = cell.strip_prefix(b"-").unwrap_or(cell);
     if digits.is_empty() || digits.len() > 18 {
         return None;
@@ -16,7 +16,7 @@ pub(super) fn short(cell: &[u8]) -> Option<(i64, u32)> {
     for (position, &byte) in digits.iter().enumerate() {
         if byte.is_ascii_digit() {
             units = 10 * units + i64::from(byte - b'0');
-        } else if byte == b'.' && point.is_none() && digits.len() > 1 {
+        } else if byte == mark && point.is_none() && digits.len() > 1 {
             point = Some(position);
         } else {
             return None;
@@ -93,6 +93,25 @@ pub(super) fn decimal_mark<T>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_reading_agrees_with_the_full_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut quick = 0;
+        for _ in 0..20_000 {
+            let length = rng.usize(..22);
+            let character =
+                |_| if rng.u8(..8) == 0 { ['.', ',', '-', ' '][rng.usize(..4)] } else { rng.digit(10) };
+            let cell: String = (0..length).map(character).collect();
+            for mark in [b'.', b','] {
+                if let Some((units, decimals)) = short(cell.as_bytes(), mark) {
+                    assert_eq!(read(&cell, mark.into()), Ok(Number::new(units.into(), decimals)), "{cell}");
+                    quick += 1;
+                }
+            }
+        }
+        assert!(quick > 5000);
+    }
 
     #[test]
     fn groups_and_marks() {

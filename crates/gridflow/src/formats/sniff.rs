@@ -25,24 +25,31 @@ pub(super) fn format(extension: &str, content: &str, keys: &[&str]) -> Format {
     }
 }
 
-/// Whether text that would be taken for a board has rows of numbers, which only a table can have.
+/// Whether text that would be taken for a board has rows of numbers, which only a table can have. Single digits
+/// among single symbols are the tiles of a puzzle, and no weights.
 pub(super) fn holds_table(content: &str) -> bool {
-    let has_number = |line: &str| {
-        let line = &line[..line.floor_char_boundary(1 << 12)];
-        let mut words = line.split([' ', '\t', ',', ';']);
-        words.clone().nth(1).is_some() && words.any(numerals::is_numeral)
-    };
-    let mut lines = content.lines().map(str::trim).filter(|line| !line.is_empty()).take(50).peekable();
-    let first = lines.next().unwrap_or_default();
-    if lines.peek().is_none() {
-        return has_number(first);
+    let head = &content[..content.floor_char_boundary(1 << 18)];
+    let lines = head.lines().map(str::trim).filter(|line| !line.is_empty()).take(50);
+    let mut lines: Vec<&str> = lines.map(|line| &line[..line.floor_char_boundary(1 << 12)]).collect();
+    // The first line may be a size or a heading, and other short lines of digits a size or the closing zeros.
+    if lines.len() > 1 {
+        lines.remove(0);
     }
-    // One or two whole numbers among other rows are a size, or the zeros that close a board.
-    let is_row = |line: &&str| {
-        line.split_whitespace().count() > 2 || !line.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ')
+    let is_size = |line: &&str| {
+        line.split(' ').count() <= 2 && line.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ')
     };
-    let (rows, pairs): (Vec<&str>, Vec<&str>) = lines.partition(is_row);
-    if rows.is_empty() { pairs.into_iter().any(has_number) } else { rows.into_iter().any(has_number) }
+    if !lines.iter().all(is_size) {
+        lines.retain(|line| !is_size(line));
+    }
+    let has_number = |line: &&str| words(line).nth(1).is_some() && words(line).any(numerals::is_numeral);
+    let mut all_words = lines.iter().flat_map(|line| words(line));
+    let is_spaced_board =
+        all_words.clone().all(|word| word.chars().nth(1).is_none()) && !all_words.all(numerals::is_numeral);
+    lines.iter().any(has_number) && !is_spaced_board
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty())
 }
 
 /// Whether the bytes start as a zip archive or an Office document does.

@@ -72,7 +72,10 @@ impl<'a> Cells<'a> {
                 );
             } else {
                 for column in 0..length {
-                    let is_short = !has_numeral_symbols && numerals::short(row_cells.bytes(column)).is_some();
+                    let is_short = !has_numeral_symbols
+                        && [b'.', b',']
+                            .into_iter()
+                            .any(|mark| numerals::short(row_cells.bytes(column), mark).is_some());
                     classes.push(if is_short {
                         Class::Numeral
                     } else {
@@ -168,7 +171,7 @@ impl<'a> Cells<'a> {
             .collect();
         rows.iter().flat_map(move |&row| {
             let (columns, classes) = (columns.clone(), self.classes(row));
-            let may_have = class == Class::Empty || classes.contains(&class);
+            let may_have = !columns.is_empty() && (class == Class::Empty || classes.contains(&class));
             (0..if may_have { columns.len() } else { 0 })
                 .map(move |number| (row, columns[number]))
                 .filter(move |&(_, column)| classes.get(column).copied().unwrap_or(Class::Empty) == class)

@@ -69,13 +69,10 @@ impl<'a> Filler<'a> {
         let cells = self.frame.cells;
         let row_cells = cells.row(row);
         let blank = if self.weights.is_some() { Role::Gap } else { Role::Open };
-        let is_point_decimal = self.mark == '.';
         for &column in columns {
-            let written = row_cells.bytes(column);
             if let (Some(code), Some(weights), false) =
                 (self.number_code, &mut self.weights, self.has_numeral_symbols)
-                && let Some((units, decimals)) = numerals::short(written)
-                && (is_point_decimal || !written.contains(&b'.'))
+                && let Some((units, decimals)) = numerals::short(row_cells.bytes(column), self.mark as u8)
             {
                 weights.push_short(units, decimals)?;
                 self.drawing.codes.push(code);
@@ -223,21 +220,23 @@ fn decimal_mark(cells: &Cells, rows: &[usize], columns: &[usize], beside: &[At])
     let marked_rows: Vec<usize> =
         rows.iter().copied().filter(|&row| cells.row(row).may_hold_marks()).collect();
     let beside = beside.iter().copied().filter(|&at| numerals::is_numeral(cells.text(at)));
+    let mut running = Ok(());
     let written = cells
         .of_class(&marked_rows, columns, Class::Numeral)
         .chain(beside)
+        .take_while(|_| {
+            running = cells.watch.tick(1);
+            running.is_ok()
+        })
         .filter(|&(row, column)| !cells.is_stored_number(row, column));
-    numerals::decimal_mark(written.map(|at| (at, cells.text(at))), cells.delimiter() == Some(b',')).map_err(
-        |at| {
-            cells
-                .fault(
-                    at.0,
-                    at.1,
-                    format!("`{}` could be a decimal or a number of thousands", cells.text(at)),
-                )
-                .cure("state the decimal mark: `--decimal-mark ,` or `read = { decimal-mark = \".\" }`")
-        },
-    )
+    let mark =
+        numerals::decimal_mark(written.map(|at| (at, cells.text(at))), cells.delimiter() == Some(b','));
+    running?;
+    mark.map_err(|at| {
+        cells
+            .fault(at.0, at.1, format!("`{}` could be a decimal or a number of thousands", cells.text(at)))
+            .cure("state the decimal mark: `--decimal-mark ,` or `read = { decimal-mark = \".\" }`")
+    })
 }
 
 /// The cure for text that was surely meant as data: a symbol in the wrong case, a price, a failed formula.

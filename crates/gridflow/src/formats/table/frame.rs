@@ -8,6 +8,9 @@ use crate::error::{Error, Result, excerpt};
 use crate::formats::labels::{Axis, Labels, normalised, same_name};
 use crate::formats::reading::RowLabels;
 
+/// Beyond this many, the lines that are passed over are only counted.
+const MOST_NAMED: usize = 20;
+
 pub(super) struct Frame<'a> {
     pub(super) cells: &'a Cells<'a>,
     pub(super) request: Request<'a>,
@@ -35,7 +38,7 @@ pub(super) struct Side<'a> {
 impl<'a> Frame<'a> {
     /// The whole sheet, less its titles.
     pub(super) fn new(cells: &'a Cells<'a>, request: Request<'a>, context: &'a Context) -> Self {
-        let titles = Titles::find(cells, request.reading.header);
+        let titles = Titles::find(cells, request.reading);
         let rows: Vec<usize> = (titles.end..cells.height()).collect();
         let width = rows.iter().map(|&row| cells.length(row)).max().unwrap_or(0);
         let mut frame = Frame {
@@ -56,7 +59,7 @@ impl<'a> Frame<'a> {
             frame.passed_over.push(format!("the title `{}`", excerpt(title)));
             match request.reading.ignore.iter().find(|name| same_name(name, title)) {
                 Some(name) => frame.ignored.push(name),
-                None if doubt.is_none() => doubt = titles.doubt(cells, row),
+                None if doubt.is_none() => doubt = titles.doubt(cells, row, request.reading),
                 None => {}
             }
         }
@@ -99,6 +102,15 @@ impl<'a> Frame<'a> {
 
     pub(super) fn heading_text(&self, column: usize) -> &'a str {
         self.heading(column).map_or("", |at| self.cells.text(at))
+    }
+
+    /// The cells that name the remaining rows or columns; none if they have no labels.
+    pub(super) fn label_cells(&self, axis: Axis) -> Vec<At> {
+        match (axis, self.label_column) {
+            (Axis::Rows, Some(column)) => down(&self.rows, column).collect(),
+            (Axis::Rows, None) => Vec::new(),
+            (Axis::Columns, _) => self.columns.iter().filter_map(|&column| self.heading(column)).collect(),
+        }
     }
 
     /// For each column of the sheet, the cell of the upper header row that stands over it: its own, or the nearest
@@ -218,24 +230,30 @@ impl<'a> Frame<'a> {
         self.columns.retain(|&other| Some(other) != column);
     }
 
-    /// Takes a column of free text out of the board, with a warning.
-    pub(super) fn pass_over(&mut self, column: usize, other_cure: &str) {
-        let name = excerpt(self.heading_text(column));
-        let first = down(&self.rows, column).find(|&at| self.cells.class(at) != Class::Empty);
-        let (row, _) = first.or(self.heading(column)).unwrap_or_default();
-        let text = excerpt(self.cells.text((row, column)));
-        let (which, cure) = if name.is_empty() {
-            (
-                "a column without a heading".to_owned(),
-                "delete it, or give it a heading that `ignore` names".to_owned(),
-            )
-        } else {
-            (format!("the column `{name}`"), format!("if that is right, {}", ignoring(&name)))
-        };
-        let cause = format!("{which} holds text such as `{text}`, so it is passed over");
-        self.warn(self.cells.fault(row, column, cause).cure(cure + other_cure));
-        self.passed_over.push(which);
-        self.columns.retain(|&other| other != column);
+    /// Takes columns of free text out of the board, with a warning for each. They are given in order.
+    pub(super) fn pass_over(&mut self, columns: &[usize], other_cure: &str) {
+        for (number, &column) in columns.iter().enumerate() {
+            let name = excerpt(self.heading_text(column));
+            let (which, cure) = if name.is_empty() {
+                (
+                    format!("column {}", column + 1),
+                    "delete it, or give it a heading that `ignore` names".to_owned(),
+                )
+            } else {
+                (format!("the column `{name}`"), format!("if that is right, {}", ignoring(&name)))
+            };
+            if number < MOST_NAMED
+                && let Some(at) = down(&self.rows, column).find(|&at| self.cells.class(at) != Class::Empty)
+            {
+                let cause = format!(
+                    "{which} holds text such as `{}`, so it is passed over",
+                    excerpt(self.cells.text(at))
+                );
+                self.warn(self.cells.fault(at.0, at.1, cause).cure(cure + other_cure));
+            }
+            self.passed_over.push(which);
+        }
+        self.columns.retain(|column| columns.binary_search(column).is_err());
     }
 
     pub(super) fn note_passed_over(&mut self, what: String) {
@@ -253,10 +271,10 @@ impl<'a> Frame<'a> {
         sides.dedup();
         for (what, names) in [("side lines", &sides), ("passed over", &self.passed_over)] {
             if !names.is_empty() {
-                line += &format!("; {what}: {}", names[..names.len().min(12)].join(", "));
+                line += &format!("; {what}: {}", names[..names.len().min(MOST_NAMED)].join(", "));
             }
-            if names.len() > 12 {
-                line += &format!(" and {} more", names.len() - 12);
+            if names.len() > MOST_NAMED {
+                line += &format!(" and {} more", names.len() - MOST_NAMED);
             }
         }
         self.context.readings.borrow_mut().push(line);
@@ -266,6 +284,19 @@ impl<'a> Frame<'a> {
 /// The cure for a line that is no part of the board.
 pub(super) fn ignoring(label: &str) -> String {
     format!("add `--ignore {label:?}`, or `read = {{ ignore = [{label:?}] }}` in a problem file")
+}
+
+pub(super) const KEEPING: &str = "if it belongs to the board, state both `--header` and `--row-labels`";
+
+/// The cure for a line that may or may not be part of the board.
+pub(super) fn leaving_out(label: &str) -> String {
+    format!("to leave it out, {}; {KEEPING}", ignoring(label))
+}
+
+/// The cure for a line of `axis` that may hold quotas.
+pub(super) fn quota_cure(axis: Axis, label: &str) -> String {
+    let family = format!("{{ along = \"{}\", max = {label:?} }}", axis.across().line());
+    format!("if it holds quotas, name it in `lines`, as in `{family}`; {}", leaving_out(label))
 }
 
 /// The cure for labels that are in doubt. `key` is `header` or `row-labels`.

@@ -5,8 +5,8 @@ use gridflow_reduce::grid_model::Role;
 use super::cells::{At, Cells, Class, across, down};
 use super::fill::{Filler, is_near_miss};
 use super::frame::{Frame, stating};
-use super::{guards, likeness, vocabulary};
-use crate::error::{Error, Result};
+use super::{guards, likeness, vocabulary, warnings};
+use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::Drawing;
 use crate::formats::labels::Axis;
 use crate::formats::reading::RowLabels;
@@ -58,7 +58,7 @@ pub(super) fn read(frame: &mut Frame) -> Result<Drawing> {
     drawing.margins.rows.labels = frame.labels(Axis::Rows);
     drawing.margins.columns.labels = frame.labels(Axis::Columns);
     guards::refuse_bits(frame, &drawing)?;
-    guards::warn_of_doubts(frame, &drawing, &whole_width);
+    warnings::warn_of_doubts(frame, &drawing, &whole_width);
     frame.describe(&description(frame));
     Ok(drawing)
 }
@@ -68,7 +68,7 @@ fn description(frame: &Frame) -> String {
     let labels = match frame.label_column.map(|column| (column, frame.heading_text(column))) {
         None => "no row labels".to_owned(),
         Some((column, "")) => format!("row labels in column {}", column + 1),
-        Some((_, heading)) => format!("row labels under `{}`", crate::error::excerpt(heading)),
+        Some((_, heading)) => format!("row labels under `{}`", excerpt(heading)),
     };
     format!("with {header} and {labels}")
 }
@@ -216,6 +216,9 @@ fn refuse_header_of_numbers(frame: &Frame) -> Result<()> {
 
 /// Under a header, a column with text and no data holds notes, time stamps or the like.
 fn pass_over_text_columns(frame: &mut Frame, whole_width: &[usize]) -> Result<()> {
+    if frame.header.is_empty() {
+        return Ok(());
+    }
     let (cells, rows) = (frame.cells, frame.filled_rows());
     let has_data = |column: &usize| cells.column_has(&rows, *column, Class::is_data);
     let (Some(first_data), Some(last_data)) =
@@ -229,12 +232,17 @@ fn pass_over_text_columns(frame: &mut Frame, whole_width: &[usize]) -> Result<()
         }
         let texts = || down(&rows, *column).map(|at| cells.text(at)).filter(|text| !text.is_empty());
         // One word, over and over between the data, is a symbol that has no tile yet.
-        let is_one_word = texts().all(|text| Some(text) == texts().next() && !text.contains(' '));
+        let first = texts().next();
+        let is_one_word = texts().all(|text| Some(text) == first && !text.contains(' '));
         !(is_one_word && (first_data..last_data).contains(column))
             && !texts().any(|text| is_near_miss(cells, text))
     };
-    let text_columns: Vec<usize> = frame.columns.iter().copied().filter(is_free_text).collect();
-    let Some(&first) = text_columns.first().filter(|_| !frame.header.is_empty()) else { return Ok(()) };
+    let mut text_columns = Vec::new();
+    for column in &frame.columns {
+        text_columns.extend(is_free_text(column).then_some(*column));
+        cells.watch.tick(rows.len())?;
+    }
+    let Some(&first) = text_columns.first() else { return Ok(()) };
 
     let layout_cure = likeness::layout_cure(cells, &rows, whole_width);
     let has_own_labels = frame.label_column.is_some_and(|column| {
@@ -250,10 +258,7 @@ fn pass_over_text_columns(frame: &mut Frame, whole_width: &[usize]) -> Result<()
         return Err(cells.fault(frame.header[0], first, cause).cure(cure));
     }
     let other_cure = layout_cure.map(|cure| format!("; {cure}")).unwrap_or_default();
-    for column in text_columns {
-        frame.pass_over(column, &other_cure);
-        cells.watch.tick(rows.len() + frame.columns.len())?;
-    }
+    frame.pass_over(&text_columns, &other_cure);
     Ok(())
 }
 

@@ -2,56 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gridflow_reduce::grid_model::Role;
-
 use super::cells::{At, Cells, Class, across, down};
-use super::fill::{Filler, naming, unknown_symbol};
-use super::frame::{Frame, ignoring, stating};
+use super::fill::{is_near_miss, naming, unknown_symbol};
+use super::frame::{Frame, ignoring, leaving_out, stating};
+use super::pairs::{List, Pair, Weight, draw};
 use super::vocabulary;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::Drawing;
-use crate::formats::labels::{Axis, Labels, normalised, same_name};
+use crate::formats::labels::{Axis, normalised, same_name};
 use crate::formats::reading::RowLabels;
-
-/// An open cell of the board, and the cell of the sheet that holds its column's label.
-struct Pair {
-    row: usize,
-    column: usize,
-    at: At,
-    weight: Weight,
-}
-
-enum Weight {
-    One,
-    Rank(usize),
-    Written(At),
-}
-
-/// Numbers labels in the order in which they first occur.
-#[derive(Default)]
-struct Numbering {
-    names: Vec<String>,
-    numbers: HashMap<String, usize>,
-}
-
-impl Numbering {
-    fn number(&mut self, name: &str) -> usize {
-        let key = normalised(name);
-        if let Some(&number) = self.numbers.get(&*key) {
-            return number;
-        }
-        self.numbers.insert(key.into_owned(), self.names.len());
-        self.names.push(name.to_owned());
-        self.names.len() - 1
-    }
-}
-
-#[derive(Default)]
-struct List {
-    rows: Numbering,
-    columns: Numbering,
-    pairs: Vec<Pair>,
-}
 
 pub(super) fn read_long(frame: &mut Frame) -> Result<Drawing> {
     let cells = frame.cells;
@@ -59,7 +18,7 @@ pub(super) fn read_long(frame: &mut Frame) -> Result<Drawing> {
     let Some((&second, rest)) = frame.columns.split_first() else {
         return Err(too_narrow(frame, "a row label, a column label and perhaps a number"));
     };
-    let (with_data, others): (Vec<usize>, Vec<usize>) =
+    let (with_data, mut others): (Vec<usize>, Vec<usize>) =
         rest.iter().partition(|&&column| cells.column_has(&frame.rows, column, Class::is_data));
     if let Some(&extra) = with_data.get(1) {
         let (row, column) = frame.heading(extra).unwrap_or((frame.rows[0], extra));
@@ -73,13 +32,16 @@ pub(super) fn read_long(frame: &mut Frame) -> Result<Drawing> {
     }
     // A few words over and over are symbols that have no tiles yet, and not notes.
     let is_full = |&column: &usize| !cells.column_has(&frame.rows, column, |class| class == Class::Empty);
-    let holds_symbols = |column: &usize| is_full(column) && !cells.are_names(down(&frame.rows, *column));
-    let values = with_data.first().copied().or(others.first().copied().filter(holds_symbols));
-    for column in others {
-        if Some(column) != values && cells.column_has(&frame.rows, column, |class| class == Class::Words) {
-            frame.pass_over(column, "");
-        }
-    }
+    let holds_values = |column: &usize| {
+        let mut line = down(&frame.rows, *column);
+        (is_full(column) && !cells.are_names(line.clone()))
+            || line.any(|at| is_near_miss(cells, cells.text(at)))
+    };
+    let values = with_data.first().copied().or_else(|| others.first().copied().filter(holds_values));
+    others.retain(|&column| {
+        Some(column) != values && cells.column_has(&frame.rows, column, |class| class == Class::Words)
+    });
+    frame.pass_over(&others, "");
 
     let mut list = List::default();
     for row in frame.rows.clone() {
@@ -215,29 +177,38 @@ fn take_labels(frame: &mut Frame, judge: fn(&Cells, &[usize], &[usize]) -> First
             .in_file(cells.file())
             .cure("leave out `row-labels`"));
     }
-    // Stamps are labels only if nothing else is left to be, and shifts that are times recur.
-    for column in frame.columns.clone() {
-        let is_spare = frame
-            .columns
-            .iter()
-            .filter(|&&other| !cells.column_has(&frame.rows, other, Class::is_data))
-            .count()
-            > 2;
-        let line = down(&frame.rows, column);
-        let is_leading = frame.columns[0] == column || stated.flatten() > Some(column);
-        if is_leading
-            && is_spare
-            && stated != Some(Some(column))
-            && cells.are_stamps(line.clone())
-            && cells.all_differ(line)
-        {
-            frame.pass_over(column, "");
-        }
-    }
+    frame.pass_over(&leading_stamps(frame, stated.flatten()), "");
     let column =
         stated.flatten().or(frame.columns.first().copied()).ok_or_else(|| too_narrow(frame, "a label"))?;
     frame.take_label_column(Some(column));
     Ok(column)
+}
+
+/// The time stamps and addresses that a form puts before the labels. The last of them is itself the label, unless
+/// a column follows that can be.
+fn leading_stamps(frame: &Frame, label_column: Option<usize>) -> Vec<usize> {
+    let Frame { cells, rows, columns, .. } = frame;
+    let is_stamp = |&column: &usize| {
+        Some(column) != label_column
+            && cells.are_stamps(down(rows, column))
+            && cells.all_differ(down(rows, column))
+    };
+    let mut stamps: Vec<usize> = columns.iter().copied().take_while(is_stamp).collect();
+    if stamps.is_empty() || label_column.is_some() {
+        return stamps;
+    }
+    let has_other_labels = match columns[stamps.len()..] {
+        [] | [_] => false,
+        [_, last] if cells.column_has(rows, last, Class::is_data) => false,
+        [next, after, ..] => {
+            let labels: HashSet<&str> = down(rows, next).map(|at| cells.text(at)).collect();
+            !down(rows, after).any(|at| cells.class(at) == Class::Words && labels.contains(cells.text(at)))
+        }
+    };
+    if !has_other_labels {
+        stamps.pop();
+    }
+    stamps
 }
 
 fn long_header(cells: &Cells, rows: &[usize], columns: &[usize]) -> FirstRow {
@@ -292,35 +263,37 @@ fn pass_over_remarks(frame: &mut Frame) -> Result<()> {
         cells.watch.tick(16 * rows.len())?;
     }
     let words = |text: &str| text.split_whitespace().count();
-    let longest_shared = homes.iter().filter(|(_, home)| home.is_none()).map(|(text, _)| words(text)).max();
-    for column in frame.columns.clone() {
-        if frame.columns.len() == 1
-            || filled(column).next().is_none()
-            || filled(column).any(|text| homes[text].is_none())
-        {
+    let shared = homes.iter().filter(|(_, home)| home.is_none());
+    let Some(longest_shared) = shared.map(|(text, _)| words(text)).max() else { return Ok(()) };
+    let mut remarks = Vec::new();
+    let mut doubt = None;
+    for &column in &frame.columns {
+        if filled(column).next().is_none() || filled(column).any(|text| homes[text].is_none()) {
             continue;
         }
-        let is_wordy =
-            longest_shared.is_some_and(|longest| filled(column).any(|text| words(text) > longest + 1));
+        if filled(column).any(|text| words(text) > longest_shared + 1)
+            || cells.are_stamps(down(&rows, column))
+        {
+            remarks.push(column);
+            continue;
+        }
         let heading = frame.heading_text(column);
-        if (is_wordy || cells.are_stamps(down(&rows, column))) && longest_shared.is_some() {
-            frame.pass_over(column, "");
-        } else if longest_shared.is_some() && !heading.is_empty() && !frame.request.states_all_labels() {
-            let is_last = frame.columns.last() == Some(&column);
-            let is_ranked = vocabulary::says_choice(heading)
-                || heading.contains(|character: char| character.is_ascii_digit());
-            if !(is_last || is_ranked) || vocabulary::says_notes(heading) || vocabulary::says_quota(heading) {
-                let (row, _) = frame.heading(column).unwrap_or_default();
-                let name = excerpt(heading);
-                let cause = format!(
-                    "the column `{name}` is read as choices, but it has none in common with the others"
-                );
-                frame.warn(
-                    cells.fault(row, column, cause).cure(format!("to leave it out, {}", ignoring(&name))),
-                );
-            }
+        let is_ranked = vocabulary::says_choice(heading)
+            || heading.contains(|character: char| character.is_ascii_digit());
+        let is_expected = is_ranked || frame.columns.last() == Some(&column);
+        if !heading.is_empty()
+            && (!is_expected || vocabulary::says_notes(heading) || vocabulary::says_quota(heading))
+        {
+            doubt = doubt.or(frame.heading(column));
         }
     }
+    if let Some(at) = doubt.filter(|_| !frame.request.states_all_labels()) {
+        let name = excerpt(cells.text(at));
+        let cause =
+            format!("the column `{name}` is read as choices, but it has none in common with the others");
+        frame.warn(cells.fault(at.0, at.1, cause).cure(leaving_out(&name)));
+    }
+    frame.pass_over(&remarks, "");
     Ok(())
 }
 
@@ -341,73 +314,4 @@ fn label<'a>(frame: &mut Frame<'a>, at: At) -> Result<Option<&'a str>> {
         frame.note_passed_over(format!("`{}`", excerpt(name)));
     }
     Ok(None)
-}
-
-/// `values` is the column of numbers or symbols, if there is one.
-fn draw(frame: &Frame, mut list: List, values: Option<usize>) -> Result<Drawing> {
-    let cells = frame.cells;
-    if list.pairs.is_empty() {
-        return Err(Error::new("the table lists no pairs").in_file(cells.file()).cure("fill it in"));
-    }
-    list.pairs.sort_unstable_by_key(|pair| (pair.row, pair.column, pair.at));
-    if let Some([_, again]) = list.pairs.array_windows().find(|[a, b]| (a.row, a.column) == (b.row, b.column))
-    {
-        let (row, column) =
-            (excerpt(&list.rows.names[again.row]), excerpt(&list.columns.names[again.column]));
-        let cause = format!("`{row}` is paired with `{column}` for the second time");
-        return Err(cells.fault(again.at.0, again.at.1, cause).cure("keep one of the two"));
-    }
-    let size = [list.rows.names.len(), list.columns.names.len()];
-    let beside: Vec<At> = frame.sides.iter().flat_map(|side| down(&frame.rows, side.line)).collect();
-    let mut filler = Filler::new(frame, size, &frame.rows, values.as_slice(), &beside)?;
-    if let Weight::Rank(_) = list.pairs[0].weight {
-        filler.keep_weights()?;
-    }
-    let mut pairs = list.pairs.iter().peekable();
-    for row in 0..size[0] {
-        for column in 0..size[1] {
-            match pairs.next_if(|pair| (pair.row, pair.column) == (row, column)).map(|pair| &pair.weight) {
-                None => filler.push_blank(Role::Gap, None)?,
-                Some(Weight::One) => filler.push_open(None)?,
-                Some(&Weight::Rank(rank)) => filler.push_open(Some((rank as i128).into()))?,
-                Some(&Weight::Written(at)) => filler.push_cell(at)?,
-            }
-        }
-        cells.watch.tick(size[1])?;
-    }
-    for side in &frame.sides {
-        let is_long = !matches!(list.pairs[0].weight, Weight::Rank(_));
-        if side.axis == Axis::Rows || is_long {
-            filler.add_side(
-                side.axis,
-                side.name,
-                side_cells(cells, &list, side.axis, side.line)?.into_iter(),
-            );
-        }
-    }
-    let mut drawing = filler.finish()?;
-    drawing.margins.rows.labels = Labels::new(list.rows.names);
-    drawing.margins.columns.labels = Labels::new(list.columns.names);
-    Ok(drawing)
-}
-
-/// For each label of an axis, the cell that its rows of the sheet have in a side column. They must agree.
-fn side_cells(cells: &Cells, list: &List, axis: Axis, column: usize) -> Result<Vec<Option<At>>> {
-    let names = if axis == Axis::Rows { &list.rows.names } else { &list.columns.names };
-    let mut found: Vec<Option<At>> = vec![None; names.len()];
-    for pair in &list.pairs {
-        let (line, at) = (if axis == Axis::Rows { pair.row } else { pair.column }, (pair.at.0, column));
-        if cells.class(at) == Class::Empty {
-            continue;
-        }
-        let earlier = *found[line].get_or_insert(at);
-        if !same_name(cells.text(earlier), cells.text(at)) {
-            let (name, here, there) =
-                (excerpt(&names[line]), excerpt(cells.text(at)), excerpt(cells.text(earlier)));
-            return Err(cells
-                .fault(at.0, at.1, format!("`{name}` has `{here}` here, but `{there}` in another row"))
-                .cure("give the same value in all its rows, or in only one"));
-        }
-    }
-    Ok(found)
 }

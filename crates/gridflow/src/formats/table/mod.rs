@@ -2,7 +2,7 @@
 //!
 //! `cells` sorts the cells into symbols, numerals and words. A layout (`grid`, or one of the `lists`) then narrows a
 //! `frame` down to the cells of the board, and `fill` reads those. Whatever is left out is named in the one line that
-//! describes the reading, and `guards` questions what is left in.
+//! describes the reading, and `guards` and `warnings` question what is left in.
 
 mod cells;
 mod fill;
@@ -11,9 +11,11 @@ mod grid;
 mod guards;
 mod likeness;
 mod lists;
+mod pairs;
 mod request;
 mod titles;
 mod vocabulary;
+mod warnings;
 
 use self::cells::Cells;
 use self::frame::Frame;

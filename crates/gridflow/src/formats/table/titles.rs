@@ -3,6 +3,10 @@
 use super::cells::{Cells, Class};
 use super::vocabulary;
 use crate::error::{Error, excerpt};
+use crate::formats::reading::{Layout, Reading};
+
+/// More rows of two words than this, above a list, are the list.
+const MOST_TITLE_ROWS: usize = 5;
 
 pub(super) struct Titles {
     /// The first row of the table.
@@ -12,8 +16,7 @@ pub(super) struct Titles {
 }
 
 impl Titles {
-    /// `header` is the number of header rows, if it is stated.
-    pub(super) fn find(cells: &Cells, header: Option<u8>) -> Titles {
+    pub(super) fn find(cells: &Cells, reading: &Reading) -> Titles {
         let all: Vec<usize> = (0..cells.height()).collect();
         let is_used = |&column: &usize| cells.column_has(&all, column, |class| class != Class::Empty);
         let column = (0..cells.width()).find(is_used).unwrap_or(0);
@@ -22,15 +25,14 @@ impl Titles {
         let search = Search { cells, column, is_narrow: data_columns.take(2).count() < 2 };
 
         let slight = (0..cells.height()).take_while(|&row| search.is_slight(row)).count();
-        let above_header = search
-.header_after(slight, header.is_some_and(|rows| rows > 0))
-.or_else(|| search.header_among(slight))
-.filter(|&row| header != Some(0) || cells.follows_gap(row));
-        let mut end = above_header.unwrap_or_else(|| search.end_of_lone_titles(slight, header));
-        if header == Some(2) && search.is_lower_header(end) {
-            end -= 1;
-        }
-        let has_titles = (0..end).any(|row| !cells.is_blank(row)) && cells.width() > column + 1;
+        let end = match reading.layout {
+            None | Some(Layout::Grid) => search.start_of_grid(slight, reading.header),
+            Some(Layout::Long | Layout::Choices) => search.start_of_list(slight),
+        };
+        // In a single column, words are its heading.
+        let is_wider =
+            (column == 0 && cells.width() > 1) || (column + 1..cells.width()).any(|other| is_used(&other));
+        let has_titles = is_wider && (0..end).any(|row| !cells.is_blank(row));
         Titles { end: if has_titles { end } else { 0 }, column }
     }
 
@@ -39,10 +41,16 @@ impl Titles {
     }
 
     /// A warning if a title could as well be a row of the table.
-    pub(super) fn doubt(&self, cells: &Cells, row: usize) -> Option<Error> {
+    pub(super) fn doubt(&self, cells: &Cells, row: usize, reading: &Reading) -> Option<Error> {
         if cells.filled(row) < 2 || self.end == cells.height() {
             return None;
         }
+        let is_list = !matches!(reading.layout, None | Some(Layout::Grid));
+        let may_be_pair = is_list
+            && !(0..cells.length(self.end)).any(|column| {
+                vocabulary::heads_list(cells.text((self.end, column)))
+                    && cells.class((self.end, column)) == Class::Words
+            });
         let is_as_wide = cells
             .classes(self.end)
             .iter()
@@ -58,9 +66,9 @@ impl Titles {
             .map(|column| cells.text((self.end, column)))
             .filter(|text| !text.is_empty());
         let header = excerpt(&header.take(3).collect::<Vec<_>>().join(", "));
-        (is_as_wide || fits_in).then(|| {
+        (is_as_wide || fits_in || may_be_pair).then(|| {
             cells
-                .fault(row, self.column, format!("the row `{title}` is passed over as a title, and `{header}` is taken for the header"))
+                .fault(row, self.column, format!("the row `{title}` is passed over as a title, and `{header}` starts the table"))
                 .cure(format!("if that is right, add `--ignore {title:?}`; if not, give the table a header that names every column"))
         })
     }
@@ -78,6 +86,30 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// `header` is the number of header rows, if it is stated.
+    fn start_of_grid(&self, slight: usize, header: Option<u8>) -> usize {
+        let start = self
+            .header_after(slight, header.is_some_and(|rows| rows > 0))
+            .or_else(|| self.header_among(slight))
+            .filter(|&row| header != Some(0) || self.cells.follows_gap(row))
+            .unwrap_or_else(|| self.end_of_lone_titles(slight, header));
+        start - usize::from(header == Some(2) && self.is_lower_header(start))
+    }
+
+    /// Two words are a whole row of a list, so they are a title only above a row that is marked as the start.
+    fn start_of_list(&self, slight: usize) -> usize {
+        let cells = self.cells;
+        let is_set_apart =
+            slight + 1 < cells.height() && cells.follows_gap(slight) && !cells.follows_gap(slight + 1);
+        let has_header = (0..slight).any(|row| self.has_headings(row) && self.has_header_corner(row));
+        let is_marked =
+            slight < cells.height() && self.starts_with_words(slight) && self.has_header_corner(slight);
+        if is_marked || (is_set_apart && !has_header && slight <= MOST_TITLE_ROWS) {
+            return slight;
+        }
+        (0..slight).take_while(|&row| self.is_lone(row)).count()
+    }
+
     fn starts_with_words(&self, row: usize) -> bool {
         self.cells.class((row, self.column)) == Class::Words
     }
@@ -125,14 +157,21 @@ impl Search<'_> {
             && (is_wider || !(0..slight).any(|row| self.has_headings(row) && self.has_header_corner(row)));
         let is_header = self.has_headings(slight)
             || heads_labelled_rows
-            || (is_stated && is_wider && cells.follows_gap(slight) && !(0..slight).any(|row| self.has_headings(row)));
+            || (is_stated
+                && is_wider
+                && cells.follows_gap(slight)
+                && !(0..slight).any(|row| self.has_headings(row)));
         (is_header && self.may_follow_titles(slight)).then_some(slight)
     }
 
     /// The header of a table whose rows are as slight as titles: the last row of words before the data, unless an
     /// earlier one has the better corner.
     fn header_among(&self, slight: usize) -> Option<usize> {
-        let first = (0..slight).find(|&row| self.has_headings(row)).filter(|&row| self.may_follow_titles(row))?;
+        let first =
+            (0..slight).find(|&row| self.has_headings(row)).filter(|&row| self.may_follow_titles(row))?;
+        if !(first..self.cells.height()).any(|row| holds_data(self.cells, row)) {
+            return Some(first);
+        }
         let before_data = (first..slight).take_while(|&row| !holds_data(self.cells, row));
         before_data.filter(|&row| self.has_headings(row)).max_by_key(|&row| self.has_header_corner(row))
     }

@@ -3,8 +3,10 @@
 mod bounds;
 mod values;
 
+use std::cell::Cell;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 use calamine::{Data, DataRef, Ods, Range, Reader, SheetType, Xls, XlsError, XlsOptions, Xlsx};
 
@@ -17,12 +19,31 @@ use crate::watch::Watch;
 
 /// `wanted` names the sheet. Without it, only one may hold anything.
 pub(crate) fn read(file: &str, bytes: &[u8], wanted: Option<&str>, watch: &Watch) -> Result<Sheet> {
-    // A damaged file must not end a batch, even if the parser mishandles it.
-    let parsed = catch_unwind(AssertUnwindSafe(|| parse(bytes, wanted, watch)));
-    let parsed = parsed.unwrap_or_else(|_| Err(damaged("it cannot be parsed")));
+    let parsed = without_panic(|| parse(bytes, wanted, watch));
     // A stop reaches the parser as a failed read, and comes back as one of its errors.
-    watch.tick(usize::MAX).or_else(|stopped| if parsed.is_err() { Err(stopped) } else { Ok(()) })?;
+    if parsed.is_err() {
+        watch.tick(usize::MAX)?;
+    }
     parsed.and_then(|values| values.into_sheet(file, watch)).map_err(|error| error.in_file(file))
+}
+
+/// The parser panics on some damaged `.xls` files. That is bad input and no bug of ours, so it must neither end a
+/// batch nor print a backtrace. Every other panic still reaches the hook that the program had.
+fn without_panic(parse: impl FnOnce() -> Result<Values>) -> Result<Values> {
+    thread_local!(static IS_PARSING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_PARSING.get() {
+                earlier(info);
+            }
+        }));
+    });
+    IS_PARSING.set(true);
+    let parsed = panic::catch_unwind(AssertUnwindSafe(parse));
+    IS_PARSING.set(false);
+    parsed.unwrap_or_else(|_| Err(damaged("one of its records is malformed")))
 }
 
 fn parse(bytes: &[u8], wanted: Option<&str>, watch: &Watch) -> Result<Values> {
