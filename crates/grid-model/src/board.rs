@@ -161,7 +161,15 @@ impl Board {
     /// Every cell, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
         let columns = self.columns;
-        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| Cell { row, column }))
+        let mut next = Cell { row: 0, column: 0 };
+        (0..self.len()).map(move |_| {
+            let cell = next;
+            next.column += 1;
+            if next.column == columns {
+                next = Cell { row: cell.row + 1, column: 0 };
+            }
+            cell
+        })
     }
 
     /// The tile of a cell.

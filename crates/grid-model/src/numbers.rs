@@ -49,10 +49,19 @@ impl Numbers {
 
     /// Collects numbers.
     pub fn try_from_iter(source: impl IntoIterator<Item = i128>) -> Result<Numbers, Error> {
-        let source = source.into_iter();
+        let mut source = source.into_iter();
         let mut list = Vec::new();
         list.try_reserve_exact(source.size_hint().0)?;
+        // Most lists never outgrow a byte.
+        let wide = source.find(|&number| match i8::try_from(number) {
+            Ok(small) if list.len() < list.capacity() => {
+                list.push(small);
+                false
+            }
+            _ => true,
+        });
         let mut numbers = Numbers(Width::Bits8(list));
+        let source = wide.into_iter().chain(wide.map(|_| source).into_iter().flatten());
         for number in source {
             numbers.push(number)?;
         }
@@ -79,7 +88,7 @@ impl Numbers {
     /// The numbers in order.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = i128> + Clone + '_ {
-        (0..self.len()).map(|position| self.get(position))
+        Iter { numbers: self, positions: 0..self.len() }
     }
 
     /// The numbers that are not 0, with their positions.
@@ -132,6 +141,34 @@ impl Numbers {
         Ok(())
     }
 }
+
+#[derive(Clone)]
+struct Iter<'a> {
+    numbers: &'a Numbers,
+    positions: std::ops::Range<usize>,
+}
+
+impl Iterator for Iter<'_> {
+    type Item = i128;
+
+    #[inline]
+    fn next(&mut self) -> Option<i128> {
+        self.positions.next().map(|position| self.numbers.get(position))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.positions.size_hint()
+    }
+
+    /// A whole pass looks at the width only once.
+    #[inline]
+    #[allow(clippy::useless_conversion)]
+    fn fold<T, F: FnMut(T, i128) -> T>(self, start: T, add: F) -> T {
+        at_any_width!(&self.numbers.0, list => list[self.positions].iter().map(|&number| number.into()).fold(start, add))
+    }
+}
+
+impl ExactSizeIterator for Iter<'_> {}
 
 impl Default for Numbers {
     fn default() -> Self {

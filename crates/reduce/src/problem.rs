@@ -12,6 +12,8 @@ pub struct Problem {
     /// The moves are sorted and distinct; where they count both ways, both are listed.
     pub(crate) rules: Rules,
     pub(crate) goals: Vec<Goal>,
+    /// The sum of the sizes of all cells' weights.
+    pub(crate) total_weight: i128,
     /// The moves and the requirements for each tile, sorted and distinct.
     tile_moves: Vec<Vec<Step>>,
     tile_requires: Vec<Vec<Step>>,
@@ -42,7 +44,8 @@ impl Problem {
         let tile_moves = tiles.clone().map(|tile| own_or("tiles.moves", &tile.moves, &rules.moves)).collect();
         let tile_requires = tiles.map(|tile| own_or("requires", &tile.requires, &rules.requires)).collect();
         let goals = definition.goals(&rules);
-        let problem = Problem { board, rules, goals, tile_moves, tile_requires };
+        let total_weight = validate::total_weight(&board, &rules)?;
+        let problem = Problem { board, rules, goals, total_weight, tile_moves, tile_requires };
         validate::shared_rules(&problem)?;
         definition.validate(&problem)?;
         Ok(problem)

@@ -61,13 +61,14 @@ fn by_model(problem: &Problem, run: &mut Run, why_searched: &mut Option<String>)
         Proof::Search => Ok(Certificate::Search),
         proof => decoder.certificate(proof),
     };
-    Ok(match prepared.solve(run)? {
-        Outcome::Optimal(plan, proof) => {
-            if !matches!(proof, Proof::Search) {
-                *why_searched = None;
-            }
-            Verdict::Optimal(decoder.answer(&plan)?, certificate(proof)?)
-        }
+    let outcome = prepared.solve(run)?;
+    // Blossoms, or a plain shortage, can settle what is no flow without a search.
+    if matches!(&outcome, Outcome::Optimal(_, proof) | Outcome::Impossible(proof) if !matches!(proof, Proof::Search))
+    {
+        *why_searched = None;
+    }
+    Ok(match outcome {
+        Outcome::Optimal(plan, proof) => Verdict::Optimal(decoder.answer(&plan)?, certificate(proof)?),
         Outcome::Impossible(proof) => Verdict::Impossible(certificate(proof)?),
         Outcome::Unfinished(plan, bound) => {
             Verdict::Unfinished(plan.map(|plan| decoder.answer(&plan)).transpose()?, bound)

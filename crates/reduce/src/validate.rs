@@ -41,8 +41,7 @@ pub(crate) fn shared_rules(problem: &Problem) -> Result<(), Error> {
     for (family, lines) in problem.rules.lines.iter().enumerate() {
         quotas(&problem.board, lines).map_err(|error| error.in_family(family))?;
     }
-    roles(problem)?;
-    total(problem)
+    roles(problem)
 }
 
 fn goals(rules: &Rules) -> Result<(), Error> {
@@ -104,8 +103,8 @@ fn roles(problem: &Problem) -> Result<(), Error> {
     Ok(())
 }
 
-fn total(problem: &Problem) -> Result<(), Error> {
-    let (board, rules) = (&problem.board, &problem.rules);
+/// Returns the sum of the sizes of the cells' weights, if with the costs it is within the limit.
+pub(crate) fn total_weight(board: &Board, rules: &Rules) -> Result<i128, Error> {
     let weights = match board.weight_list() {
         Some(weights) => weights.iter().map(i128::unsigned_abs).fold(0, u128::saturating_add),
         None => board
@@ -119,7 +118,7 @@ fn total(problem: &Problem) -> Result<(), Error> {
         rules.lines.iter().map(|lines| lines.cost.iter().max().map_or(0, |cost| cost.unsigned_abs()));
     let per_cell = dearest_segments.fold(dearest_side.saturating_mul(4), u128::saturating_add);
     let all = weights.saturating_add(per_cell.saturating_mul(board.len() as u128));
-    if all < MAX_TOTAL { Ok(()) } else { Err(Error::Overflow) }
+    if all < MAX_TOTAL { Ok(weights as i128) } else { Err(Error::Overflow) }
 }
 
 /// No open cell may demand more than `capacity` gives it.

@@ -1,6 +1,6 @@
 //! What a kind of problem must provide: its keys, a model, a decoder, and a check that shares no logic with those.
 
-use grid_model::{Role, Step};
+use grid_model::{Numbers, Role, Step};
 
 use crate::model::{Model, Obstacle, Plan, Proof};
 use crate::rules::ORTHOGONAL;
@@ -129,10 +129,12 @@ pub(super) fn unexpected_proof() -> Error {
     Error::CheckFailed("the model gave a proof that this kind cannot have".into())
 }
 
-/// One goal's certificate stands alone.
-pub(super) fn for_each_goal(mut certificates: Vec<Certificate>) -> Certificate {
-    match certificates.len() {
-        1 => certificates.remove(0),
-        _ => Certificate::Goals(certificates),
-    }
+/// Makes a certificate of each goal's dual. One goal's stands alone.
+pub(super) fn for_each_goal(
+    proof: Proof,
+    certificate: impl Fn(&Numbers) -> Result<Certificate, Error>,
+) -> Result<Certificate, Error> {
+    let Proof::Duals(duals) = proof else { return Err(unexpected_proof()) };
+    let mut certificates = duals.iter().map(certificate).collect::<Result<Vec<_>, _>>()?;
+    Ok(if certificates.len() == 1 { certificates.remove(0) } else { Certificate::Goals(certificates) })
 }

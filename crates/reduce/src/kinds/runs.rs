@@ -5,25 +5,31 @@ use std::collections::TryReserveError;
 use grid_model::{Board, Cell, Family, Step};
 
 use super::checking::{index_of, legal};
-use crate::memory::{NONE, filled};
+use crate::memory::{NONE, filled, push};
 use crate::{Problem, Refusal, Segment};
 
 /// A family's segments, found by a sweep that owes nothing to `grid_model::Segments`.
 ///
 /// Each cell holds the least index on its segment, which serves as the segment's key, or `NONE` if it
 /// lies on none.
-pub(super) struct Runs(pub(super) Vec<u32>);
+#[derive(Default)]
+pub(super) struct Runs {
+    pub(super) keys: Vec<u32>,
+    /// If the keys were made dense, the least index on each one's segment.
+    firsts: Option<Vec<u32>>,
+}
 
 impl Runs {
     pub(super) fn new(board: &Board, family: &Family) -> Result<Runs, TryReserveError> {
-        let mut runs = Runs(Vec::new());
+        let mut runs = Runs::default();
         runs.relabel(board, family)?;
         Ok(runs)
     }
 
     /// Like `new`, in the memory of another family's runs.
     pub(super) fn relabel(&mut self, board: &Board, family: &Family) -> Result<(), TryReserveError> {
-        let keys = &mut self.0;
+        let keys = &mut self.keys;
+        self.firsts = None;
         keys.clear();
         keys.try_reserve_exact(board.len())?;
         let Some(step) = family.step() else {
@@ -87,7 +93,7 @@ impl Runs {
 
     /// Treats the keys as a union-find forest, in which a parent always comes before its child.
     fn join_across_seams(&mut self, board: &Board, step: Step) {
-        let keys = &mut self.0;
+        let keys = &mut self.keys;
         let root = |keys: &mut [u32], mut index: usize| {
             while keys[index] as usize != index {
                 keys[index] = keys[keys[index] as usize];
@@ -108,15 +114,43 @@ impl Runs {
         }
     }
 
+    /// Numbers the keys from 0, so that a table by key is no longer than there are segments.
+    pub(super) fn make_dense(&mut self) -> Result<(), TryReserveError> {
+        let mut firsts = Vec::new();
+        for index in 0..self.keys.len() {
+            match self.keys[index] {
+                NONE => {}
+                first if first as usize == index => {
+                    self.keys[index] = firsts.len() as u32;
+                    push(&mut firsts, first)?;
+                }
+                first => self.keys[index] = self.keys[first as usize],
+            }
+        }
+        self.firsts = Some(firsts);
+        Ok(())
+    }
+
+    /// Every key is below this.
+    pub(super) fn key_bound(&self) -> usize {
+        self.firsts.as_ref().unwrap_or(&self.keys).len()
+    }
+
+    /// The least index on a key's segment.
+    #[inline]
+    pub(super) fn first(&self, key: usize) -> usize {
+        self.firsts.as_ref().map_or(key, |firsts| firsts[key] as usize)
+    }
+
     /// The key of every segment.
     pub(super) fn keys(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.iter().enumerate().filter(|&(index, &key)| key as usize == index).map(|(index, _)| index)
+        (0..self.key_bound()).filter(|&key| self.keys[self.first(key)] as usize == key)
     }
 
     /// The key of the segment through a cell, if there is one.
     #[inline]
     pub(super) fn at(&self, index: usize) -> Option<usize> {
-        Some(self.0[index]).filter(|&key| key != NONE).map(|key| key as usize)
+        Some(self.keys[index]).filter(|&key| key != NONE).map(|key| key as usize)
     }
 
     /// The cells of a line's segment from `start` on, up to its end or once round a ring.
@@ -126,16 +160,16 @@ impl Runs {
         start: Cell,
         step: Step,
     ) -> impl Iterator<Item = Cell> + 'a {
-        let key = self.0[board.index(start)];
+        let key = self.keys[board.index(start)];
         std::iter::successors(Some(start), move |&cell| {
-            board.step(cell, step).filter(|&next| next != start && self.0[board.index(next)] == key)
+            board.step(cell, step).filter(|&next| next != start && self.keys[board.index(next)] == key)
         })
     }
 
     /// The key of a segment that is claimed to exist.
     #[inline]
     pub(super) fn key_of(&self, problem: &Problem, segment: Segment) -> Result<usize, Refusal> {
-        let key = self.0[index_of(problem, segment.start)?];
+        let key = self.keys[index_of(problem, segment.start)?];
         legal!(key != NONE, "no segment of that family holds {}", problem.place_of(segment.start));
         Ok(key as usize)
     }

@@ -40,6 +40,12 @@ impl Extent {
         })
     }
 
+    /// The item at an offset from the one in this row and column, or `None` if that is outside.
+    #[inline]
+    pub(super) fn landing(self, [row, column]: [usize; 2], offset: [i32; 2]) -> Option<usize> {
+        Some(self.shifted(0, row, offset[0])? * self.sizes[1] + self.shifted(1, column, offset[1])?)
+    }
+
     /// An empty lattice of `flow` over the same items.
     pub(super) fn lattice(self, options: flow::Options) -> Result<flow::Lattice, LatticeError> {
         let mut lattice = flow::Lattice::wrapped(&self.sizes, &self.wraps)?;

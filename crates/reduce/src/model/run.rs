@@ -102,7 +102,7 @@ impl Run {
         move |value, bound| watch.report(value.map(number), bound.map(number))
     }
 
-    fn timed<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
+    pub(super) fn timed<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
         if !self.is_explaining {
             self.watch.enter(stage);
         }

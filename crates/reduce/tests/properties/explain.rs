@@ -15,8 +15,9 @@ fn a_cell_is_settled_exactly_if_forcing_the_opposite_loses() {
         let mut explained = 0;
         for _ in 0..2000 {
             let problem = random::problem(&mut rng, kind, 14);
-            let Some(explanation) = solve(&problem, &options).unwrap().explanation else { continue };
-            let (board, optima) = (problem.board(), brute::best_sets(&problem).unwrap().1);
+            let Some((_, optima)) = brute::best_sets(&problem) else { continue };
+            let explanation = solve(&problem, &options).unwrap().explanation.unwrap();
+            let board = problem.board();
             let loses_when_forced = |chosen: bool| -> Vec<_> {
                 let open = board.cells().filter(|&cell| board.role(cell) == Role::Open);
                 open.filter(|&cell| {

@@ -4,8 +4,12 @@
 
 mod brute;
 mod explain;
+mod models;
 mod optima;
+mod oracle;
 mod random;
 mod rectangles;
+mod rich;
+mod rules;
 mod searches;
 mod spoiled;

@@ -4,10 +4,11 @@ use fastrand::Rng;
 use gridflow_reduce::flow::{self, Algorithm};
 use gridflow_reduce::grid_model::{Board, Family, Role, Step, Tile};
 use gridflow_reduce::{
-    Error, Goal, Kind, Lines, Method, Number, Optimum, Options, Problem, Rules, Status, export, solve,
+    Certificate, Error, Goal, Kind, Lines, Method, Number, Optimum, Options, Problem, Rules, Status, export,
+    solve,
 };
 
-use crate::{brute, random};
+use crate::{brute, random, rich};
 
 pub(crate) fn by(method: Method) -> Options {
     let mut options = Options::default();
@@ -43,12 +44,12 @@ fn every_kind_and_method_agrees_with_brute_force() {
                             (status, expected.map(Number::from)),
                             "{method:?} {problem:?}"
                         );
-                        named_runs += 1;
+                        named_runs += usize::from(method != Method::default());
                     }
                 }
             }
         }
-        assert!(named_runs > 2000, "{kind}");
+        assert!(named_runs > 1000, "{kind}: {named_runs}");
     }
 }
 
@@ -56,6 +57,7 @@ fn every_kind_and_method_agrees_with_brute_force() {
 fn larger_boards_pass_their_checks() {
     let mut rng = Rng::with_seed(2);
     for kind in random::KINDS {
+        let mut compared = 0;
         for _ in 0..150 {
             let problem = random::problem(&mut rng, kind, 500);
             let solved = ENGINES[1..].iter().map(|&engine| solve(&problem, &by(Method::Flow(engine))));
@@ -63,8 +65,13 @@ fn larger_boards_pass_their_checks() {
                 .filter(|solved| !matches!(solved, Err(Error::Inapplicable(_))))
                 .map(|solved| solved.unwrap().value)
                 .collect();
-            assert!(values.iter().all(|value| *value == values[0]));
+            if let Some(first) = values.first() {
+                assert_eq!(solve(&problem, &Options::default()).unwrap().value, *first, "{problem:?}");
+                assert!(values.iter().all(|value| value == first), "{problem:?}");
+                compared += 1;
+            }
         }
+        assert!(compared > 50, "{kind}: {compared}");
     }
 }
 
@@ -93,17 +100,30 @@ fn all_engines_agree_with_backtrack_on_seven_by_seven() {
 #[test]
 fn the_exported_formula_gives_the_value() {
     let mut rng = Rng::with_seed(4);
-    for round in 0..3000 {
-        let problem = random::problem(&mut rng, random::KINDS[round % 7], 30);
-        let Ok(exported) = export(&problem) else { continue };
+    for round in 0..6000 {
+        let problem = match random::KINDS[round % 7] {
+            kind if round % 2 == 0 && kind != Kind::Partition => rich::problem(&mut rng, kind),
+            kind => random::problem(&mut rng, kind, 30),
+        };
         let solution = solve(&problem, &Options::default()).unwrap();
+        let exported = match export(&problem) {
+            Ok(exported) => exported,
+            Err(error) => {
+                let is_no_flow =
+                    matches!(solution.certificate, Some(Certificate::Search | Certificate::Barrier(_)));
+                let ends_in_bottleneck = matches!(problem.goals(), [.., Goal::MinMax | Goal::MaxMin]);
+                let is_excused = is_no_flow || ends_in_bottleneck || solution.status == Status::Infeasible;
+                assert!(is_excused && matches!(error, Error::Inapplicable(_)), "{error}: {problem:?}");
+                continue;
+            }
+        };
         let optimum: Result<i128, flow::Error> = match &exported.optimum {
             Optimum::MaxFlow(network) => network.max_flow(0, 1).map(|best| best.value()),
             Optimum::MinCost(network) => network.min_cost_flow().map(|best| best.cost()),
             other => panic!("{other:?}"),
         };
-        let chosen =
-            solution.answer.map_or(0, |answer| answer.count() - problem.board().count(Role::Fixed)) as i128;
+        let count = solution.score.and_then(|score| score.goals()[0].1?.in_units(0)).unwrap_or(0);
+        let chosen = count - problem.board().count(Role::Fixed) as i128;
         let evaluate = |optimum: i128| {
             let factor = |word: &str| word.parse().unwrap_or(if word == "chosen" { chosen } else { optimum });
             let sum = exported.formula["value = ".len()..]

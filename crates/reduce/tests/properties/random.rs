@@ -7,7 +7,7 @@ use gridflow_reduce::{Goal, Kind, Lines, Problem, Rules, Shape};
 pub(crate) const KINDS: [Kind; 7] =
     [Kind::Place, Kind::Cover, Kind::Pairs, Kind::Cut, Kind::Paths, Kind::Partition, Kind::Select];
 
-fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+pub(crate) fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())]
 }
 

@@ -1,12 +1,10 @@
 //! Rules that are no flow problem: known values, true bounds and time limits.
 
-use std::time::{Duration, Instant};
-
 use fastrand::Rng;
 use gridflow_reduce::flow::petgraph::algo::maximum_matching;
 use gridflow_reduce::flow::petgraph::graph::UnGraph;
 use gridflow_reduce::grid_model::{Board, Family, Role, Step, Wrap};
-use gridflow_reduce::{Goal, Kind, Lines, Method, Options, Problem, Rules, Status, solve};
+use gridflow_reduce::{Kind, Lines, Method, Monitor, Options, Problem, Rules, Status, check_answer, solve};
 
 use crate::optima::by;
 use crate::{brute, random};
@@ -53,29 +51,42 @@ fn pairs_on_odd_cycles_agree_with_petgraph() {
     }
 }
 
+fn queens(rows: &[String]) -> Problem {
+    let mut rules = Rules::new(Kind::Place);
+    rules.lines = DIRECTIONS.map(|step| Lines::new(Family::along(step))).into();
+    Problem::new(Board::from_rows(rows).unwrap(), rules).unwrap()
+}
+
 #[test]
 fn a_search_without_time_keeps_the_optimum_between_value_and_bound() {
-    let mut rng = Rng::with_seed(7);
-    let mut stopped = 0;
-    for round in 0..3000 {
-        let problem = random::problem(&mut rng, [Kind::Place, Kind::Cover, Kind::Pairs][round % 3], 15);
-        let mut options = Options::default();
-        options.deadline = Some(Instant::now() + Duration::from_micros(round as u64 % 40));
-        let solution = solve(&problem, &options).unwrap();
-        let (rules, best) = (problem.rules(), brute::best_value(&problem));
-        if let (Status::Limit, Some(bound), Some(best)) = (solution.status, solution.bound, best) {
-            let sign = if rules.kind == Kind::Cover || (rules.kind == Kind::Place && rules.goal == Goal::Min)
-            {
-                -1
-            } else {
-                1
-            };
-            assert!(sign * best <= sign * bound.in_units(0).unwrap());
-            assert!(solution.value.is_none_or(|value| sign * value.in_units(0).unwrap() <= sign * best));
-            stopped += 1;
-        }
+    static STOPPED: Monitor = Monitor::new();
+    STOPPED.interrupt();
+    let mut options = Options::default();
+    options.monitor = Some(&STOPPED);
+    let solution = solve(&queens(&vec![".".repeat(60); 60]), &options).unwrap();
+    assert_eq!(solution.status, Status::Limit);
+    assert!(solution.value <= Some(60.into()) && solution.bound >= Some(60.into()), "{solution:?}");
+}
+
+#[test]
+fn a_searched_answer_says_so_and_passes_with_its_own_certificate() {
+    let problem = queens(&vec![".".repeat(5); 5]);
+    for method in [Method::default(), Method::Backtrack] {
+        let solution = solve(&problem, &by(method)).unwrap();
+        assert!(solution.why_searched.is_some());
+        assert_eq!(
+            check_answer(&problem, &solution.answer.unwrap(), solution.certificate.as_ref()),
+            Ok(5.into())
+        );
     }
-    assert!(stopped > 0);
+}
+
+#[test]
+fn eight_queens_have_92_optima() {
+    let mut options = Options::default();
+    options.optima = 100;
+    let solution = solve(&queens(&vec![".".repeat(8); 8]), &options).unwrap();
+    assert_eq!((solution.others.len() + 1, solution.listed_all), (92, true));
 }
 
 #[test]

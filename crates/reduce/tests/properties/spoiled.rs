@@ -4,10 +4,10 @@ use fastrand::Rng;
 use gridflow_reduce::grid_model::{Board, Cell, Family, Step};
 use gridflow_reduce::{
     Answer, Certificate, Gate, Kind, Lines, Link, Options, Problem, Rectangle, Rules, Segment, check_answer,
-    check_impossible, solve,
+    check_impossible, score, solve,
 };
 
-use crate::random;
+use crate::{random, rich};
 
 /// Drops, doubles or changes one item.
 fn spoil<T: Clone>(rng: &mut Rng, items: &mut Vec<T>, change: impl FnOnce(&mut Rng, &mut T)) {
@@ -58,6 +58,10 @@ fn spoil_answer(rng: &mut Rng, answer: &mut Answer) {
         Answer::Pairs(pairs) => spoil(rng, pairs, |rng, pair| nudge(rng, &mut pair[1])),
         Answer::Paths(walks) => spoil(rng, walks, |rng, walk| spoil(rng, walk, nudge)),
         Answer::Rectangles(pieces) => spoil(rng, pieces, reshape),
+        Answer::Amounts(amounts) => {
+            spoil(rng, amounts, |rng, own| own.1 = [0, own.1.saturating_add(1), u64::MAX][rng.usize(..3)])
+        }
+        Answer::Sides(sides) => spoil(rng, sides, |rng, side| nudge(rng, &mut side.0)),
         other => panic!("{other:?}"),
     }
 }
@@ -87,7 +91,18 @@ fn spoil_certificate(rng: &mut Rng, certificate: &mut Certificate) {
             Gate::Cell(cell) if rng.bool() => nudge(rng, cell),
             _ => nudge_amount(rng, &mut toll.1),
         }),
-        _ => {}
+        Certificate::Goals(parts) => spoil(rng, parts, spoil_certificate),
+        Certificate::CellPrices(prices) => spoil(rng, prices, |rng, price| nudge_amount(rng, &mut price.1)),
+        Certificate::Barrier(cells) => spoil(rng, cells, nudge),
+        Certificate::Potentials(cells) => spoil(rng, cells, |rng, own| {
+            let part = rng.usize(..3);
+            nudge_amount(rng, &mut own.1[part]);
+        }),
+        Certificate::Shares { passed, shared } => {
+            let links = if rng.bool() { passed } else { shared };
+            spoil(rng, links, nudge_link);
+        }
+        other => panic!("{other:?}"),
     }
 }
 
@@ -95,9 +110,12 @@ fn spoil_certificate(rng: &mut Rng, certificate: &mut Certificate) {
 fn a_spoiled_proof_never_vouches_for_another_value() {
     let mut rng = Rng::with_seed(8);
     for kind in random::KINDS {
-        let (mut refused, mut elsewhere) = (0, Certificate::Search);
-        for _ in 0..500 {
-            let problem = random::problem(&mut rng, kind, 20);
+        let (mut refused, mut elsewhere) = (0, Certificate::Chain(Vec::new()));
+        for round in 0..800 {
+            let problem = match round % 2 == 0 && kind != Kind::Partition {
+                true => rich::problem(&mut rng, kind),
+                false => random::problem(&mut rng, kind, 20),
+            };
             let solution = solve(&problem, &Options::default()).unwrap();
             if solution.certificate == Some(Certificate::Search) {
                 continue;
@@ -110,9 +128,9 @@ fn a_spoiled_proof_never_vouches_for_another_value() {
                 let (mut answer, mut certificate) = good.clone();
                 (0..rng.u8(..3)).for_each(|_| spoil_answer(&mut rng, &mut answer));
                 (0..rng.u8(..3)).for_each(|_| spoil_certificate(&mut rng, &mut certificate));
-                match check_answer(&problem, &answer, Some(&certificate)) {
-                    Ok(value) => {
-                        assert_eq!(Some(value), solution.value, "{problem:?} {answer:?} {certificate:?}")
+                match score(&problem, &answer, Some(&certificate)) {
+                    Ok(reached) => {
+                        assert_eq!(Some(reached), solution.score, "{problem:?} {answer:?} {certificate:?}")
                     }
                     Err(_) => refused += 1,
                 }

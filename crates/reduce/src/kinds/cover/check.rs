@@ -36,7 +36,7 @@ pub(super) fn check(
         }
         covered
             .iter_mut()
-            .zip(&runs.0)
+            .zip(&runs.keys)
             .for_each(|(covered, &key)| *covered |= chosen.get(key as usize) == Some(&true));
     }
     if let Some(cell) = first_open_without(board, &covered) {

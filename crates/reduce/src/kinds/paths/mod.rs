@@ -99,9 +99,7 @@ impl Definition for Paths {
             (_, [Goal::Most]) => Some(1),
             // One more walk reroutes others, but adds at most one entry to each cell.
             (Goal::Fill, _) => {
-                let board = &problem.board;
-                let walkable = board.cells().filter(|&cell| board.role(cell) != Role::Wall);
-                let bonus = 1 + walkable.map(|cell| board.weight(cell)).sum::<i128>();
+                let bonus = 1 + problem.total_weight;
                 routes.aims = vec![Aim::fill(bonus)];
                 Some(bonus)
             }
@@ -221,9 +219,7 @@ impl Decoder for Walks<'_> {
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
         match (proof, self.bonus) {
             (Proof::Duals(duals), Some(bonus)) => self.tolls(bonus, &duals[0]),
-            (Proof::Duals(duals), None) => {
-                Ok(for_each_goal(duals.iter().map(|dual| self.potentials(dual)).collect::<Result<_, _>>()?))
-            }
+            (proof @ Proof::Duals(_), None) => for_each_goal(proof, |dual| self.potentials(dual)),
             (Proof::Farkas(dual), _) => self.potentials(&dual),
             (Proof::Ray(walk), _) => Ok(Certificate::Chain(collected(
                 walk.into_iter().map(|index| self.problem.board.cell(index)),

@@ -40,7 +40,9 @@ pub(super) fn check(
             if problem.goals == [Goal::Most, Goal::Lightest] =>
         {
             let spread = || problem.cells_with(Role::Open).map(|cell| board.weight(cell).abs()).sum();
-            let enough = *bonus > problem.uniform_weight().unwrap_or_else(spread) && *bonus < i128::MAX / 2;
+            let outweighs =
+                *bonus > problem.total_weight || *bonus > problem.uniform_weight().unwrap_or_else(spread);
+            let enough = outweighs && *bonus < i128::MAX / 2;
             proved!(
                 enough && problem.has_plain_amounts(),
                 "the certificate's bonus does not put the number of cells before their weight"

@@ -81,7 +81,7 @@ pub(super) fn loads(
     amount: impl Fn(Cell) -> i128,
 ) -> Result<Numbers, Refusal> {
     let board = &problem.board;
-    let mut loads = Numbers::zeros(board.len())?;
+    let mut loads = Numbers::zeros(runs.key_bound())?;
     let Some((length, step)) = lines.window.zip(lines.family.step()) else {
         for &cell in cells {
             if let Some(key) = runs.at(board.index(cell)) {
@@ -115,7 +115,7 @@ pub(super) fn quotas_and_cover(
 ) -> Result<i128, Refusal> {
     let board = &problem.board;
     let mut covered = filled(cover.map_or(0, |_| board.len()), false)?;
-    let mut runs = Runs(Vec::new());
+    let mut runs = Runs::default();
     let mut room = 0;
     let mut squares = 0;
     for (family, lines) in (0..).zip(&problem.rules.lines) {
@@ -211,7 +211,7 @@ fn mark_covered(
         room += i128::from(max.unwrap_or(0));
     }
     let is_listed = &is_listed[..=spare];
-    for (covered, &key) in covered.iter_mut().zip(&runs.0) {
+    for (covered, &key) in covered.iter_mut().zip(&runs.keys) {
         *covered |= is_listed[spare.min(key as usize)];
     }
     let fixed = problem.cells_with(Role::Fixed).filter_map(|cell| runs.at(board.index(cell)));

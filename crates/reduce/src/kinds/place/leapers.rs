@@ -3,7 +3,7 @@
 use grid_model::{Cell, Numbers};
 
 use super::{lines, pieces};
-use crate::kinds::definition::{for_each_goal, unexpected_proof};
+use crate::kinds::definition::for_each_goal;
 use crate::kinds::move_graph::MoveGraph;
 use crate::kinds::{Decoder, Purpose, Statement, layout};
 use crate::memory::{collected, push};
@@ -78,8 +78,7 @@ impl Decoder for Leapers<'_> {
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
-        let Proof::Duals(duals) = proof else { return Err(unexpected_proof()) };
-        Ok(for_each_goal(duals.iter().map(|dual| self.rivals(dual)).collect::<Result<_, _>>()?))
+        for_each_goal(proof, |dual| self.rivals(dual))
     }
 
     fn name(&self, item: usize) -> Option<String> {

@@ -62,7 +62,10 @@ impl<'a> Ledger<'a> {
         };
         let mut books = Vec::new();
         for lines in &problem.rules.lines {
-            let runs = Runs::new(board, &lines.family)?;
+            let mut runs = Runs::new(board, &lines.family)?;
+            if lines.window.is_none() {
+                runs.make_dense()?;
+            }
             let amount = |cell| held.map_or(0, |held| held.amounts.get(board.index(cell)));
             books.push(Book {
                 lines,
@@ -99,7 +102,8 @@ impl<'a> Ledger<'a> {
         let min = book.lines.picker(&book.lines.min, &self.problem.board);
         let max = book.lines.picker(&book.lines.max, &self.problem.board);
         move |key| {
-            let stated = || (book.required.get(key).max(min(key).into()), max(key).map(i128::from));
+            let first = book.runs.first(key);
+            let stated = || (book.required.get(key).max(min(first).into()), max(first).map(i128::from));
             book.narrowed.get(&key).copied().unwrap_or_else(stated)
         }
     }
@@ -126,7 +130,7 @@ impl<'a> Ledger<'a> {
             }
             let own = &mut charges.prices[segment.family as usize];
             if own.is_empty() {
-                *own = Numbers::zeros(board.len())?;
+                *own = Numbers::zeros(book.runs.key_bound())?;
             }
             add_at(own, key, price)?;
         }

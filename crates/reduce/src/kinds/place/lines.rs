@@ -179,9 +179,7 @@ impl Decoder for Placing<'_> {
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
         match proof {
-            Proof::Duals(duals) => {
-                Ok(for_each_goal(duals.iter().map(|dual| self.prices(dual)).collect::<Result<_, _>>()?))
-            }
+            proof @ Proof::Duals(_) => for_each_goal(proof, |dual| self.prices(dual)),
             Proof::Farkas(dual) => {
                 let with_sign =
                     |sign: i128| collected(self.priced(&dual).filter(|own| own.1 == sign).map(|own| own.0));

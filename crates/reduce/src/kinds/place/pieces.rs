@@ -42,7 +42,6 @@ pub(super) fn aims(problem: &Problem) -> (Vec<Aim>, i128) {
     if problem.rules.goal != Goal::Fill || !problem.has_plain_amounts() {
         return (Aim::of(&problem.goals), 0);
     }
-    let spread = || problem.cells_with(Role::Open).map(|cell| problem.board.weight(cell).abs()).sum();
-    let bonus = 1 + problem.uniform_weight().unwrap_or_else(spread);
+    let bonus = 1 + problem.uniform_weight().unwrap_or(problem.total_weight);
     (vec![Aim::fill(bonus)], bonus)
 }

@@ -1,13 +1,14 @@
-//! The hot path of `place`: two families, one piece a segment, and every cell as good as any other. The segment graph
-//! is lent to the matching as it is.
+//! The hot paths of `place`: two families, and one piece a segment. If every cell is as good as any other, the segment
+//! graph is lent to the matching as it is. A table of weights stays a table.
 
-use grid_model::{Legend, Role};
+use grid_model::{Cell, Legend, Numbers, Role, Step};
 
 use super::pieces;
-use crate::kinds::definition::unexpected_proof;
+use crate::kinds::definition::{for_each_goal, unexpected_proof};
 use crate::kinds::{Decoder, Purpose, Statement, layout};
+use crate::memory::collected;
 use crate::model::{Aim, Choice, Plan, Proof};
-use crate::{Answer, Certificate, Error, Lines, Problem};
+use crate::{Answer, Certificate, Error, Lines, Problem, Segment};
 
 /// `None` for any other problem.
 pub(super) fn state<'a>(
@@ -29,7 +30,7 @@ pub(super) fn state<'a>(
         return Ok(None);
     }
     let weight = if rules.uses_weights() { problem.uniform_weight() } else { Some(1) };
-    let Some(weight) = weight else { return Ok(None) };
+    let Some(weight) = weight else { return table(problem, [first, second]) };
     let aim = match pieces::aims(problem).0[..] {
         [aim @ Aim::Linear { .. }] if aim.gain(weight) > 0 => aim,
         _ => return Ok(None),
@@ -53,6 +54,61 @@ impl Decoder for Rooks<'_> {
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
         let Proof::Duals(duals) = proof else { return Err(unexpected_proof()) };
         let segment = |(node, _)| layout::segment_of(&self.problem.board, &self.legend, self.families, node);
-        Ok(Certificate::Cover(crate::memory::collected(duals[0].nonzero().map(segment))?))
+        Ok(Certificate::Cover(collected(duals[0].nonzero().map(segment))?))
+    }
+}
+
+/// A table is worth its memory if one cell in so many is open.
+const SPARSEST_TABLE: usize = 6;
+
+/// `None` unless the families are whole rows and whole columns, and enough cells are open.
+fn table(problem: &Problem, mut families: [u32; 2]) -> Result<Option<Statement<'_>>, Error> {
+    let board = &problem.board;
+    let runs_along = |family: u32, step: Step| {
+        let family = &problem.rules.lines[family as usize].family;
+        family.step() == Some(step)
+            && (family.passes_walls() || board.census().all(|(tile, _)| !tile.stops(step)))
+    };
+    if runs_along(families[0], Step::COLUMN) {
+        families.reverse();
+    }
+    let is_dense = board.count(Role::Open) >= board.len() / SPARSEST_TABLE;
+    if !is_dense || !runs_along(families[0], Step::ROW) || !runs_along(families[1], Step::COLUMN) {
+        return Ok(None);
+    }
+    let (aims, bonus) = pieces::aims(problem);
+    let allowed = layout::column_by_tile(board, |tile| (tile.role == Role::Open).into())?;
+    let choice = Choice::table(layout::extent(board).sizes, layout::weights(board)?, allowed, aims);
+    Ok(Some(Statement::of(choice, Table { problem, families, bonus })))
+}
+
+struct Table<'a> {
+    problem: &'a Problem,
+    /// The rows' and the columns'.
+    families: [u32; 2],
+    bonus: i128,
+}
+
+impl Table<'_> {
+    fn segment(&self, group: usize) -> Segment {
+        match (group as u32).checked_sub(self.problem.board.rows()) {
+            None => Segment { family: self.families[0], start: Cell { row: group as u32, column: 0 } },
+            Some(column) => Segment { family: self.families[1], start: Cell { row: 0, column } },
+        }
+    }
+
+    fn prices(&self, dual: &Numbers) -> Result<Certificate, Error> {
+        let prices = collected(dual.nonzero().map(|(group, price)| (self.segment(group), price)))?;
+        Ok(Certificate::Prices { bonus: self.bonus, prices })
+    }
+}
+
+impl Decoder for Table<'_> {
+    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
+        Ok(Answer::Cells(collected(plan.chosen().map(|(index, _)| self.problem.board.cell(index)))?))
+    }
+
+    fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
+        for_each_goal(proof, |dual| self.prices(dual))
     }
 }

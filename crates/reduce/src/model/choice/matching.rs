@@ -28,6 +28,15 @@ pub(super) fn of_edges(graph: Adjacency, gain: i128, run: &mut Run) -> Result<Ou
 }
 
 impl Choice {
+    /// The last aim, and whether the most items come before it; or `None` if no matching engine seeks that.
+    pub(super) fn matching_aim(&self) -> Option<(Aim, bool)> {
+        match self.aims[..] {
+            [aim @ Aim::Linear { .. }] => Some((aim, false)),
+            [Aim::MOST, aim @ Aim::Linear { unit: 0, .. }] => Some((aim, true)),
+            _ => None,
+        }
+    }
+
     /// For each group, whether it has room for a free item; or `None` if this is no matching.
     fn room_for_one(&self, ends: &[[u32; 2]]) -> Result<Option<Vec<bool>>, Error> {
         let is_edge = |item: usize| {
@@ -58,11 +67,7 @@ impl Choice {
     /// Solves it by a bipartite matching, with weights or without, if it is one.
     pub(super) fn as_matching(&self, run: &mut Run) -> Result<Option<Outcome>, Error> {
         let Members::Two { ends, left_count: Some(left_count) } = &self.members else { return Ok(None) };
-        let (aim, by_size_first) = match self.aims[..] {
-            [aim @ Aim::Linear { .. }] => (aim, false),
-            [Aim::MOST, aim @ Aim::Linear { unit: 0, .. }] => (aim, true),
-            _ => return Ok(None),
-        };
+        let Some((aim, by_size_first)) = self.matching_aim() else { return Ok(None) };
         let weight = if aim.is_weight() { self.free_weight() } else { Some(0) };
         let shared_gain = weight.map(|weight| aim.gain(weight)).filter(|_| !by_size_first);
         if shared_gain.is_some_and(|gain| gain <= 0) {

@@ -9,6 +9,7 @@ mod program;
 mod shortage;
 mod solve;
 mod stated;
+mod table;
 
 pub(crate) use nesting::Nesting;
 pub use stated::Choice;

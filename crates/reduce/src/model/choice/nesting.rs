@@ -27,7 +27,7 @@ impl Choice {
             Members::Listed { may_nest: false, .. } | Members::Two { left_count: None, .. } => {
                 Err(Obstacle::Stated)
             }
-            Members::Two { .. } | Members::Edges(_) => Ok(None),
+            Members::Two { .. } | Members::Edges(_) | Members::Table(_) => Ok(None),
         })
     }
 
@@ -101,6 +101,7 @@ impl Choice {
         let left_count = match &self.members {
             Members::Two { left_count, .. } => left_count.unwrap_or(count),
             Members::Edges(graph) => graph.left_count(),
+            Members::Table([rows, _]) => *rows,
             Members::Listed { .. } => count,
         };
         Ok(Nesting {

@@ -2,8 +2,9 @@
 
 use super::matching;
 use super::nesting::Nesting;
-use super::stated::{Choice, Members};
+use super::stated::{Choice, Members, Quota};
 use crate::Error;
+use crate::memory::filled;
 use crate::model::aim::{Aim, Meaning};
 use crate::model::circulation::Residual;
 use crate::model::listing::Optima;
@@ -13,13 +14,20 @@ use crate::model::run::Run;
 
 impl Choice {
     pub(in crate::model) fn solve_as_flow(
-        self,
+        mut self,
         nesting: Option<Nesting>,
         run: &mut Run,
     ) -> Result<Outcome, Error> {
         let gain = self.aims[0].gain(self.weights.uniform().unwrap_or(0));
         if let Members::Edges(graph) = self.members {
             return matching::of_edges(graph, gain, run);
+        }
+        if let Members::Table(sizes) = self.members {
+            if let Some(outcome) = self.as_assignment(sizes, run)? {
+                return Ok(outcome);
+            }
+            self.quotas = filled(self.group_count(), Quota::ONE)?;
+            self.members = Members::Two { ends: self.ends()?.into_owned(), left_count: Some(sizes[0]) };
         }
         if let Some(proof) = self.overfull()? {
             return Ok(Outcome::Impossible(proof));

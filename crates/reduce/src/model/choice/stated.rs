@@ -47,6 +47,8 @@ pub(crate) enum Members {
     Two { ends: Vec<[u32; 2]>, left_count: Option<usize> },
     /// The items are the edges of a graph, and the groups its nodes.
     Edges(Adjacency),
+    /// The items are the cells of a table of so many rows and columns, and the groups its rows and then its columns.
+    Table([usize; 2]),
 }
 
 impl Members {
@@ -116,6 +118,16 @@ impl Choice {
         choice.lower = Column::same(count, 0);
         choice.upper = Column::same(count, 1);
         choice
+    }
+
+    /// Each cell may be chosen as often as `allowed` says, 0 or 1, and each row and column holds one at most.
+    pub(crate) fn table(sizes: [usize; 2], weights: Column, allowed: Column, aims: Vec<Aim>) -> Choice {
+        Choice {
+            lower: Column::same(weights.len(), 0),
+            upper: allowed,
+            weights,
+            ..Choice::of(Members::Table(sizes), aims)
+        }
     }
 
     /// Adds an item whose amount lies in a range, such as `0..=1`, and returns its number, from 0. Each unit of it
@@ -205,6 +217,7 @@ impl Choice {
     pub(super) fn group_count(&self) -> usize {
         match &self.members {
             Members::Edges(graph) => graph.node_count(),
+            Members::Table([rows, columns]) => rows + columns,
             Members::Listed { .. } | Members::Two { .. } => self.quotas.len(),
         }
     }
@@ -238,6 +251,10 @@ impl Choice {
             Members::Listed { .. } => Cow::Borrowed(&[]),
             Members::Two { ends, .. } => Cow::Borrowed(ends),
             Members::Edges(graph) => Cow::Owned(collected(graph.edges())?),
+            &Members::Table([rows, columns]) => {
+                let ends = |item: usize| [(item / columns) as u32, (rows + item % columns) as u32];
+                Cow::Owned(collected((0..self.len()).map(ends))?)
+            }
         })
     }
 

@@ -2,6 +2,8 @@
 //!
 //! Each node is split into an entrance and an exit, and the walks are a circulation through a hub.
 
+mod frontier;
+mod lightest;
 mod on_lattice;
 mod solve;
 mod stated;

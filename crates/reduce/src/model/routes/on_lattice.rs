@@ -1,8 +1,9 @@
-//! The most walks on a lattice. The arcs go to the engine as offsets.
+//! The most walks on a lattice, and the lightest of those, with no list of arcs.
 
 use flow::{LatticeEdge, LatticeFlow, Limit, Side};
 use grid_model::Numbers;
 
+use super::lightest;
 use super::stated::{Arcs, Routes};
 use super::walks::Traffic;
 use crate::Error;
@@ -14,11 +15,35 @@ use crate::model::run::{MAX_FLOW, Run};
 
 impl Routes {
     /// `None` if these are other routes, or have no limit. The circulation that is spelled out then shows why.
-    pub(super) fn most_on_lattice(&self, run: &mut Run) -> Result<Option<Outcome>, Error> {
-        let Arcs::Lattice { extent, patterns, is_present } = &self.arcs else { return Ok(None) };
-        if self.aims != [Aim::MOST] || self.lower.uniform() != Some(0) {
+    pub(super) fn solve_on_lattice(&self, run: &mut Run) -> Result<Option<Outcome>, Error> {
+        if self.lower.uniform() != Some(0) {
             return Ok(None);
         }
+        let found = match self.aims[..] {
+            [Aim::MOST] => self.most(run)?.map(|(traffic, cut)| (traffic, vec![cut])),
+            [Aim::Linear { unit: bonus @ 1.., sign: -1 }] => {
+                lightest::solve(self, bonus, run)?.map(|(traffic, potentials)| (traffic, vec![potentials]))
+            }
+            [Aim::MOST, Aim::LIGHTEST] => self.most_then_lightest(run)?,
+            _ => None,
+        };
+        let Some((traffic, duals)) = found else { return Ok(None) };
+        let plan = Plan { walks: traffic.into_walks()?, ..Plan::default() };
+        Ok(Some(Outcome::Optimal(plan, Proof::Duals(duals))))
+    }
+
+    /// Where the cut leaves no margin, the potentials of a solve with a bonus serve for the weights alone.
+    fn most_then_lightest(&self, run: &mut Run) -> Result<Option<(Traffic, Vec<Numbers>)>, Error> {
+        let bonus = 1 + (0..self.len()).map(|node| self.weights.get(node)).sum::<i128>();
+        let Some((traffic, potentials)) = lightest::solve(self, bonus, run)? else { return Ok(None) };
+        let Some((_, cut)) = self.most(run)? else { return Ok(None) };
+        let for_weight = potentials.iter().zip(cut.iter()).map(|(potential, side)| potential - bonus * side);
+        let for_weight = Numbers::try_from_iter(for_weight)?;
+        Ok(Some((traffic, vec![cut, for_weight])))
+    }
+
+    fn most(&self, run: &mut Run) -> Result<Option<(Traffic, Numbers)>, Error> {
+        let Arcs::Lattice { extent, patterns, is_present } = &self.arcs else { return Ok(None) };
         let solve = |options| {
             let mut lattice = extent.lattice(options)?;
             lattice.set_source_capacities(|node| as_limit(self.starts.get(node)))?;
@@ -55,8 +80,6 @@ impl Routes {
                 potentials.set(3 * node + place, -1)?;
             }
         }
-        drop(best);
-        let plan = Plan { walks: traffic.into_walks()?, ..Plan::default() };
-        Ok(Some(Outcome::Optimal(plan, Proof::Duals(vec![potentials]))))
+        Ok(Some((traffic, potentials)))
     }
 }

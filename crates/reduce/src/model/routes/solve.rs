@@ -72,7 +72,7 @@ impl Routes {
 
     pub(in crate::model) fn solve(self, run: &mut Run) -> Result<Outcome, Error> {
         self.refuse_gainful_cycles()?;
-        if let Some(outcome) = self.most_on_lattice(run)? {
+        if let Some(outcome) = self.solve_on_lattice(run)? {
             return Ok(outcome);
         }
         let mut arcs = self.circulation(&run.watch)?;
