@@ -3,7 +3,7 @@
 
 use super::matrix::Matrix;
 use super::meter::{Meter, Stop};
-use super::program::{Limits, ONE, Program};
+use super::program::{Limits, ONE};
 use crate::memory::{collected, filled};
 
 /// Longer rows are not read for rivals, which would take time in the square of their length.
@@ -12,7 +12,7 @@ const LONGEST_ROW: usize = 64;
 /// The work that merging may take, for each entry of the matrix.
 const EFFORT: u64 = 300;
 
-pub(super) const AT_MOST_ONE: Limits = Limits { min: 0, max: 1 };
+const AT_MOST_ONE: Limits = Limits { min: 0, max: 1 };
 
 pub(super) struct Rivals {
     is_clique: Vec<bool>,
@@ -96,7 +96,7 @@ pub(super) fn merge(matrix: Matrix, meter: &Meter) -> Result<Matrix, Stop> {
     if !is_unmerged.contains(&true) {
         return Ok(matrix);
     }
-    let mut program: Program = matrix.without_rows()?;
+    let mut program = matrix.without_rows()?;
     for row in (0..matrix.rows.len()).filter(|&row| !is_unmerged[row]) {
         meter.spend(matrix.rows[row].len())?;
         program.push_row(matrix.row(row), matrix.limits[row])?;
@@ -113,7 +113,7 @@ pub(super) fn merge(matrix: Matrix, meter: &Meter) -> Result<Matrix, Stop> {
             if meter.spent() < until {
                 let candidates = candidates.get_or_insert_with(|| rivals.of(&matrix, first, meter));
                 clique = rivals.grow(&matrix, [first, clique[1]], candidates, meter)?;
-                for &member in clique.iter().filter(|_| clique.len() > 2) {
+                for &member in &clique {
                     meter.count(4 * matrix.columns[member as usize].len());
                     for &(row, _) in &matrix.columns[member as usize] {
                         is_unmerged[row as usize] = is_unmerged[row as usize]

@@ -1,19 +1,99 @@
 //! The inverse of a simplex basis, as a product of elementary matrices: a sparse LU factorisation with Markowitz
 //! pivoting, and then one more factor for each change of basis.
 
+use std::ops::Range;
+
 use super::lists::Lists;
 use super::meter::{Meter, Stop};
 use crate::memory::{NONE, filled, push};
 
 /// Smaller entries are rounding noise.
-pub(super) const NOISE: f64 = 1e-11;
+const NOISE: f64 = 1e-11;
+
+/// Elementary matrices, each of which differs from the identity in one column.
+#[derive(Default)]
+struct Factors {
+    /// Each one's column, without its pivot.
+    columns: Lists<f64>,
+    /// Each one's pivot row, and one over the pivot.
+    pivots: Vec<(u32, f64)>,
+}
+
+impl Factors {
+    fn push(
+        &mut self,
+        row: u32,
+        pivot: f64,
+        column: impl IntoIterator<Item = (u32, f64)>,
+    ) -> Result<(), Stop> {
+        self.columns.push(column)?;
+        Ok(push(&mut self.pivots, (row, 1.0 / pivot))?)
+    }
+
+    fn clear(&mut self) {
+        self.columns.clear();
+        self.pivots.clear();
+    }
+
+    /// Skips the factors whose pivot row holds zero, which in a sparse vector are most.
+    fn apply(&self, vector: &mut [f64]) {
+        for (factor, &(pivot, reciprocal)) in self.pivots.iter().enumerate() {
+            if vector[pivot as usize].abs() > NOISE {
+                let value = vector[pivot as usize] * reciprocal;
+                vector[pivot as usize] = value;
+                for &(row, entry) in &self.columns[factor] {
+                    vector[row as usize] -= entry * value;
+                }
+            }
+        }
+    }
+
+    /// Appends the transposes of triangular `factors`, so that those too can skip zeros.
+    fn push_transposed(
+        &mut self,
+        factors: &Factors,
+        range: Range<usize>,
+        rows: usize,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        let mut part = Lists::default();
+        let mut has_factor = filled(rows, false)?;
+        for factor in range.clone() {
+            let pivot = factors.pivots[factor].0;
+            has_factor[pivot as usize] = true;
+            part.push(factors.columns[factor].iter().copied())?;
+        }
+        let by_row = part.transposed(rows, meter)?;
+        let pivots = &factors.pivots[range];
+        let plain =
+            (0..rows).filter(|&row| !has_factor[row] && !by_row[row].is_empty()).map(|row| (row as u32, 1.0));
+        for (row, reciprocal) in plain.chain(pivots.iter().rev().copied()) {
+            let entries =
+                by_row[row as usize].iter().map(|&(factor, entry)| (pivots[factor as usize].0, entry));
+            if reciprocal != 1.0 || entries.len() > 0 {
+                self.push(row, 1.0 / reciprocal, entries)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The elementary matrix of one change of basis.
+struct Update {
+    position: usize,
+    reciprocal: f64,
+    /// The rows of the entries, or none if they are given for all rows. The pivot's own is zero or left out.
+    rows: Vec<u32>,
+    entries: Vec<f64>,
+}
 
 #[derive(Default)]
 pub(super) struct Inverse {
-    /// Each factor's column, without its pivot.
-    columns: Lists<f64>,
-    /// Each factor's pivot row, and one over the pivot.
-    pivots: Vec<(u32, f64)>,
+    /// L and then U, and the same for the transpose.
+    forward: Factors,
+    backward: Factors,
+    updates: Vec<Update>,
+    update_size: usize,
     active: Active,
 }
 
@@ -35,30 +115,48 @@ struct Active {
 /// Longer columns are not told apart in choosing a pivot.
 const LONG: usize = 63;
 
+impl Update {
+    fn size(&self) -> usize {
+        4 + if self.rows.is_empty() { self.entries.len() / 4 } else { self.entries.len() }
+    }
+}
+
 impl Inverse {
-    pub(super) fn len(&self) -> usize {
-        self.pivots.len()
+    /// The changes of basis since it was factorised.
+    pub(super) fn update_count(&self) -> usize {
+        self.updates.len()
     }
 
-    /// The work of one solve.
+    /// The work that those changes add to each solve.
+    pub(super) fn update_size(&self) -> usize {
+        self.update_size
+    }
+
+    /// The work of one solve, at most.
     pub(super) fn size(&self) -> usize {
-        self.columns.entry_count() + 2 * self.len()
+        self.forward.columns.entry_count() + self.forward.pivots.len() + self.update_size
     }
 
-    /// Forgets the changes of basis since there were `len` factors.
-    pub(super) fn truncate(&mut self, len: usize) {
-        self.columns.truncate(len);
-        self.pivots.truncate(len);
+    /// Forgets all but the first `count` changes of basis.
+    pub(super) fn truncate(&mut self, count: usize) {
+        self.update_size -= self.updates.drain(count..).map(|update| update.size()).sum::<usize>();
     }
 
     /// Multiplies a column by the inverse.
     pub(super) fn solve(&self, vector: &mut [f64]) {
-        for (factor, &(pivot, reciprocal)) in self.pivots.iter().enumerate() {
-            if vector[pivot as usize].abs() > NOISE {
-                let value = vector[pivot as usize] * reciprocal;
-                vector[pivot as usize] = value;
-                for &(row, entry) in &self.columns[factor] {
-                    vector[row as usize] -= entry * value;
+        self.forward.apply(vector);
+        for update in &self.updates {
+            if vector[update.position].abs() > NOISE {
+                let value = vector[update.position] * update.reciprocal;
+                vector[update.position] = value;
+                if update.rows.is_empty() {
+                    for (own, entry) in vector.iter_mut().zip(&update.entries) {
+                        *own -= entry * value;
+                    }
+                } else {
+                    for (&row, entry) in update.rows.iter().zip(&update.entries) {
+                        vector[row as usize] -= entry * value;
+                    }
                 }
             }
         }
@@ -66,28 +164,35 @@ impl Inverse {
 
     /// Multiplies a row by the inverse.
     pub(super) fn solve_transposed(&self, vector: &mut [f64]) {
-        for (factor, &(pivot, reciprocal)) in self.pivots.iter().enumerate().rev() {
-            // Four sums side by side keep the processor from waiting on each addition.
-            let (fours, rest) = self.columns[factor].as_chunks::<4>();
-            let mut sums = [0.0; 4];
-            for four in fours {
-                for (sum, &(row, entry)) in sums.iter_mut().zip(four) {
-                    *sum += entry * vector[row as usize];
-                }
-            }
-            for &(row, entry) in rest {
-                sums[0] += entry * vector[row as usize];
-            }
-            let sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-            vector[pivot as usize] = (vector[pivot as usize] - sum) * reciprocal;
+        for update in self.updates.iter().rev() {
+            let sum = if update.rows.is_empty() {
+                dot(&update.entries, vector)
+            } else {
+                update
+                    .rows
+                    .iter()
+                    .zip(&update.entries)
+                    .map(|(&row, entry)| entry * vector[row as usize])
+                    .sum()
+            };
+            vector[update.position] = (vector[update.position] - sum) * update.reciprocal;
         }
+        self.backward.apply(vector);
     }
 
-    /// Puts a column into the basis at `position`. It is given already solved.
-    pub(super) fn replace(&mut self, position: usize, solved: &[f64]) -> Result<(), Stop> {
-        let entries = (0..).zip(solved.iter().copied());
-        self.columns.push(entries.filter(|&(row, entry)| entry.abs() > NOISE && row as usize != position))?;
-        Ok(push(&mut self.pivots, (position as u32, 1.0 / solved[position]))?)
+    /// Puts a column into the basis at `position`. It is given already solved, with the rows that are not zero.
+    pub(super) fn replace(&mut self, position: usize, solved: &[f64], nonzero: &[u32]) -> Result<(), Stop> {
+        let mut update =
+            Update { position, reciprocal: 1.0 / solved[position], rows: Vec::new(), entries: Vec::new() };
+        if 4 * nonzero.len() > solved.len() {
+            update.entries.extend_from_slice(solved);
+            update.entries[position] = 0.0;
+        } else {
+            update.rows.extend(nonzero.iter().filter(|&&row| row as usize != position));
+            update.entries.extend(update.rows.iter().map(|&row| solved[row as usize]));
+        }
+        self.update_size += update.size();
+        Ok(push(&mut self.updates, update)?)
     }
 
     /// Factorises the `basis` among `columns`, of which the last are the unit columns of the rows. Reorders it so
@@ -111,6 +216,8 @@ impl Inverse {
             *column = first_unit + row;
         }
         self.truncate(0);
+        self.forward.clear();
+        self.backward.clear();
         self.active.load(others.iter().map(|&column| &columns[column as usize]), &is_unit, meter)?;
 
         let mut order = Vec::new();
@@ -119,17 +226,18 @@ impl Inverse {
         while let Some((row, column)) = self.active.choose_pivot() {
             let pivot = self.active.eliminate(row, column, &mut multipliers, &mut place_of, meter)?;
             if !multipliers.is_empty() {
-                self.columns.push(multipliers.iter().copied())?;
-                push(&mut self.pivots, (row, 1.0))?;
+                self.forward.push(row, 1.0, multipliers.iter().copied())?;
             }
             basis[row as usize] = others[column];
             push(&mut order, (row, column, pivot))?;
         }
+        let lower = self.forward.pivots.len();
         for &(row, column, pivot) in order.iter().rev() {
-            self.columns.push(self.active.finished[column].iter().copied())?;
-            push(&mut self.pivots, (row, 1.0 / pivot))?;
+            self.forward.push(row, pivot, self.active.finished[column].iter().copied())?;
         }
-        Ok(())
+        meter.count(8 * self.size());
+        self.backward.push_transposed(&self.forward, lower..self.forward.pivots.len(), basis.len(), meter)?;
+        self.backward.push_transposed(&self.forward, 0..lower, basis.len(), meter)
     }
 }
 
@@ -245,4 +353,32 @@ impl Active {
         }
         Ok(pivot)
     }
+}
+
+/// Eight sums side by side keep the processor from waiting on each addition.
+pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let (eights, rest) = left.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for (left, right) in eights.iter().zip(right.as_chunks::<8>().0) {
+        for lane in 0..8 {
+            sums[lane] += left[lane] * right[lane];
+        }
+    }
+    let tail = rest.iter().zip(&right[8 * eights.len()..]).map(|(left, right)| left * right);
+    sums.into_iter().chain(tail).sum()
+}
+
+/// Lists the places of the entries that are more than noise. Free of branches, since no pattern predicts them.
+pub(super) fn list_nonzero(vector: &[f64], places: &mut Vec<u32>) {
+    places.resize(vector.len() + 1, 0);
+    let mut count = 0;
+    for (start, chunk) in (0..).step_by(16).zip(vector.chunks(16)) {
+        if chunk.iter().fold(0, |bits, entry| bits | entry.to_bits()) << 1 != 0 {
+            for (place, entry) in (start..).zip(chunk) {
+                places[count] = place;
+                count += usize::from(entry.abs() > NOISE);
+            }
+        }
+    }
+    places.truncate(count);
 }

@@ -38,9 +38,9 @@ impl<T: Copy + Default> Lists<T> {
         Ok(push(&mut self.starts, self.entries.len() as u32)?)
     }
 
-    pub(super) fn truncate(&mut self, len: usize) {
-        self.starts.truncate(len + 1);
-        self.entries.truncate(self.starts[len] as usize);
+    pub(super) fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.entries.clear();
     }
 
     /// The `width` lists of the other dimension, each in rising order.

@@ -48,6 +48,16 @@ impl Matrix {
         self.decoded(&self.columns[variable])
     }
 
+    /// The median size of the gains of the variables in use, from a sample. It is at least 1.
+    pub(super) fn typical_gain(&self, values: &[i64]) -> f64 {
+        let used =
+            || self.variables.iter().zip(values).filter(|&(own, &value)| value > own.lower && own.gain != 0);
+        let mut sizes: Vec<i128> =
+            used().step_by(1 + used().count() / 200).map(|(own, _)| own.gain.abs()).collect();
+        sizes.sort_unstable();
+        float(sizes.get(sizes.len() / 2).copied().unwrap_or(1))
+    }
+
     /// The largest coefficient of a row, by which floats scale it.
     pub(super) fn row_scale(&self, row: usize) -> f64 {
         float(self.row(row).map(|(_, coefficient)| coefficient.abs()).max().unwrap_or(1))

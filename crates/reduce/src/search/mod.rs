@@ -9,6 +9,7 @@
 
 mod anneal;
 mod branching;
+mod chains;
 mod cliques;
 mod cuts;
 mod domain;
@@ -20,6 +21,7 @@ mod maximise;
 mod meter;
 mod neighbourhood;
 mod optima;
+mod packing;
 mod parts;
 mod point;
 mod portfolio;
@@ -30,6 +32,7 @@ mod simplex;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod walk;
 
 pub(crate) use maximise::{Found, maximise};
 pub(crate) use optima::{backbone, optima};

@@ -1,5 +1,7 @@
 //! Values for all variables, legal or not, with each row's room kept up to date: what local search moves about.
 
+use std::collections::BTreeMap;
+
 use super::matrix::{Matrix, float};
 use super::meter::{Meter, Stop};
 use crate::memory::{collected, filled, push};
@@ -50,9 +52,9 @@ impl Point {
         Ok(Point { gain: matrix.gain_of(&values), values, rooms, suspects })
     }
 
-    /// Each variable at the bound where it can break fewer rows.
+    /// Each variable at its lower bound, unless only lowering it can break a row.
     pub(super) fn cautious(matrix: &Matrix, meter: &Meter) -> Result<Self, Stop> {
-        let mut dangers = filled(matrix.variables.len(), 0i32)?;
+        let mut is_safe_high = filled(matrix.variables.len(), true)?;
         let mut is_safe_low = filled(matrix.variables.len(), true)?;
         for (row, limits) in matrix.limits.iter().enumerate() {
             meter.spend(4 * matrix.rows[row].len())?;
@@ -61,12 +63,12 @@ impl Point {
             for (variable, coefficient) in matrix.row(row) {
                 let (high, low) =
                     if coefficient > 0 { (can_exceed, can_lack) } else { (can_lack, can_exceed) };
-                dangers[variable] += i32::from(high);
+                is_safe_high[variable] &= !high;
                 is_safe_low[variable] &= !low;
             }
         }
         let values = matrix.variables.iter().enumerate().map(|(index, variable)| {
-            if dangers[index] == 0 && !is_safe_low[index] { variable.upper } else { variable.lower }
+            if is_safe_high[index] && !is_safe_low[index] { variable.upper } else { variable.lower }
         });
         Point::new(matrix, collected(values)?, meter)
     }
@@ -93,7 +95,7 @@ impl Point {
     }
 
     /// The longest step that gains and breaks no row.
-    #[inline]
+    #[inline(always)]
     pub(super) fn free_step(&self, matrix: &Matrix, variable: usize) -> i64 {
         let gain = matrix.variables[variable].gain;
         let mut length = self.reach(matrix, variable, gain >= 0).abs();
@@ -138,9 +140,9 @@ impl Point {
         priority: impl Fn(usize) -> f64,
         meter: &Meter,
     ) -> Result<(), Stop> {
-        // Floats that are not negative have the order of their bits. Sorting by halves of those lets us look up.
+        // Floats that are not negative have the order of their bits. Sorting in buckets lets the meter stop it.
         let key = |variable: usize| !(priority(variable).max(0.0) as f32).abs().to_bits();
-        let mut buckets: std::collections::BTreeMap<u32, Vec<(u32, u32)>> = Default::default();
+        let mut buckets: BTreeMap<u32, Vec<(u32, u32)>> = BTreeMap::new();
         for variable in 0..self.values.len() {
             meter.spend(20)?;
             let key = key(variable);

@@ -19,6 +19,9 @@ const LONGEST_TURN: u64 = 100_000_000;
 /// Up to this size the simplex method is the quicker way to a bound.
 const SMALL: usize = 10_000;
 
+/// In typical gains.
+const CLOSABLE_GAP: f64 = 6.0;
+
 /// What is known of a program.
 pub(super) struct Knowledge {
     /// The best legal values, with their gain.
@@ -85,15 +88,18 @@ impl Knowledge {
 }
 
 /// A method's share of each turn. It shrinks while the method finds nothing.
-struct Share(f64);
+struct Share {
+    now: f64,
+    least: f64,
+}
 
 impl Share {
     fn until(&self, turn: u64, meter: &Meter) -> u64 {
-        meter.spent() + (turn as f64 * self.0) as u64
+        meter.spent() + (turn as f64 * self.now) as u64
     }
 
     fn judge(&mut self, has_helped: bool) {
-        self.0 = if has_helped { 1.0 } else { (self.0 * 0.85).max(0.125) };
+        self.now = if has_helped { 1.0 } else { (self.now * 0.8).max(self.least) };
     }
 }
 
@@ -104,7 +110,9 @@ pub(super) struct Portfolio {
     gradient: Option<Gradient>,
     annealer: Option<Annealer>,
     neighbourhoods: Option<Neighbourhoods>,
-    gradient_share: Share,
+    /// How often the gradient method has hardly lowered the bound, and the turns that it sits out for that.
+    gradient_failures: u64,
+    gradient_rest: u64,
     annealing_share: Share,
     neighbourhood_share: Share,
     rng: fastrand::Rng,
@@ -119,9 +127,10 @@ impl Portfolio {
             gradient: None,
             annealer: None,
             neighbourhoods: None,
-            gradient_share: Share(1.0),
-            annealing_share: Share(1.0),
-            neighbourhood_share: Share(0.5),
+            gradient_failures: 0,
+            gradient_rest: 0,
+            annealing_share: Share { now: 1.0, least: 0.7 },
+            neighbourhood_share: Share { now: 0.3, least: 0.1 },
             rng: fastrand::Rng::with_seed(0),
         }
     }
@@ -135,11 +144,14 @@ impl Portfolio {
     ) -> Result<(), Stop> {
         if !std::mem::replace(&mut self.has_guessed, true) {
             known.guess(matrix, true, meter)?;
+            if matrix.size() > SMALL {
+                known.limit(self.gradient.insert(Gradient::new(matrix, meter)?).bound(matrix, meter)?);
+            }
         }
         let methods = [
-            Portfolio::descend,
             Portfolio::mend,
             Portfolio::anneal,
+            Portfolio::descend,
             Portfolio::branch,
             Portfolio::search_patches,
         ];
@@ -154,31 +166,23 @@ impl Portfolio {
         Ok(())
     }
 
-    fn has_branched(&self) -> bool {
-        self.tree.as_ref().is_some_and(Tree::has_branched)
-    }
-
     fn descend(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
-        if matrix.size() <= SMALL || self.has_branched() {
+        if self.tree.as_ref().is_some_and(Tree::has_branched) {
             self.gradient = None;
+        }
+        let Some(gradient) = &mut self.gradient else { return Ok(()) };
+        if self.gradient_rest > 0 {
+            self.gradient_rest -= 1;
             return Ok(());
         }
         let before = known.bound;
-        let gradient = match &mut self.gradient {
-            Some(gradient) => gradient,
-            empty => {
-                let gradient = empty.insert(Gradient::new(matrix, meter)?);
-                known.limit(gradient.bound(matrix, meter)?);
-                gradient
-            }
-        };
-        if known.is_proved() {
-            return Ok(());
-        }
-        gradient.run(matrix, self.gradient_share.until(2 * self.turn, meter), meter)?;
+        gradient.run(matrix, meter.spent() + 2 * self.turn, meter)?;
         known.limit(gradient.bound(matrix, meter)?);
         let gap = known.bound.saturating_sub(known.target());
-        self.gradient_share.judge(before - known.bound > gap / 50);
+        if before - known.bound <= gap / 30 {
+            self.gradient_failures += 1;
+            self.gradient_rest = self.gradient_failures.pow(2);
+        }
 
         // Rounds the relaxation's values, and fills up with those that came nearest.
         let rounded = matrix.variables.iter().zip(&gradient.values);
@@ -210,11 +214,11 @@ impl Portfolio {
         let Some((_, best)) = &known.best else { return Ok(()) };
         let annealer = match &mut self.annealer {
             Some(annealer) => annealer,
-            empty => empty.insert(Annealer::new(matrix, best, meter)?),
+            empty => empty.insert(Annealer::cold(matrix, best, self.turn, meter)?),
         };
         let result =
             annealer.run(matrix, best, known.bound, self.annealing_share.until(self.turn, meter), meter);
-        self.annealing_share.judge(known.offer(annealer.best_gain, &annealer.best)?);
+        self.annealing_share.judge(known.offer(annealer.record.gain, &annealer.record.values)?);
         result
     }
 
@@ -236,7 +240,13 @@ impl Portfolio {
         if root_work > 1000 * LONGEST_TURN {
             return Ok(());
         }
-        let until = meter.spent() + if root_work > 20 * LONGEST_TURN { self.turn / 2 } else { 2 * self.turn };
+        // A proof is in reach only if the gap is worth a few variables. The gradient method's bound tells that early.
+        let mut share = if root_work > 20 * LONGEST_TURN { 1.0 } else { 3.0 };
+        if let Some((value, best)) = known.best.as_ref().filter(|_| matrix.size() > SMALL) {
+            let gap = float(known.bound - value) / matrix.typical_gain(best);
+            share *= (CLOSABLE_GAP / gap).powi(2).clamp(0.05, 1.0);
+        }
+        let until = meter.spent() + (share * self.turn as f64) as u64;
         let tree = match &mut self.tree {
             Some(tree) => tree,
             empty => empty.insert(Tree::new(Matrix::copy_of(matrix, meter)?, meter)?),

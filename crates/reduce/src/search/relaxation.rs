@@ -220,11 +220,8 @@ impl Relaxation {
         let mut next = Relaxation::new(matrix, meter)?;
         let count = self.origin.len();
         let sources = (0..count).chain(kept.iter().map(|row| count + row));
-        for (column, source) in next.simplex.columns.iter_mut().zip(sources) {
-            column.status = self.simplex.columns[source].status;
-            column.weight = self.simplex.columns[source].weight;
-        }
-        next.simplex.factorise(meter)?;
+        let snapshot = self.simplex.snapshot()?;
+        next.simplex.restore(sources.map(|source| snapshot[source]));
         Ok(next)
     }
 }

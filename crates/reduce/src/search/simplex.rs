@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::factor::{Inverse, NOISE};
+use super::factor::{Inverse, dot, list_nonzero};
 use super::lists::Lists;
 use super::meter::{Meter, Stop};
 use crate::memory::{collected, filled};
@@ -35,6 +35,14 @@ pub(super) struct Column {
     pub(super) status: Status,
 }
 
+impl Column {
+    /// How much a basic column asks to leave the basis.
+    fn score(&self) -> f64 {
+        let excess = (self.value - self.upper).max(self.lower - self.value);
+        if excess > PRIMAL_TOLERANCE { excess * excess / self.weight } else { 0.0 }
+    }
+}
+
 pub(super) enum Pivot {
     /// The bound fell by this much.
     Made(f64),
@@ -54,15 +62,18 @@ pub(super) struct Simplex {
     pub(super) inverse: Inverse,
     /// The last row of the inverse that was used, signed so that prices may move along it.
     pub(super) ray: Vec<f64>,
-    /// What the last factorisation cost and left, and what the factors added since then have cost.
+    /// What the last factorisation cost, and what the updates since then have added to the solves.
     factorising_work: u64,
-    fresh_size: usize,
+
     wasted_work: u64,
     /// Scratch: the pivot row, dense and sparse; the ratio test's heap; and a column.
     dense_row: Vec<f64>,
     pivot_row: Vec<(u32, f64)>,
-    ratios: Vec<Reverse<(u64, u32)>>,
+    ratios: Vec<Reverse<u128>>,
     vector: Vec<f64>,
+    nonzero: Vec<u32>,
+    /// For each place in the basis, the squared excess over the weight.
+    scores: Vec<f64>,
 }
 
 impl Simplex {
@@ -80,17 +91,33 @@ impl Simplex {
             inverse: Inverse::default(),
             ray: filled(rows.len(), 0.0)?,
             factorising_work: rows.len() as u64,
-            fresh_size: 0,
+
             wasted_work: 0,
             dense_row: filled(width, 0.0)?,
             pivot_row: Vec::new(),
             ratios: Vec::new(),
+            nonzero: Vec::new(),
+            scores: filled(rows.len(), 0.0)?,
             vector: filled(rows.len(), 0.0)?,
             rows,
         })
     }
 
-    /// Whether a new factorisation would pay for itself.
+    /// Each column's status and weight, to come back to.
+    pub(super) fn snapshot(&self) -> Result<Vec<(Status, f32)>, Stop> {
+        Ok(collected(self.columns.iter().map(|column| (column.status, column.weight as f32)))?)
+    }
+
+    /// Columns beyond the snapshot keep their statuses. The basis must then be factorised.
+    pub(super) fn restore(&mut self, snapshot: impl IntoIterator<Item = (Status, f32)>) {
+        for (column, (status, weight)) in self.columns.iter_mut().zip(snapshot) {
+            column.status = status;
+            column.weight = weight.into();
+        }
+        self.wasted_work = u64::MAX;
+    }
+
+    /// Whether a new factorisation is needed, or would pay for itself.
     pub(super) fn is_stale(&self) -> bool {
         self.wasted_work > self.factorising_work
     }
@@ -110,7 +137,7 @@ impl Simplex {
         }
         meter.count(4 * self.columns.len());
         self.factorising_work = meter.spent() - before;
-        self.fresh_size = self.inverse.size();
+
         self.wasted_work = 0;
         Ok(())
     }
@@ -149,8 +176,9 @@ impl Simplex {
             }
         }
         self.inverse.solve(&mut self.vector);
-        for (&value, &index) in self.vector.iter().zip(&self.basis) {
-            self.columns[index as usize].value = value;
+        for (position, &index) in self.basis.iter().enumerate() {
+            self.columns[index as usize].value = self.vector[position];
+            self.scores[position] = self.columns[index as usize].score();
         }
     }
 
@@ -158,15 +186,14 @@ impl Simplex {
     pub(super) fn choose_leaving(&self) -> Option<(usize, f64)> {
         let mut best = None;
         let mut best_score = 0.0;
-        for (position, &index) in self.basis.iter().enumerate() {
-            let column = &self.columns[index as usize];
-            let excess = (column.value - column.upper).max(column.lower - column.value);
-            if excess > PRIMAL_TOLERANCE && excess * excess > best_score * column.weight {
-                best_score = excess * excess / column.weight;
-                best = Some((position, if column.value > column.upper { excess } else { -excess }));
+        for (position, &score) in self.scores.iter().enumerate() {
+            if score > best_score {
+                best_score = score;
+                best = Some(position);
             }
         }
-        best
+        let column = &self.columns[self.basis[best?] as usize];
+        Some((best?, column.value - if column.value > column.upper { column.upper } else { column.lower }))
     }
 
     /// Sets `ray` to a row of the inverse, times `sign`.
@@ -177,10 +204,10 @@ impl Simplex {
     }
 
     pub(super) fn pivot(&mut self, meter: &Meter) -> Result<Pivot, Stop> {
-        meter.spend(2 * self.basis.len())?;
+        meter.spend(self.basis.len() / 2)?;
         let Some((position, excess)) = self.choose_leaving() else { return Ok(Pivot::Optimal) };
-        meter.count(2 * self.inverse.size() + 4 * self.basis.len() + self.columns.len());
-        self.wasted_work += 2 * self.inverse.size().saturating_sub(self.fresh_size) as u64;
+        meter.count(3 * self.inverse.size() / 2 + self.basis.len() + self.columns.len() / 2);
+        self.wasted_work += 2 * self.inverse.update_size() as u64;
         let sign = -excess.signum();
         self.load_ray(position, sign);
         self.load_pivot_row(meter);
@@ -213,15 +240,17 @@ impl Simplex {
         let (status, value) =
             if excess > 0.0 { (Status::AtUpper, column.upper) } else { (Status::AtLower, column.lower) };
         let change = (column.value - value) / pivot;
-        let weight: f64 = self.ray.iter().map(|entry| entry * entry).sum();
+        let weight = dot(&self.ray, &self.ray);
         self.inverse.solve(&mut self.ray);
-        for ((&index, &entry), &overlap) in self.basis.iter().zip(&solved).zip(&self.ray) {
-            if entry != 0.0 {
-                let column = &mut self.columns[index as usize];
-                let ratio = entry / pivot;
-                column.value -= change * entry;
-                column.weight = (column.weight + ratio * (ratio * weight - 2.0 * sign * overlap)).max(1e-4);
-            }
+        list_nonzero(&solved, &mut self.nonzero);
+        meter.count(6 * self.nonzero.len());
+        for &row in &self.nonzero {
+            let row = row as usize;
+            let column = &mut self.columns[self.basis[row] as usize];
+            let ratio = solved[row] / pivot;
+            column.value -= change * solved[row];
+            column.weight = (column.weight + ratio * (ratio * weight - 2.0 * sign * self.ray[row])).max(1e-4);
+            self.scores[row] = column.score();
         }
         self.columns[leaving] = Column { status, value, reduced: -step * sign, ..column };
         let column = &mut self.columns[entering];
@@ -229,51 +258,60 @@ impl Simplex {
         column.value += change;
         column.reduced = 0.0;
         column.weight = (weight / (pivot * pivot)).max(1e-4);
+        self.scores[position] = column.score();
         self.basis[position] = entering as u32;
-        self.inverse.replace(position, &solved)?;
+        self.inverse.replace(position, &solved, &self.nonzero)?;
         self.vector = solved;
         Ok(Pivot::Made(fall))
     }
 
     /// The ray times each column that is free to move. Fixed ones get their reduced gains anew with the prices.
     fn load_pivot_row(&mut self, meter: &Meter) {
-        for (row, &factor) in self.ray.iter().enumerate().filter(|(_, factor)| factor.abs() > NOISE) {
-            meter.count(2 * self.rows[row].len());
-            for &(index, entry) in &self.rows[row] {
+        list_nonzero(&self.ray, &mut self.nonzero);
+        for &row in &self.nonzero {
+            meter.count(4 + self.rows[row as usize].len());
+            let factor = self.ray[row as usize];
+            for &(index, entry) in &self.rows[row as usize] {
                 self.dense_row[index as usize] += factor * entry;
             }
         }
-        self.pivot_row.clear();
-        for ((index, entry), column) in (0..).zip(&mut self.dense_row).zip(&self.columns) {
-            if *entry != 0.0 {
-                if column.status != Status::Basic && column.lower < column.upper {
-                    self.pivot_row.push((index, *entry));
-                }
-                *entry = 0.0;
-            }
+        list_nonzero(&self.dense_row, &mut self.nonzero);
+        self.pivot_row.resize(self.nonzero.len(), (0, 0.0));
+        let mut count = 0;
+        for &index in &self.nonzero {
+            let column = &self.columns[index as usize];
+            self.pivot_row[count] = (index, self.dense_row[index as usize]);
+            count += usize::from((column.status != Status::Basic) & (column.lower < column.upper));
         }
-        meter.count(8 * self.pivot_row.len());
+        self.pivot_row.truncate(count);
+        self.dense_row.fill(0.0);
+        meter.count(6 * self.nonzero.len());
     }
 
     /// Passes the columns whose reduced gains reach zero first, as long as flipping them leaves some `excess`.
     /// Returns the one at which that ends, with its entry in the pivot row.
     fn choose_entering(&mut self, mut excess: f64, passed: &mut Vec<u32>) -> Option<(usize, f64)> {
         let mut ratios = std::mem::take(&mut self.ratios);
-        ratios.clear();
+        ratios.resize(self.pivot_row.len(), Reverse(0));
+        let mut count = 0;
         for (place, &(index, entry)) in (0..).zip(&self.pivot_row) {
             let column = &self.columns[index as usize];
-            if entry.abs() > SMALLEST_PIVOT && (entry > 0.0) == (column.status == Status::AtUpper) {
-                // Floats that are not negative have the order of their bits.
-                ratios.push(Reverse(((column.reduced / entry).max(0.0).abs().to_bits(), place)));
-            }
+            // Floats that are not negative have the order of their bits.
+            let ratio = (column.reduced / entry).max(0.0).abs().to_bits();
+            ratios[count] = Reverse(u128::from(ratio) << 64 | place);
+            count += usize::from(
+                (entry.abs() > SMALLEST_PIVOT) & ((entry > 0.0) == (column.status == Status::AtUpper)),
+            );
         }
+        ratios.truncate(count);
         let mut heap = BinaryHeap::from(ratios);
         let mut best: Option<(usize, f64)> = None;
         let mut limit = f64::INFINITY;
-        while let Some(Reverse((ratio, place))) = heap.pop()
-            && f64::from_bits(ratio) <= limit
+        while let Some(Reverse(key)) = heap.pop()
+            && let ratio = f64::from_bits((key >> 64) as u64)
+            && ratio <= limit
         {
-            let (index, entry) = self.pivot_row[place as usize];
+            let (index, entry) = self.pivot_row[key as u32 as usize];
             let column = &self.columns[index as usize];
             excess -= entry.abs() * (column.upper - column.lower);
             if excess > PRIMAL_TOLERANCE {
@@ -281,7 +319,7 @@ impl Simplex {
                 continue;
             }
             // Harris' rule: among ratios that are equal within the tolerance, the largest pivot.
-            limit = limit.min(f64::from_bits(ratio) + DUAL_TOLERANCE / entry.abs());
+            limit = limit.min(ratio + DUAL_TOLERANCE / entry.abs());
             if best.is_none_or(|(_, best)| entry.abs() > best.abs()) {
                 best = Some((index as usize, entry));
             }
@@ -311,9 +349,13 @@ impl Simplex {
             }
         }
         self.inverse.solve(changes);
-        for (change, &index) in changes.iter_mut().zip(&self.basis) {
-            self.columns[index as usize].value -= std::mem::take(change);
+        list_nonzero(changes, &mut self.nonzero);
+        for &row in &self.nonzero {
+            let column = &mut self.columns[self.basis[row as usize] as usize];
+            column.value -= changes[row as usize];
+            self.scores[row as usize] = column.score();
         }
+        changes.fill(0.0);
         rise
     }
 
@@ -329,9 +371,14 @@ impl Simplex {
         meter.count(2 * self.columns.len());
         let columns = collected(self.columns.iter().copied())?;
         let basis = collected(self.basis.iter().copied())?;
-        let factors = self.inverse.len();
+
+        let factors = self.inverse.update_count();
         let wasted_work = self.wasted_work;
+        let scores = collected(self.scores.iter().copied())?;
         (self.columns[index].lower, self.columns[index].upper) = bounds;
+        if let Some(position) = basis.iter().position(|&basic| basic as usize == index) {
+            self.scores[position] = self.columns[index].score();
+        }
         let mut fallen = 0.0;
         for _ in 0..pivots {
             match self.pivot(meter)? {
@@ -345,6 +392,7 @@ impl Simplex {
         }
         self.columns = columns;
         self.basis = basis;
+        self.scores = scores;
         self.inverse.truncate(factors);
         self.wasted_work = wasted_work;
         Ok(fallen)

@@ -5,9 +5,11 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
+use super::anneal::Annealer;
 use super::gradient::Gradient;
 use super::matrix::Matrix;
 use super::meter::Meter;
+use super::neighbourhood::Neighbourhoods;
 use super::tree::{Step, Tree};
 use super::{Program, backbone, maximise, optima};
 use crate::Error;
@@ -170,6 +172,34 @@ fn the_tree_alone_and_the_gradient_bound_agree_with_brute_force() {
         }
         assert_eq!(best, expected, "seed {seed}");
     }
+}
+
+#[test]
+fn local_searches_stay_legal_and_keep_count_of_their_gain() {
+    let watch = Watch::default();
+    let meter = Meter::new(&watch);
+    let mut improved = 0;
+    for seed in 7000..7600 {
+        let program = random_program(&mut Rng::with_seed(seed));
+        let mut reversed = program.clone();
+        for (variable, (_, _, gain)) in program.variables().enumerate() {
+            reversed.set_gain(variable, -gain);
+        }
+        let Some((_, worst)) = solve(&reversed).filter(|found| !found.1.is_empty()) else { continue };
+        let matrix = Matrix::copy_of(&program, &meter).unwrap();
+        let mut annealer = Annealer::cold(&matrix, &worst, 200, &meter).unwrap();
+        annealer.run(&matrix, &worst, i128::MAX, meter.spent() + 20_000, &meter).unwrap();
+        let mut patches = Neighbourhoods::new(&matrix, &worst, &meter).unwrap();
+        patches.run(&matrix, &worst, i128::MAX, meter.spent() + 5000, &meter).unwrap();
+        for (values, claimed) in
+            [(&annealer.record.values, annealer.record.gain), (&patches.best.values, patches.best_gain)]
+        {
+            assert!(is_legal(&program, values), "seed {seed}");
+            assert_eq!(gain(&program, values), claimed, "seed {seed}");
+            improved += usize::from(claimed > gain(&program, &worst));
+        }
+    }
+    assert!(improved > 400, "{improved}");
 }
 
 /// A variable for each cell of a square.

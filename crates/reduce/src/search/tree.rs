@@ -9,6 +9,7 @@ use super::matrix::Matrix;
 use super::meter::{Meter, Stop};
 use super::program::Limits;
 use super::relaxation::{Relaxation, Solved};
+use super::simplex::Status;
 use crate::memory::{collected, push};
 
 /// A value this near to a whole number is taken for it.
@@ -16,6 +17,9 @@ const WHOLE: f64 = 1e-6;
 
 /// Cutting stops after this many rounds that hardly lowered the bound.
 const WEAK_ROUNDS: u32 = 3;
+
+/// How many columns of saved bases the path may hold.
+const MOST_SAVED: usize = 1 << 24;
 
 pub(super) enum Step {
     Found(Vec<i64>),
@@ -35,6 +39,8 @@ struct Split {
     bound: i128,
     /// For the pseudocosts: the variable's value there, and the bound's height above the target.
     measured: Option<(Fractional, f64, i128)>,
+    /// The basis there, from which the other side starts too.
+    basis: Vec<(Status, f32)>,
 }
 
 pub(super) struct Tree {
@@ -152,6 +158,9 @@ impl Tree {
         if let Some((lower, upper)) = split.rest.take() {
             self.domain.narrow(&self.matrix, split.variable, lower, upper)?;
         }
+        if !split.basis.is_empty() {
+            self.relaxation.simplex.restore(std::mem::take(&mut split.basis));
+        }
         self.bound = split.bound;
         self.is_closed = false;
         self.is_fresh = true;
@@ -165,9 +174,12 @@ impl Tree {
         rest: Option<(i64, i64)>,
         measured: Option<(Fractional, f64, i128)>,
     ) -> Result<(), Stop> {
+        let has_room = self.path.len() * self.relaxation.simplex.columns.len() < MOST_SAVED;
+        let basis =
+            if measured.is_some() && has_room { self.relaxation.simplex.snapshot()? } else { Vec::new() };
         push(
             &mut self.path,
-            Split { mark: self.domain.mark(), variable, rest, bound: self.bound, measured },
+            Split { mark: self.domain.mark(), variable, rest, bound: self.bound, measured, basis },
         )?;
         self.is_fresh = true;
         self.domain.narrow(&self.matrix, variable, first.0, first.1)
