@@ -7,6 +7,9 @@ use super::meter::{Meter, Stop};
 use super::packing::Packing;
 use super::walk::{Record, Walk};
 
+/// Values are sparse if fewer than one variable in so many is in use.
+const SPARSE: usize = 40;
+
 pub(super) struct Annealer {
     walk: Box<dyn Walk>,
     pub(super) record: Record,
@@ -30,11 +33,17 @@ impl Annealer {
     }
 
     fn hot(matrix: &Matrix, start: &[i64], length: u64, meter: &Meter) -> Result<Self, Stop> {
-        let walk: Box<dyn Walk> = match Packing::new(matrix, start, length, meter)? {
+        let mut heat = matrix.typical_gain(start);
+        // Where long rows leave few variables in use, single swaps are rare and heat only undoes the work.
+        let is_sparse = start.iter().filter(|&&value| value > 0).count() * SPARSE < start.len();
+        let packing = if is_sparse { None } else { Packing::new(matrix, start, length, meter)? };
+        let walk: Box<dyn Walk> = match packing {
             Some(packing) => Box::new(packing),
             None => Box::new(Chains::new(matrix, start, length, meter)?),
         };
-        let heat = matrix.typical_gain(start);
+        if is_sparse {
+            heat /= 20.0;
+        }
         Ok(Annealer {
             walk,
             record: Record::new(matrix, start)?,

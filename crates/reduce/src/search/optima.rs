@@ -62,6 +62,12 @@ fn next_solution(tree: &mut Tree, optimum: i128, meter: &Meter) -> Result<Option
     })
 }
 
+fn solve_afresh(program: &Program, optimum: i128, meter: &Meter) -> Result<Option<Vec<i64>>, Stop> {
+    let mut known = Knowledge::seeking(optimum);
+    improve(program, &mut known, meter, &|_, _| {})?;
+    Ok(known.best.filter(|best| best.0 == optimum).map(|best| best.1))
+}
+
 /// One part's optima, as a wheel of an odometer.
 struct Wheel {
     optimum: i128,
@@ -78,10 +84,8 @@ fn list(
     meter: &Meter,
     visit: &mut dyn FnMut(&[i64]) -> bool,
 ) -> Result<bool, Stop> {
-    let mut known = Knowledge::new(program)?;
-    known.limit(optimum);
-    improve(program, &mut known, meter, &|_, _| {})?;
-    let Some((_, mut values)) = known.best.filter(|best| best.0 == optimum) else { return Ok(true) };
+    program.gain_range()?;
+    let Some(mut values) = solve_afresh(program, optimum, meter)? else { return Ok(true) };
     if !visit(&values) {
         return Ok(false);
     }
@@ -133,6 +137,7 @@ fn strike_out_differences(
     let own = part.gather(best)?;
     let optimum = part.matrix.gain_of(&own);
     let mut tree = tree_for(part, optimum, meter)?;
+    let mut tree_effort = 100 * part.matrix.size() as u64;
     // Variables in use go first: once they are settled, propagation settles most of the others.
     for upward in [false, true] {
         for (variable, &value) in own.iter().enumerate() {
@@ -142,9 +147,26 @@ fn strike_out_differences(
                 continue;
             }
             let (below, above) = ((lower, value.saturating_sub(1)), (value.saturating_add(1), upper));
-            tree.assume(variable, if upward { above } else { below })?;
-            let other = next_solution(&mut tree, optimum, meter)?;
+            let range = if upward { above } else { below };
+            tree.assume(variable, range)?;
+            let step = tree.run(optimum, meter.spent() + tree_effort, meter)?;
             tree.restart();
+            let other = match step {
+                Step::Found(other) => Some(other),
+                Step::Exhausted => None,
+                // A fresh search has its own cuts and the local searches. The tree may next take as long as it did.
+                Step::Paused => {
+                    let before = meter.spent();
+                    let mut program = Program::clone(&part.matrix);
+                    for index in 0..own.len() {
+                        let (lower, upper) = if index == variable { range } else { tree.bounds_of(index) };
+                        program.set_bounds(index, lower, upper);
+                    }
+                    let other = solve_afresh(&program, optimum, meter)?;
+                    tree_effort = meter.spent() - before;
+                    other
+                }
+            };
             match other {
                 Some(other) => {
                     for ((&whole, own), other) in part.variables.iter().zip(&own).zip(&other) {

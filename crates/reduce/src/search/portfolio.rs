@@ -28,7 +28,7 @@ pub(super) struct Knowledge {
     pub(super) best: Option<(i128, Vec<i64>)>,
     /// No legal values gain more.
     pub(super) bound: i128,
-    /// No legal values gain less, so a lower bound shows that there are none.
+    /// No legal values of interest gain less, so a lower bound shows that there are none.
     floor: i128,
 }
 
@@ -38,13 +38,18 @@ impl Knowledge {
         Ok(Knowledge { best: None, bound: range.max, floor: range.min })
     }
 
+    /// For finding values that gain `optimum`, which none can exceed.
+    pub(super) fn seeking(optimum: i128) -> Self {
+        Knowledge { best: None, bound: optimum, floor: optimum }
+    }
+
     pub(super) fn value(&self) -> Option<i128> {
         self.best.as_ref().map(|best| best.0)
     }
 
     /// The least gain that would be news.
     fn target(&self) -> i128 {
-        self.value().map_or(self.floor, |value| value + 1)
+        self.value().map_or(self.floor, |value| self.floor.max(value + 1))
     }
 
     pub(super) fn is_proved(&self) -> bool {
@@ -146,12 +151,14 @@ impl Portfolio {
             known.guess(matrix, true, meter)?;
             if matrix.size() > SMALL {
                 known.limit(self.gradient.insert(Gradient::new(matrix, meter)?).bound(matrix, meter)?);
+                // If the two are this near, the bound may well be the optimum, and annealing goes first.
+                self.gradient_rest = u64::from(known.bound - known.target() < known.bound.abs() / 20);
             }
         }
         let methods = [
+            Portfolio::descend,
             Portfolio::mend,
             Portfolio::anneal,
-            Portfolio::descend,
             Portfolio::branch,
             Portfolio::search_patches,
         ];
