@@ -70,6 +70,8 @@ fn columns_of_text_are_passed_over() {
     ] {
         cured(table, "", ["9", &format!("`{column}` holds text")], [&format!("--ignore {column}"), "9"]);
     }
+    let slots = "Slot,Zoë,Ann,Notes\n2031-03-01 09:00,5,3,busy\n2031-03-01 10:00,3,4,calm\n";
+    solve("a.csv", slots, "").fails(0, &["`Notes` holds text"]);
     // Text that was meant as data is never dropped.
     for (table, words) in [
         ("Name,Mon,Tue\nZoë,5,$3\nAnn,3,$4\n", "currency"),

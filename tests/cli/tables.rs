@@ -37,6 +37,31 @@ fn every_dialect_gives_the_clean_files_result() {
 }
 
 #[test]
+fn numbers_of_every_width_add_up_exactly() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for round in 0..40 {
+        // In hundredths. The later rounds have gaps, large numbers and decimals.
+        let mut draw = || match rng.u8(..40) {
+            0 => None,
+            1 if round > 10 => Some(100 * rng.i64(..) as i128),
+            2 if round > 20 => Some(rng.i128(-999..999)),
+            _ => Some(100 * rng.i128(2..10i128.pow(1 + round % 10))),
+        };
+        let cells: Vec<Option<i128>> = (0..150).map(|_| draw()).collect();
+        let show = |cell: &Option<i128>| {
+            cell.map_or(String::new(), |units| gridflow::Number::new(units, 2).to_string())
+        };
+        let rows: Vec<String> =
+            cells.chunks(30).map(|row| Vec::from_iter(row.iter().map(show)).join(",")).collect();
+        let sandbox = Sandbox::new();
+        sandbox.write("a.csv", rows.join("\n"));
+        sandbox.write("a.toml", "board-file = 'a.csv'\nlines = [{ along = 'row', max = 'any' }]");
+        let gain = cells.iter().flatten().filter(|&&units| units > 0).sum();
+        sandbox.run("solve a.toml --format value").gives(&show(&Some(gain)));
+    }
+}
+
+#[test]
 fn an_empty_cell_is_open_unless_there_are_numbers() {
     solve("a.csv", ",X,\n,,\n,X,\n", "").gives("3");
     solve("a.csv", "X,X,X\n,,\nX,X,X\n", "").gives("1");

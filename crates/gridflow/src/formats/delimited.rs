@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
+use memchr::memchr;
 
 use super::numerals;
 use super::sheet::{Origin, Sheet, count_bytes};
@@ -101,7 +102,7 @@ fn split(
     let (mut offset, mut follows_blank_line, mut is_preamble) = (part.start, false, runs);
     while offset < content.len() && sheet.height() < most_rows {
         let rest = &content[offset..];
-        let line = &rest[..rest.find('\n').unwrap_or(rest.len())];
+        let line = &rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())];
         let mut length = line.len() + 1;
         let height = sheet.height();
         is_preamble &= is_comment(line) || line.trim().is_empty();
@@ -109,7 +110,7 @@ fn split(
             // A blank line is no row.
         } else if is_preamble {
             sheet.push_cells([line], offset, follows_blank_line)?;
-        } else if line.contains('"') {
+        } else if memchr(b'"', line.as_bytes()).is_some() {
             let record = quoted.get_or_insert_with(|| QuotedRecord::new(delimiter));
             length = record.read(rest)?;
             let is_open = offset + length == content.len()

@@ -49,7 +49,7 @@ pub(crate) fn doubts(problem: &Problem) -> Vec<String> {
     ];
     for label in sums.into_iter().flatten() {
         doubts.push(format!(
-            "`{}` is the sum of the lines before it; if it holds totals, delete it",
+            "`{}` is the sum of the lines before it; if it holds totals, leave it out with `ignore`",
             excerpt(label)
         ));
     }

@@ -4,26 +4,55 @@ use std::borrow::Cow;
 
 use gridflow_reduce::{Number, NumberError};
 
-/// The usual number, at once: up to 18 digits with perhaps a minus and this decimal mark, as its units and its
-/// decimal places.
+/// A whole number of one to eight digits, without a loop. They are the last `length` of these eight bytes.
 #[inline]
-pub(super) fn short(cell: &[u8], mark: u8) -> Option<(i64, u32)> {
-    let digits = cell.strip_prefix(b"-").unwrap_or(cell);
-    if digits.is_empty() || digits.len() > 18 {
+pub(super) fn eight_digits(bytes: [u8; 8], length: usize) -> Option<i32> {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    if !(1..=8).contains(&length) {
         return None;
     }
-    let (mut units, mut point) = (0, None);
-    for (position, &byte) in digits.iter().enumerate() {
-        if byte.is_ascii_digit() {
-            units = 10 * units + i64::from(byte - b'0');
-        } else if byte == mark && point.is_none() && digits.len() > 1 {
-            point = Some(position);
-        } else {
-            return None;
-        }
+    let digits =
+        (u64::from_le_bytes(bytes) ^ (EACH_BYTE * u64::from(b'0'))) & (u64::MAX << (64 - 8 * length));
+    if (digits | digits.wrapping_add(EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80) != 0 {
+        return None;
     }
-    let decimals = point.map_or(0, |point| digits.len() - point - 1);
-    Some((if digits.len() < cell.len() { -units } else { units }, decimals as u32))
+    // Neighbours merge into pairs of digits, then fours, then the number; nothing carries between them.
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(fours as i32 * 10_000 + (fours >> 32) as i32)
+}
+
+/// A number as programs print it, as its units and decimal places: perhaps a minus, digits that fit in 64 bits with
+/// this decimal mark, and perhaps a small exponent.
+#[inline]
+pub(super) fn short(cell: &[u8], mark: u8) -> Option<(i128, u32)> {
+    let unsigned = cell.strip_prefix(b"-").unwrap_or(cell);
+    let mut units = 0u64;
+    let mut point = None;
+    let mut length = 0;
+    for &byte in unsigned {
+        if byte.is_ascii_digit() {
+            units = units.checked_mul(10)?.checked_add(u64::from(byte - b'0'))?;
+        } else if byte == mark && point.is_none() {
+            point = Some(length);
+        } else {
+            break;
+        }
+        length += 1;
+    }
+    let exponent: i8 = match &unsigned[length..] {
+        _ if length == usize::from(point.is_some()) => return None,
+        [] => 0,
+        [b'e' | b'E', exponent @ ..] => str::from_utf8(exponent).ok()?.parse().ok()?,
+        _ => return None,
+    };
+    let mut decimals = point.map_or(0, |point| length - point - 1) as i64 - i64::from(exponent);
+    if decimals < 0 {
+        units = units.checked_mul(10u64.checked_pow(-decimals as u32)?)?;
+        decimals = 0;
+    }
+    let units = if unsigned.len() < cell.len() { -i128::from(units) } else { units.into() };
+    (decimals <= 38).then_some((units, decimals as u32))
 }
 
 /// Reads a cell with this decimal mark. Thousands may be parted by the other mark, spaces or apostrophes.
@@ -100,12 +129,20 @@ mod tests {
         let mut quick = 0;
         for _ in 0..20_000 {
             let length = rng.usize(..22);
-            let character =
-                |_| if rng.u8(..8) == 0 { ['.', ',', '-', ' '][rng.usize(..4)] } else { rng.digit(10) };
+            let character = |_| {
+                if rng.u8(..8) == 0 {
+                    ['.', ',', '-', ' ', 'e', '+', ':'][rng.usize(..7)]
+                } else {
+                    rng.digit(10)
+                }
+            };
             let cell: String = (0..length).map(character).collect();
+            let last_eight = *format!("12345678{cell}").as_bytes().last_chunk().unwrap();
+            let is_small = length <= 8 && cell.bytes().all(|byte| byte.is_ascii_digit());
+            assert_eq!(eight_digits(last_eight, length), cell.parse().ok().filter(|_| is_small), "{cell}");
             for mark in [b'.', b','] {
                 if let Some((units, decimals)) = short(cell.as_bytes(), mark) {
-                    assert_eq!(read(&cell, mark.into()), Ok(Number::new(units.into(), decimals)), "{cell}");
+                    assert_eq!(read(&cell, mark.into()), Ok(Number::new(units, decimals)), "{cell}");
                     quick += 1;
                 }
             }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::numerals;
 use super::place::{Place, cell_reference};
 use super::text::Text;
 use crate::error::{Error, Result};
@@ -63,6 +64,13 @@ impl<'a> RowCells<'a> {
     #[inline]
     pub(crate) fn bytes(self, column: usize) -> &'a [u8] {
         &self.text.as_bytes()[self.range(column)]
+    }
+
+    /// A cell's value, if it is a few digits and nothing else. It may miss one at the start of the row.
+    #[inline]
+    pub(crate) fn small_whole(self, column: usize) -> Option<i32> {
+        let range = self.range(column);
+        numerals::eight_digits(*self.text.as_bytes().get(..range.end)?.last_chunk()?, range.len())
     }
 
     /// The length in bytes of each cell as it is written.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use memchr::memchr;
 
 use crate::error::{Error, Result};
 
@@ -44,17 +45,16 @@ impl Text {
     /// Takes UTF-8, UTF-16 and Windows-1252, or the encoding that is named, with any line ends.
     pub(crate) fn decode(name: String, bytes: Vec<u8>, encoding: Option<&str>) -> Result<Text> {
         let mut content = characters(bytes, encoding).map_err(|error| error.in_file(&name))?;
-        if content.contains('\r') {
-            content = content.replace("\r\n", "\n");
-        }
-        if content.contains('\r') {
-            content = content.replace('\r', "\n");
+        for line_end in ["\r\n", "\r"] {
+            if memchr(b'\r', content.as_bytes()).is_some() {
+                content = content.replace(line_end, "\n");
+            }
         }
         // Old DOS programs end a file with this character.
         content.truncate(content.trim_end_matches('\u{1a}').len());
         content.drain(..content.len() - content.trim_start_matches('\u{feff}').len());
         let text = Text { name, content };
-        match text.content.find('\0') {
+        match memchr(0, text.content.as_bytes()) {
             Some(place) => Err(text
                 .fault(place..place + 1, "this is not a text file: it holds a NUL character")
                 .cure("save it as UTF-8 text")),

@@ -37,16 +37,14 @@ impl Weights {
         while self.units.len() < cells {
             self.push_hole()?;
         }
-        self.holes.resize(self.holes.len().max(index / 64 + 1), 0);
-        let Some(number) = number else {
-            self.holes[index / 64] |= 1 << (index % 64);
-            return Ok(());
-        };
+        let Some(number) = number else { return self.mark_hole(index) };
         let decimals = self.decimals.max(number.decimals());
         let units = number.in_units(decimals).ok_or_else(overflow)?;
         self.units = self.rescaled(decimals, &Watch::default())?.ok_or_else(overflow)?;
         self.decimals = decimals;
-        self.holes[index / 64] &= !(1 << (index % 64));
+        if let Some(word) = self.holes.get_mut(index / 64) {
+            *word &= !(1 << (index % 64));
+        }
         Ok(self.units.set(index, units)?)
     }
 
@@ -106,11 +104,17 @@ impl Weights {
     }
 
     fn push_hole(&mut self) -> Result<()> {
-        let index = self.units.len();
-        self.holes.try_reserve(index / 64 + 1 - self.holes.len())?;
-        self.holes.resize(index / 64 + 1, 0);
-        self.holes[index / 64] |= 1 << (index % 64);
+        self.mark_hole(self.units.len())?;
         Ok(self.units.push(0)?)
+    }
+
+    fn mark_hole(&mut self, index: usize) -> Result<()> {
+        if let Some(more) = (index / 64 + 1).checked_sub(self.holes.len()) {
+            self.holes.try_reserve(more)?;
+            self.holes.resize(index / 64 + 1, 0);
+        }
+        self.holes[index / 64] |= 1 << (index % 64);
+        Ok(())
     }
 }
 
@@ -121,6 +125,8 @@ fn overflow() -> Error {
 /// Collects weights exactly for as long as 128 bits allow, and otherwise rounds them all at the end.
 pub(crate) struct Collector<'a> {
     cells: usize,
+    /// Stands in for the units of `exact` while all are whole and small, which is much quicker to fill.
+    wholes: Option<Vec<i32>>,
     exact: Weights,
     /// Takes over from `exact` once the numbers have no common unit.
     loose: Option<Vec<Option<Number>>>,
@@ -129,14 +135,9 @@ pub(crate) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub(crate) fn new(cells: usize, watch: &'a Watch) -> Result<Self> {
-        let mut units = Vec::<i32>::new();
-        units.try_reserve_exact(cells)?;
-        Ok(Collector {
-            cells,
-            exact: Weights { units: units.into(), ..Weights::default() },
-            loose: None,
-            watch,
-        })
+        let mut wholes = Vec::new();
+        wholes.try_reserve_exact(cells)?;
+        Ok(Collector { cells, wholes: Some(wholes), exact: Weights::default(), loose: None, watch })
     }
 
     /// All of these at once.
@@ -153,19 +154,39 @@ impl<'a> Collector<'a> {
         collector.finish()
     }
 
-    /// The common case: `units` / 10^`decimals`, without 128-bit division.
+    /// Takes all of these, or none once another sort of number has occurred. Returns how many it took.
     #[inline]
-    pub(crate) fn push_short(&mut self, units: i64, decimals: u32) -> Result<()> {
-        let factor = self.exact.decimals.checked_sub(decimals).and_then(|more| 10i64.checked_pow(more));
-        match factor {
-            Some(factor) if self.loose.is_none() => {
-                Ok(self.exact.units.push(i128::from(units) * i128::from(factor))?)
-            }
-            _ => self.push(Some(Number::new(units.into(), decimals))),
+    pub(crate) fn push_wholes(&mut self, numbers: impl Iterator<Item = i32>) -> usize {
+        let Some(wholes) = &mut self.wholes else { return 0 };
+        let before = wholes.len();
+        wholes.extend(numbers);
+        wholes.len() - before
+    }
+
+    /// Takes `units` / 10^`decimals`, mostly without a 128-bit division.
+    #[inline]
+    pub(crate) fn push_short(&mut self, units: i128, decimals: u32) -> Result<()> {
+        if self.wholes.is_none()
+            && self.loose.is_none()
+            && let Some(more) = self.exact.decimals.checked_sub(decimals)
+            && let Some(units) = 10i128.checked_pow(more).and_then(|factor| units.checked_mul(factor))
+        {
+            return Ok(self.exact.units.push(units)?);
         }
+        self.push(Some(Number::new(units, decimals)))
     }
 
     pub(crate) fn push(&mut self, number: Option<Number>) -> Result<()> {
+        if let Some(wholes) = &mut self.wholes
+            && let Some(whole) = number.map_or(Some(0), |number| number.in_units(0)?.try_into().ok())
+        {
+            if number.is_none() {
+                self.exact.mark_hole(wholes.len())?;
+            }
+            wholes.push(whole);
+            return Ok(());
+        }
+        self.settle();
         if self.loose.is_none() {
             let Some(number) = number else { return self.exact.push_hole() };
             if number.decimals() > self.exact.decimals
@@ -188,7 +209,14 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    fn settle(&mut self) {
+        if let Some(wholes) = self.wholes.take() {
+            self.exact.units = wholes.into();
+        }
+    }
+
     fn loosen(&mut self) -> Result<&mut Vec<Option<Number>>> {
+        self.settle();
         if self.loose.is_none() {
             let exact = std::mem::take(&mut self.exact);
             let mut loose = Vec::new();
@@ -203,6 +231,7 @@ impl<'a> Collector<'a> {
     }
 
     pub(crate) fn finish(mut self) -> Result<Weights> {
+        self.settle();
         if self.loose.is_none() && (self.exact.decimals == 0 || self.sum_fits()) {
             return Ok(self.exact);
         }
@@ -213,6 +242,7 @@ impl<'a> Collector<'a> {
             rounded.push(number.map(|number| round(number, decimals)))?;
             self.watch.tick(1)?;
         }
+        rounded.settle();
         if rounded.loose.is_some() {
             return Err(overflow());
         }

@@ -72,10 +72,9 @@ impl<'a> Cells<'a> {
                 );
             } else {
                 for column in 0..length {
+                    let is_short = |mark| numerals::short(row_cells.bytes(column), mark).is_some();
                     let is_short = !has_numeral_symbols
-                        && [b'.', b',']
-                            .into_iter()
-                            .any(|mark| numerals::short(row_cells.bytes(column), mark).is_some());
+                        && (row_cells.small_whole(column).is_some() || is_short(b'.') || is_short(b','));
                     classes.push(if is_short {
                         Class::Numeral
                     } else {

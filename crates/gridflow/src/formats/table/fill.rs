@@ -69,7 +69,17 @@ impl<'a> Filler<'a> {
         let cells = self.frame.cells;
         let row_cells = cells.row(row);
         let blank = if self.weights.is_some() { Role::Gap } else { Role::Open };
-        for &column in columns {
+        let mut rest = columns;
+        loop {
+            if let (Some(code), Some(weights), false) =
+                (self.number_code, &mut self.weights, self.has_numeral_symbols)
+            {
+                let count =
+                    weights.push_wholes(rest.iter().map_while(|&column| row_cells.small_whole(column)));
+                self.drawing.codes.resize(self.drawing.codes.len() + count, code);
+                rest = &rest[count..];
+            }
+            let Some(&column) = rest.split_off_first() else { break };
             if let (Some(code), Some(weights), false) =
                 (self.number_code, &mut self.weights, self.has_numeral_symbols)
                 && let Some((units, decimals)) = numerals::short(row_cells.bytes(column), self.mark as u8)

@@ -180,7 +180,8 @@ fn find_label_column(frame: &Frame) -> Result<Option<usize>> {
         let is_better = |&column: &usize| {
             rank(column) < rank(first) && (rank(first).0 || column == corner.columns_beside[0])
         };
-        let better = elsewhere.filter(is_text).find(is_better).filter(|_| has_names);
+        let leading_text = corner.columns_beside.iter().copied().take_while(is_text);
+        let better = leading_text.filter(holds_names).find(is_better).filter(|_| has_names);
         return Ok(Some(better.unwrap_or(first)));
     }
     if frame.has_named_line(Axis::Rows, left.iter().copied()) {
