@@ -1,6 +1,6 @@
 //! Families of lines, and the segments that they cut a board into.
 
-use crate::{Board, Cell, Error, Step, filled};
+use crate::{Board, Cell, Error, Step, Wrap, filled};
 
 const NONE: u32 = u32::MAX;
 
@@ -156,6 +156,9 @@ impl Segments {
         family.fits(board)?;
         let mut segments = Segments { of_cell: filled(board.len(), NONE)?, starts: Vec::new() };
         match &family.0 {
+            Form::Along { step, .. } if board.wrap() == Wrap::default() => {
+                segments.sweep_lines(board, *step, &family.stops(board))?;
+            }
             Form::Along { step, .. } => segments.trace_lines(board, *step, &family.stops(board))?,
             Form::Regions(numbers) => segments.gather(numbers.iter().map(|&region| Some(region)))?,
             Form::Groups([rows, columns]) => {
@@ -185,6 +188,25 @@ impl Segments {
         self.starts.try_reserve(1)?;
         self.starts.push(start as u32);
         Ok(self.starts.len() as u32 - 1)
+    }
+
+    /// In reading order, each cell joins the segment of the cell one step back, or begins one.
+    fn sweep_lines(&mut self, board: &Board, step: Step, stops: &[bool; 256]) -> Result<(), Error> {
+        let width = i64::from(board.columns());
+        let back = i64::from(step.down) * width + i64::from(step.right);
+        for (index, (cell, &code)) in board.cells().zip(board.codes()).enumerate() {
+            if stops[usize::from(code)] {
+                continue;
+            }
+            let column_before = i64::from(cell.column) - i64::from(step.right);
+            let has_before =
+                i64::from(cell.row) >= i64::from(step.down) && (0..width).contains(&column_before);
+            self.of_cell[index] = match if has_before { self.of_cell[index - back as usize] } else { NONE } {
+                NONE => self.open(index)?,
+                segment => segment,
+            };
+        }
+        Ok(())
     }
 
     fn trace_lines(&mut self, board: &Board, step: Step, stops: &[bool; 256]) -> Result<(), Error> {

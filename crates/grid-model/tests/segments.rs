@@ -76,3 +76,55 @@ fn parts_that_do_not_fit_are_refused() {
         assert!(Segments::new(&board, &family).is_err());
     }
 }
+
+fn rooks_graph(board: &Board) -> SegmentGraph {
+    SegmentGraph::new(board, &Family::along(Step::ROW), &Family::along(Step::COLUMN)).unwrap()
+}
+
+#[test]
+fn each_edge_has_its_cell_and_an_unknown_edge_has_none() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..200 {
+        let board = random_board(&mut rng, 150);
+        let graph = rooks_graph(&board);
+        let count = board.count(Role::Open);
+        for edge in (0..count).step_by(7) {
+            let listed = graph.legend().cells(&board, [edge].into_iter()).unwrap();
+            assert_eq!(Vec::from_iter(graph.legend().cell(&board, edge)), listed);
+        }
+        for unknown in [count, count + 1000, usize::MAX] {
+            assert_eq!(graph.legend().cell(&board, unknown), None);
+            assert!(graph.legend().cells(&board, [unknown].into_iter()).is_err());
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "not on the board")]
+fn a_cell_beside_the_board_is_not_read_from_the_next_row() {
+    Board::from_rows(&["..", "X."]).unwrap().role(Cell { row: 0, column: 2 });
+}
+
+#[test]
+fn petgraph_draws_the_graph_and_finds_its_parts() {
+    use grid_model::petgraph::algo::articulation_points::articulation_points;
+    use grid_model::petgraph::algo::kosaraju_scc;
+    use grid_model::petgraph::dot::Dot;
+
+    // The top row joins two columns, and the corner cell is apart.
+    let graph = rooks_graph(&Board::from_rows(&["..X", "XX."]).unwrap());
+    assert_eq!(format!("{:?}", Dot::new(&graph)).matches(" -- ").count(), 3);
+    assert_eq!(kosaraju_scc(&graph).len(), 2);
+    assert_eq!(Vec::from_iter(articulation_points(&graph)), [0]);
+}
+
+#[test]
+fn groups_make_blocks_whatever_the_walls() {
+    let board = Board::from_rows(&[".X.", "...", "..."]).unwrap();
+    let family = Family::groups(vec![Some(0), None, Some(0)], vec![Some(1), Some(1), Some(0)]);
+    let segments = Segments::new(&board, &family).unwrap();
+    let expected = [Some(0), Some(0), Some(1), None, None, None, Some(0), Some(0), Some(1)];
+    assert_eq!(std::array::from_fn(|index| segments.of(index)), expected);
+    assert_eq!(family.cells(&board, board.cell(2)).collect::<Vec<_>>(), [board.cell(2), board.cell(8)]);
+    assert!(Family::groups(vec![Some(3); 3], vec![None; 3]).fits(&board).is_err());
+}

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use grid_model::{Board, Cell, Family, Legend, Numbers, SegmentGraph, Step};
 
-use crate::memory::{collected, push};
+use crate::memory::collected;
 use crate::model::{Adjacency, Column, Extent, Pattern};
 use crate::{Error, Link, Segment, Sides};
 
@@ -78,14 +78,16 @@ pub(super) fn patterns(board: &Board, steps_by_tile: &[Vec<Step>]) -> Result<Vec
     Ok(patterns)
 }
 
-/// The links of some ties on a lattice, whose patterns have these steps. Those of other patterns are left out.
-pub(super) fn links(board: &Board, steps: &[Option<Step>], amounts: &Numbers) -> Result<Vec<Link>, Error> {
+/// The links of some ties on a lattice, whose patterns have these steps. Any later ties are left out.
+pub(super) fn links(board: &Board, steps: &[Step], amounts: &Numbers) -> Result<Vec<Link>, Error> {
     let mut links = Vec::new();
-    links.try_reserve_exact(amounts.nonzero().count())?;
-    for (tie, amount) in amounts.nonzero() {
-        if let Some(&Some(step)) = steps.get(tie / board.len()) {
-            let from = board.cell(tie % board.len());
-            push(&mut links, Link { from, to: board.step(from, step), amount })?;
+    links.try_reserve_exact(amounts.iter().filter(|&amount| amount != 0).count())?;
+    let mut amounts = amounts.iter();
+    for &step in steps {
+        for (from, amount) in board.cells().zip(&mut amounts) {
+            if amount != 0 {
+                links.push(Link { from, to: board.step(from, step), amount });
+            }
         }
     }
     Ok(links)

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use grid_model::{Board, Cell, MAX_CELLS, Step, Wrap};
+use grid_model::{Board, Cell, MAX_CELLS, Numbers, Step, Wrap};
 
 use crate::memory::{NONE, collected, push};
 use crate::model::Adjacency;
@@ -13,7 +13,10 @@ pub(super) struct MoveGraph<'a> {
     board: &'a Board,
     /// No two land on the same cell, and none on the cell that it leaves.
     steps: Vec<Step>,
-    /// The index of each node's cell: the left cells and then the right ones, each in reading order.
+    /// What each step adds to the index of a cell that is `INNER`.
+    strides: Vec<u32>,
+    /// The index of each node's cell, marked if it is `INNER`: the left cells and then the right ones, each in reading
+    /// order.
     indices: Vec<u32>,
     /// The node of the cell at each index, or `NONE`.
     nodes: Vec<u32>,
@@ -25,6 +28,9 @@ pub(super) struct MoveGraph<'a> {
 
 /// The depth of a cell that is in the graph, before the search has come to it.
 const UNSEEN: u32 = NONE - 1;
+
+/// Marks the index of a cell from which no step crosses an edge of the board.
+const INNER: u32 = 1 << 31;
 
 impl<'a> MoveGraph<'a> {
     /// The nodes are the cells that `include` accepts.
@@ -50,17 +56,28 @@ impl<'a> MoveGraph<'a> {
         let mut indices = Vec::new();
         indices.try_reserve_exact(depths.iter().filter(|&&depth| depth != NONE).count())?;
         let is_right = |depth: u32| odd_cycle.is_none() && depth % 2 == 1;
-        let side = |right: bool| {
-            (0..).zip(&depths).filter(move |&(_, &depth)| depth != NONE && is_right(depth) == right)
-        };
-        indices.extend(side(false).map(|(index, _)| index));
-        let left_count = indices.len();
-        indices.extend(side(true).map(|(index, _)| index));
+        let is_inner = |at: u32, size: u32, reach: u32| at >= reach && size - at > reach;
+        let reach_down = steps.iter().map(|step| step.down.unsigned_abs()).max().unwrap_or(0);
+        let reach_right = steps.iter().map(|step| step.right.unsigned_abs()).max().unwrap_or(0);
+        let mut left_count = 0;
+        for right in [false, true] {
+            left_count = indices.len();
+            for ((index, cell), &depth) in (0..).zip(board.cells()).zip(&depths) {
+                if depth != NONE && is_right(depth) == right {
+                    let inner = is_inner(cell.row, board.rows(), reach_down)
+                        && is_inner(cell.column, board.columns(), reach_right);
+                    indices.push(if inner { index | INNER } else { index });
+                }
+            }
+        }
         let mut nodes = depths;
         for (node, &index) in (0..).zip(&indices) {
-            nodes[index as usize] = node;
+            nodes[(index & !INNER) as usize] = node;
         }
-        Ok(MoveGraph { board, steps, indices, nodes, left_count, odd_cycle })
+        let stride =
+            |step: &Step| (step.down as u32).wrapping_mul(board.columns()).wrapping_add_signed(step.right);
+        let strides = steps.iter().map(stride).collect();
+        Ok(MoveGraph { board, steps, strides, indices, nodes, left_count, odd_cycle })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -69,58 +86,61 @@ impl<'a> MoveGraph<'a> {
 
     #[inline]
     pub(super) fn cell(&self, node: usize) -> Cell {
-        self.board.cell(self.indices[node] as usize)
+        self.board.cell((self.indices[node] & !INNER) as usize)
     }
 
-    /// The later nodes that are a move away from a node.
+    /// Visits each edge once, from its earlier node, in the order of those.
     #[inline]
-    fn neighbours(&self, node: usize) -> impl Iterator<Item = u32> + '_ {
-        let cell = self.cell(node);
-        let landed = self.steps.iter().filter_map(move |&step| self.board.step(cell, step));
-        landed
-            .map(|cell| self.nodes[self.board.index(cell)])
-            .filter(move |&other| other != NONE && other as usize > node)
-    }
-
-    /// Each edge once, from its earlier node.
-    pub(super) fn edges(&self) -> impl Iterator<Item = [u32; 2]> + '_ {
-        (0..self.left_count)
-            .flat_map(move |node| self.neighbours(node).map(move |other| [node as u32, other]))
-    }
-
-    /// The cells of the edges that have an amount, with that amount. The edges are those of [`edges`](Self::edges).
-    pub(super) fn used_edges(
+    pub(super) fn for_each_edge(
         &self,
-        amounts: &grid_model::Numbers,
-        mut visit: impl FnMut([Cell; 2], i128) -> Result<(), Error>,
+        mut visit: impl FnMut([u32; 2]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut edge = 0;
-        for node in 0..self.left_count {
-            for other in self.neighbours(node) {
-                if amounts.get(edge) != 0 {
-                    visit([self.cell(node), self.cell(other as usize)], amounts.get(edge))?;
+        for (node, &marked) in (0..).zip(&self.indices[..self.left_count]) {
+            for (&step, &stride) in self.steps.iter().zip(&self.strides) {
+                let other = if marked & INNER != 0 {
+                    self.nodes[(marked & !INNER).wrapping_add(stride) as usize]
+                } else {
+                    self.board
+                        .step(self.cell(node as usize), step)
+                        .map_or(NONE, |cell| self.nodes[self.board.index(cell)])
+                };
+                if other != NONE && other > node {
+                    visit([node, other])?;
                 }
-                edge += 1;
             }
         }
         Ok(())
     }
 
+    /// Visits the cells of the edges that have an amount, with that amount.
+    pub(super) fn used_edges(
+        &self,
+        amounts: &Numbers,
+        mut visit: impl FnMut([Cell; 2], i128) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut amounts = amounts.iter();
+        self.for_each_edge(|[a, b]| match amounts.next() {
+            None | Some(0) => Ok(()),
+            Some(amount) => visit([self.cell(a as usize), self.cell(b as usize)], amount),
+        })
+    }
+
     /// There must be no odd cycle.
     pub(super) fn adjacency(&self, watch: &Watch) -> Result<Adjacency, Error> {
-        let mut offsets = vec![0];
+        let mut offsets = Vec::new();
         let mut targets = Vec::new();
-        offsets.try_reserve_exact(self.left_count)?;
-        for left in 0..self.left_count {
-            watch.tick(left)?;
-            for right in self.neighbours(left) {
-                push(&mut targets, right - self.left_count as u32)?;
+        offsets.try_reserve_exact(self.left_count + 1)?;
+        self.for_each_edge(|[left, right]| {
+            while offsets.len() <= left as usize {
+                offsets.push(targets.len() as u32);
             }
-            if targets.len() > MAX_CELLS {
+            watch.tick(targets.len())?;
+            if targets.len() == MAX_CELLS {
                 return Err(Error::TooLarge);
             }
-            offsets.push(targets.len() as u32);
-        }
+            Ok(push(&mut targets, right - self.left_count as u32)?)
+        })?;
+        offsets.resize(self.left_count + 1, targets.len() as u32);
         Ok(Adjacency { offsets, targets, right_count: self.len() - self.left_count })
     }
 }

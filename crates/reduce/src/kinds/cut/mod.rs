@@ -58,7 +58,7 @@ impl Definition for Cut {
         };
         let decoder = Barriers {
             problem,
-            steps: patterns.iter().map(|(_, pattern)| Some(layout::step_of(pattern))).collect(),
+            steps: patterns.iter().map(|(_, pattern)| layout::step_of(pattern)).collect(),
             fenceable: patterns
                 .iter()
                 .filter(|_| waivers.is_none())
@@ -127,7 +127,7 @@ fn fences(problem: &Problem, costs: &Sides) -> Result<Vec<(Tie, Pattern)>, Error
 struct Barriers<'a> {
     problem: &'a Problem,
     /// The step of each pattern. The waivers come after them.
-    steps: Vec<Option<Step>>,
+    steps: Vec<Step>,
     /// The patterns, if their ties are fences.
     fenceable: Vec<Pattern>,
 }

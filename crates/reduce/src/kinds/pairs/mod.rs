@@ -61,12 +61,12 @@ impl Definition for Pairs {
         let mut choice = Choice::of(Members::listed(false), Aim::of(&problem.goals));
         let mut ends = Vec::new();
         let uses_weights = problem.rules.uses_weights();
-        for pair in graph.edges() {
+        graph.for_each_edge(|pair| {
             watch.tick(ends.len())?;
             let weight = |node: u32| if uses_weights { board.weight(graph.cell(node as usize)) } else { 0 };
             choice.push_item(weight(pair[0]) + weight(pair[1]), 0, Some(1))?;
-            push(&mut ends, pair)?;
-        }
+            Ok(push(&mut ends, pair)?)
+        })?;
         let quota = |cell| Quota { min: problem.demand(cell), max: problem.capacity(cell), even: false };
         choice.quotas = collected((0..graph.len()).map(|node| quota(graph.cell(node))))?;
         let named_ends = if purpose == Purpose::Program { ends.clone() } else { Vec::new() };

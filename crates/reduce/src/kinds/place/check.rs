@@ -3,7 +3,7 @@
 use grid_model::{Cell, Role};
 
 use super::check_quotas::{Held, quotas_and_cover};
-use super::ledger::Ledger;
+use super::ledger::{Gain, Ledger};
 use super::shortage;
 use crate::kinds::checking::{index_of, is_move, legal, per_goal, proved, wrong_certificate};
 use crate::kinds::runs::Runs;
@@ -42,17 +42,13 @@ pub(super) fn check(
             let spread = || problem.cells_with(Role::Open).map(|cell| board.weight(cell).abs()).sum();
             let outweighs =
                 *bonus > problem.total_weight || *bonus > problem.uniform_weight().unwrap_or_else(spread);
-            let enough = outweighs && *bonus < i128::MAX / 2;
+            let enough = outweighs && bonus.unsigned_abs() < 1 << 126;
             proved!(
                 enough && problem.has_plain_amounts(),
                 "the certificate's bonus does not put the number of cells before their weight"
             );
-            let gap = Ledger::new(problem, Some(&held))?.gap(
-                one,
-                |cell| bonus - board.weight(cell),
-                false,
-                false,
-            )?;
+            let gap =
+                Ledger::new(problem, Some(&held))?.gap(one, Gain { unit: *bonus, sign: -1 }, false, false)?;
             no_gap(problem, Goal::Lightest, gap)?;
         }
         Some(other) => goal_by_goal(problem, &held, &values, per_goal(problem, other)?)?,
@@ -100,11 +96,7 @@ fn goal_by_goal(
                 continue;
             }
         };
-        let gain = |cell| match sign {
-            0 => unit,
-            1 => weight(cell),
-            _ => -weight(cell),
-        };
+        let gain = Gain { unit, sign };
         no_gap(problem, goal, ledger.gap(part, gain, goal == Goal::Even, narrows)?)?;
     }
     Ok(())

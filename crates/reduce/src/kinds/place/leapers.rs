@@ -60,11 +60,9 @@ impl Leapers<'_> {
     fn rivals(&self, amounts: &Numbers) -> Result<Certificate, Error> {
         let mut links = Vec::new();
         links.try_reserve_exact(amounts.nonzero().count())?;
-        if !amounts.is_empty() {
-            self.graph.used_edges(amounts, |[from, to], amount| {
-                Ok(push(&mut links, Link { from, to: Some(to), amount })?)
-            })?;
-        }
+        self.graph.used_edges(amounts, |[from, to], amount| {
+            Ok(push(&mut links, Link { from, to: Some(to), amount })?)
+        })?;
         Ok(Certificate::Rivals { bonus: self.bonus, links })
     }
 }

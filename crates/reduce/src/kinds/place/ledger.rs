@@ -21,6 +21,24 @@ use crate::{Certificate, Lines, Link, Problem, Refusal, Segment};
 /// The least and the greatest that an amount or a load may be.
 type Range = (i128, Option<i128>);
 
+/// What a unit on a cell gains: `unit`, and its weight times `sign`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gain {
+    pub(super) unit: i128,
+    pub(super) sign: i8,
+}
+
+impl Gain {
+    #[inline]
+    fn of(self, weight: i128) -> i128 {
+        match self.sign {
+            0 => self.unit,
+            1.. => self.unit + weight,
+            _ => self.unit - weight,
+        }
+    }
+}
+
 /// One family. Its numbers are by key, or for windows by the index of the first cell.
 struct Book<'a> {
     lines: &'a Lines,
@@ -151,30 +169,59 @@ impl<'a> Ledger<'a> {
         Ok(charges)
     }
 
-    /// Visits each cell that can be chosen and has a margin.
+    /// Visits each cell that can be chosen and has a margin. Unless `all`, it skips those that lose and hold nothing.
     fn for_each_margin(
         &self,
         charges: &Charges,
-        gain: impl Fn(Cell) -> i128,
+        gain: Gain,
+        all: bool,
         mut visit: impl FnMut(Cell, usize, i128) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
+        const CHUNK: usize = 512;
         let board = &self.problem.board;
-        let books = self.books.iter().zip(&charges.prices);
-        let priced: Vec<_> =
-            books.filter(|(book, prices)| !prices.is_empty() && book.lines.window.is_none()).collect();
-        for (index, cell) in board.cells().enumerate() {
-            if !matches!(board.role(cell), Role::Open | Role::Fixed) {
-                continue;
+        // The spare last price is for the cells on no segment.
+        let mut priced = Vec::new();
+        for (book, prices) in self.books.iter().zip(&charges.prices) {
+            if !prices.is_empty() && book.lines.window.is_none() {
+                priced.push((&book.runs.keys, collected(prices.iter().chain([0]))?));
             }
-            let mut paid = if charges.others.is_empty() { 0 } else { charges.others.get(index) };
-            for (book, prices) in &priced {
-                paid = paid
-                    .checked_add(book.runs.at(index).map_or(0, |key| prices.get(key)))
-                    .ok_or_else(too_large)?;
+        }
+        let tile_weights: Vec<i128> = board.tiles().iter().map(|tile| tile.weight).collect();
+        // Each pass over a chunk does one simple thing, which is several times as fast as all at each cell.
+        let mut buffer = [0i128; CHUNK];
+        for (first, codes) in (0..).step_by(CHUNK).zip(board.codes().chunks(CHUNK)) {
+            let margins = &mut buffer[..codes.len()];
+            let mut overflows = false;
+            for ((index, margin), &code) in (first..).zip(margins.iter_mut()).zip(codes) {
+                *margin = gain.of(board
+                    .weight_list()
+                    .map_or_else(|| tile_weights[usize::from(code)], |own| own.get(index)));
             }
-            match gain(cell).checked_sub(paid).ok_or_else(too_large)? {
-                0 => {}
-                margin => visit(cell, index, margin)?,
+            let mut charge = |margin: &mut i128, amount: i128| {
+                let (rest, overflow) = margin.overflowing_sub(amount);
+                *margin = rest;
+                overflows |= overflow;
+            };
+            for (keys, prices) in &priced {
+                for (margin, &key) in margins.iter_mut().zip(&keys[first..]) {
+                    charge(margin, prices[(key as usize).min(prices.len() - 1)]);
+                }
+            }
+            if !charges.others.is_empty() {
+                for (index, margin) in (first..).zip(margins.iter_mut()) {
+                    charge(margin, charges.others.get(index));
+                }
+            }
+            if overflows {
+                return Err(too_large());
+            }
+            for (index, &margin) in (first..).zip(margins.iter()) {
+                if margin > 0 || (margin < 0 && (all || self.amount(index) > 0)) {
+                    let cell = board.cell(index);
+                    if matches!(board.role(cell), Role::Open | Role::Fixed) {
+                        visit(cell, index, margin)?;
+                    }
+                }
             }
         }
         Ok(())
@@ -185,7 +232,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn gap(
         &mut self,
         certificate: &Certificate,
-        gain: impl Fn(Cell) -> i128,
+        gain: Gain,
         squares: bool,
         narrows: bool,
     ) -> Result<i128, Refusal> {
@@ -193,14 +240,11 @@ impl<'a> Ledger<'a> {
         let charges = self.charges(certificate)?;
         let mut gap = 0;
         let mut is_pinned = if narrows { self.is_pinned.clone() } else { Vec::new() };
-        self.for_each_margin(&charges, gain, |cell, index, margin| {
+        self.for_each_margin(&charges, gain, narrows, |cell, index, margin| {
             if narrows {
                 is_pinned[index] = true;
             }
             let amount = self.amount(index);
-            if margin < 0 && amount == 0 {
-                return Ok(());
-            }
             let (least, most) = self.range(cell, index);
             add_best_case(&mut gap, margin, least - amount, most.map(|most| most - amount))
         })?;
@@ -258,14 +302,10 @@ impl<'a> Ledger<'a> {
     ) -> Result<i128, Refusal> {
         let charges = self.charges(certificate)?;
         let mut bound = 0;
-        self.for_each_margin(
-            &charges,
-            |_| 0,
-            |cell, index, margin| {
-                let (least, most) = if banned(cell) { (0, Some(0)) } else { self.range(cell, index) };
-                add_best_case(&mut bound, margin, least, most)
-            },
-        )?;
+        self.for_each_margin(&charges, Gain::default(), true, |cell, index, margin| {
+            let (least, most) = if banned(cell) { (0, Some(0)) } else { self.range(cell, index) };
+            add_best_case(&mut bound, margin, least, most)
+        })?;
         for link in charges.links {
             add_times(&mut bound, link.amount, 1)?;
         }

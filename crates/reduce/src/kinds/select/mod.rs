@@ -90,7 +90,7 @@ impl Decoder for Selection<'_> {
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
         let (board, rules) = (&self.problem.board, &self.problem.rules);
-        let steps: Vec<_> = self.required_steps.iter().copied().chain(SIDES).map(Some).collect();
+        let steps: Vec<_> = self.required_steps.iter().copied().chain(SIDES).collect();
         let amounts = match &proof {
             Proof::Duals(duals) => &duals[0],
             Proof::Farkas(path) => {

@@ -4,7 +4,7 @@ use super::stated::{Choice, Lists, Members};
 use crate::Error;
 use crate::memory::{NONE, collected, filled};
 use crate::model::circulation::{Circulation, Dual, FIRST_NODE, HUB};
-use crate::model::column::UNLIMITED;
+use crate::model::column::{Column, UNLIMITED};
 use crate::model::graph::Colouring;
 use crate::model::outcome::Obstacle;
 use crate::watch::Watch;
@@ -33,11 +33,15 @@ impl Choice {
 
     pub(super) fn can_bind(&self, group: usize, items: &[u32]) -> bool {
         let quota = self.quota(group);
-        let least: i128 = items.iter().map(|&item| self.lower.get(item as usize)).sum();
-        let most: Option<i128> = items
-            .iter()
-            .map(|&item| Some(self.upper.get(item as usize)).filter(|&upper| upper != UNLIMITED))
-            .sum();
+        let total = |bounds: &Column| match bounds.uniform() {
+            Some(bound @ 0..) => Some(bound * items.len() as i128),
+            _ => items
+                .iter()
+                .map(|&item| Some(bounds.get(item as usize)).filter(|&bound| bound != UNLIMITED))
+                .sum(),
+        };
+        let least = total(&self.lower).unwrap_or(0);
+        let most = total(&self.upper);
         let may_overflow = quota.max.is_some_and(|max| most.is_none_or(|most| most > max.into()));
         quota.even || least < quota.min.into() || may_overflow
     }
@@ -46,9 +50,9 @@ impl Choice {
     /// the sides are a two-colouring of the crossings.
     fn nest_listed(&self, lists: &Lists, watch: &Watch) -> Result<Result<Nesting, Obstacle>, Error> {
         let count = self.group_count();
-        let free_items = |group: usize| {
-            lists.get(group).iter().map(|&item| item as usize).filter(|&item| self.is_free(item))
-        };
+        let is_free = collected((0..self.len()).map(|item| self.is_free(item)))?;
+        let free_items =
+            |group: usize| lists.get(group).iter().map(|&item| item as usize).filter(|&item| is_free[item]);
         let sizes = collected((0..count).map(|group| free_items(group).count()))?;
         let mut largest_first =
             collected((0..count).filter(|&group| self.can_bind(group, lists.get(group))))?;

@@ -164,13 +164,18 @@ impl<'a> OnLattice<'a> {
     fn amounts(&self, best: &LatticeFlow) -> Result<Numbers, Error> {
         let count = self.labels.len();
         let mut amounts = Numbers::zeros(self.labels.tie_count())?;
-        for step in best.steps() {
-            let mut left = step.amount;
-            for &(number, backward) in &self.bundles[step.edge].members {
-                let (item, sign) = if backward { (step.to, -1) } else { (step.from, 1) };
-                let taken = share(&mut left, cost(&self.ties.patterns[number].1, item));
-                amounts.set(number * count + item, amounts.get(number * count + item) + sign * taken)?;
-            }
+        for (offset, bundle) in self.bundles.iter().enumerate() {
+            self.ties.extent.landings(bundle.offset).try_for_each(|(from, to)| {
+                let mut left = best.flow(LatticeEdge::Step { from, offset });
+                let Some(to) = to.filter(|_| left > 0) else { return Ok(()) };
+                for &(number, backward) in &bundle.members {
+                    let item = if backward { to } else { from };
+                    let taken = share(&mut left, cost(&self.ties.patterns[number].1, item));
+                    let tie = number * count + item;
+                    amounts.set(tie, amounts.get(tie) + if backward { -taken } else { taken })?;
+                }
+                Ok::<_, Error>(())
+            })?;
         }
         let mut shared = std::collections::HashMap::new();
         for (number, item, cost) in self.outward_ties() {

@@ -4,6 +4,8 @@
 //! straight there at that cost. Each place has a height, which never exceeds its distance to the hub. A search by costs
 //! less the drop in height stops at the hub, and raises only the places that it has settled.
 
+use std::ops::Range;
+
 use flow::Algorithm;
 use grid_model::{MAX_CELLS, Numbers};
 
@@ -34,6 +36,8 @@ struct Search<'a> {
     routes: &'a Routes,
     extent: Extent,
     patterns: &'a [Pattern],
+    /// The rows and the columns from which no pattern crosses an edge of the lattice.
+    inner: [Range<usize>; 2],
     is_present: &'a [bool],
     bonus: i64,
     places: Vec<Place>,
@@ -67,6 +71,14 @@ pub(super) fn solve(
             routes,
             extent: *extent,
             patterns,
+            inner: [0, 1].map(|axis| {
+                let reach = patterns
+                    .iter()
+                    .map(|pattern| pattern.offset[axis].unsigned_abs() as usize)
+                    .max()
+                    .unwrap_or(0);
+                reach..extent.sizes[axis].saturating_sub(reach)
+            }),
             is_present,
             bonus: bonus as i64,
             places: filled(2 * count, Place { height: 0, distance: UNSEEN })?,
@@ -135,20 +147,36 @@ impl Search<'_> {
         )
     }
 
-    /// `reach` is the distance of the place that the step leaves, less its height, plus the step's cost.
-    #[inline]
-    fn offer(&mut self, place: usize, reach: i64, by: u16) -> Result<(), Error> {
+    /// `reach` is the distance of the place that the step leaves, less its height, plus the step's cost. Returns whether
+    /// that is the best way to `place` so far.
+    #[inline(always)]
+    fn improve(&mut self, place: usize, reach: i64, by: u16) -> Result<bool, Error> {
         let own = &mut self.places[place];
         let distance = reach + own.height;
-        if distance < own.distance {
-            if own.distance == UNSEEN {
-                push(&mut self.seen, place as u32)?;
-            }
-            own.distance = distance;
-            self.came_by[place] = by;
-            self.frontier.add(distance, place as u32)?;
+        if distance >= own.distance {
+            return Ok(false);
         }
-        Ok(())
+        if own.distance == UNSEEN {
+            push(&mut self.seen, place as u32)?;
+        }
+        own.distance = distance;
+        self.came_by[place] = by;
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, mut place: usize, reach: i64, by: u16) -> Result<(), Error> {
+        if !self.improve(place, reach, by)? {
+            return Ok(());
+        }
+        // The entrance of a node that no walk uses leads only to its exit, so it need not wait for its turn.
+        if place.is_multiple_of(2) && self.passing[place / 2] == 0 {
+            place += 1;
+            if self.routes.upper.get(place / 2) == 0 || !self.improve(place, reach, WITHIN)? {
+                return Ok(());
+            }
+        }
+        self.frontier.add(self.places[place].distance, place as u32)
     }
 
     /// Dijkstra's search. Returns the place from which a shortest path enters the hub.
@@ -211,8 +239,16 @@ impl Search<'_> {
             self.offer(2 * node, reach, WITHIN)?;
         }
         let position = self.position(node);
+        let is_inner = self.inner.iter().zip(position).all(|(range, at)| range.contains(&at));
         for (number, pattern) in self.patterns.iter().enumerate() {
-            if let Some(next) = self.extent.landing(position, pattern.offset)
+            let stride =
+                pattern.offset[0] as isize * self.extent.sizes[1] as isize + pattern.offset[1] as isize;
+            let landed = if is_inner {
+                Some(node.wrapping_add_signed(stride))
+            } else {
+                self.extent.landing(position, pattern.offset)
+            };
+            if let Some(next) = landed
                 && next != node
                 && self.is_present[next]
                 && pattern.leaves(node)

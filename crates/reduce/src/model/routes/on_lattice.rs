@@ -28,7 +28,7 @@ impl Routes {
             _ => None,
         };
         let Some((traffic, duals)) = found else { return Ok(None) };
-        let plan = Plan { walks: traffic.into_walks()?, ..Plan::default() };
+        let plan = Plan { walks: traffic.into_walks(self.has_limited_arcs())?, ..Plan::default() };
         Ok(Some(Outcome::Optimal(plan, Proof::Duals(duals))))
     }
 

@@ -124,7 +124,7 @@ impl Routes {
                 _ => {}
             }
         }
-        Ok(Plan { walks: traffic.into_walks()?, ..Plan::default() })
+        Ok(Plan { walks: traffic.into_walks(self.has_limited_arcs())?, ..Plan::default() })
     }
 
     pub(in crate::model) fn network(self, run: &mut Run) -> Result<(Optimum, Meaning), Error> {

@@ -162,6 +162,11 @@ impl Routes {
         }
     }
 
+    /// On a lattice, opposite arcs share their limit.
+    pub(super) fn has_limited_arcs(&self) -> bool {
+        matches!(&self.arcs, Arcs::Lattice { patterns, .. } if patterns.iter().any(|pattern| pattern.limits.is_some()))
+    }
+
     /// Every arc, spelled out.
     pub(super) fn arcs(&self) -> Box<dyn Iterator<Item = Arc> + '_> {
         match &self.arcs {

@@ -15,11 +15,14 @@ pub(super) struct Traffic {
 }
 
 impl Traffic {
-    /// No walk visits a node twice, and no two walks cross between two nodes in opposite ways. What only goes round a
-    /// cycle is left out.
-    pub(super) fn into_walks(mut self) -> Result<Vec<Vec<u32>>, Error> {
-        self.steps.sort_by_key(|&(ends, _)| ends);
-        self.cancel_opposite_steps();
+    /// No walk visits a node twice, and if arcs are `limited`, no two walks cross between two nodes in opposite ways.
+    /// What only goes round a cycle is left out.
+    pub(super) fn into_walks(mut self, limited: bool) -> Result<Vec<Vec<u32>>, Error> {
+        self.steps.sort_by_key(|&([from, _], _)| from);
+        if limited {
+            self.steps.sort_by_key(|&(ends, _)| ends);
+            self.cancel_opposite_steps();
+        }
         // For each node, its first step that may still carry something, and its position in the walk so far.
         let mut next_step = filled(self.ends.len(), NONE)?;
         for (position, ([from, _], _)) in self.steps.iter().enumerate().rev() {
