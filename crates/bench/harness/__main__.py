@@ -23,7 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="crates/bench/run",
         description=__doc__,
-        epilog="suites:\n" + "\n".join(f"  {name:10}{suite.summary}" for name, suite in SUITES.items()),
+        epilog="suites:\n" + "\n".join(f"  {name:13}{suite.summary}" for name, suite in SUITES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
@@ -33,9 +33,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--seed", type=int, default=1, metavar="N", help="make other instances")
     add("--only", metavar="GLOB", help="measure just these cases, and keep the results of the others")
     add("--repeats", type=int, default=3, metavar="N", help="rounds for a quick measurement (default 3)")
-    add("--dinic-cap", type=float, default=40.0, metavar="S", help="seconds for any Dinic (default 40)")
+    add("--dinic-cap", type=float, default=0.0, metavar="S", help="also race Dinics, for so long")
     add("--quick", action="store_true", help="in `peers`, race only two likely winners and two Dinics")
-    add("--maps", type=Path, metavar="DIR", help="add the Moving AI *.map files in this folder to `unseen`")
+    add("--maps", type=Path, metavar="DIR", help="also use the Moving AI *.map files in this folder")
+    add("--baseline", type=Path, metavar="PATH", help="in `boards`, also measure this earlier gridflow")
     add("--publish", action="store_true", help="rewrite the tables and chart of docs/performance.md")
     stage = parser.add_mutually_exclusive_group().add_argument
     stage("--prepare", action="store_true", help="build the programs and instances, and measure nothing")
@@ -43,10 +44,10 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.suites if name not in SUITES]:
         parser.error(f"no suite is named {unknown[0]}; there are {', '.join(SUITES)}")
-    if not all(0 < number < math.inf for number in (arguments.scale, arguments.repeats, arguments.dinic_cap)):
-        parser.error("--scale, --repeats and --dinic-cap must be positive")
-    if arguments.seed < 0:
-        parser.error("--seed must not be negative")
+    if not all(0 < number < math.inf for number in (arguments.scale, arguments.repeats)):
+        parser.error("--scale and --repeats must be positive")
+    if arguments.seed < 0 or not 0 <= arguments.dinic_cap < math.inf:
+        parser.error("--seed and --dinic-cap must not be negative")
     if arguments.publish and (arguments.scale != 1 or arguments.prepare):
         parser.error("--publish takes measurements at scale 1")
     if arguments.binary and not os.access(arguments.binary, os.X_OK):
@@ -81,7 +82,7 @@ def measure_suite(context: Context, suite: Suite[Any], cases: list[str], results
 def measure(arguments: argparse.Namespace, results: Results) -> list[str]:
     """Prepare everything, so that no build disturbs a timing; then measure, and return the failures."""
     tools = Tools(arguments.binary and arguments.binary.resolve())
-    settings = ("scale", "seed", "repeats", "dinic_cap", "quick", "maps")
+    settings = ("scale", "seed", "repeats", "dinic_cap", "quick", "maps", "baseline")
     context = Context(tools, Cache(WORK / "instances"), **{key: getattr(arguments, key) for key in settings})
     plan = {
         name: cases

@@ -25,6 +25,7 @@ class Context:
     dinic_cap: float
     quick: bool
     maps: Path | None
+    baseline: Path | None
 
     def rounds_for(self, seconds: float) -> int:
         """How often in all to make a measurement that takes this long: slow ones get fewer rounds."""

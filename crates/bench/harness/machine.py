@@ -25,7 +25,10 @@ def compilers() -> str:
 
 
 def peers() -> str:
-    versions = {name: version(name) for name in ("igraph", "ortools", "PyMaxflow", "scipy")}
+    versions = {
+        name: version(name)
+        for name in ("igraph", "lap", "lapjv", "numpy", "ortools", "POT", "PyMaxflow", "scipy")
+    }
     for name, package in CPP_PEERS.items():
         upstream = re.match(r"(?:\d+:)?(\d+\.\d+\.\d+)", debian_version(package) or "")
         versions[name] = upstream[1] if upstream else "(version unknown)"

@@ -24,9 +24,5 @@ def times(ratio: float) -> str:
     return f"{ratio:.{1 if ratio >= 10 else 2}f}×"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(part for part in parts if part)

@@ -84,7 +84,15 @@ class Race:
     def __init__(self, context: Context, files: Files) -> None:
         self.context, self.files = context, files
         self.first = first = product.solve(context.tools.gridflow, files.text)
-        self.standing = Standing(first.value, first.solve, first.read, first.cpu / first.whole, 1, {}, {}, {})
+        cores = first.cpu / first.whole
+        self.standing = Standing(first.value, self.seconds(first), first.read, cores, 1, {}, {}, {})
+
+    def seconds(self, solved: product.Solved) -> float:
+        """The part of our time that the peers' is set against."""
+        return solved.solve
+
+    def runner(self, peer: str) -> process.Command:
+        return self.context.tools.runners[PEERS[peer].language]
 
     def check(self, solver: str, value: int) -> None:
         process.agree({"gridflow": self.standing.value, solver: value})
@@ -94,9 +102,8 @@ class Race:
         standing = self.standing
         best = min(standing.finished.values(), default=None)
         limit = max(at_least, FIRST_LIMIT if best is None else clearly_beyond(best))
-        runner = self.context.tools.runners[PEERS[peer].language]
         try:
-            timed = process.run_solver([*runner, peer, self.files.packed], limit)
+            timed = process.run_solver([*self.runner(peer), peer, self.files.packed], limit)
         except process.TooSlow:
             if peer not in standing.finished:
                 standing.stopped[peer] = limit
@@ -116,6 +123,7 @@ class Race:
         for _ in range(1, self.context.rounds_for(standing.ours + standing.to_beat)):
             again = product.solve(self.context.tools.gridflow, self.files.text)
             self.check("gridflow again", again.value)
-            standing.ours, standing.read = min(standing.ours, again.solve), min(standing.read, again.read)
+            standing.ours = min(standing.ours, self.seconds(again))
+            standing.read = min(standing.read, again.read)
             self.enter(peer)
             standing.rounds += 1

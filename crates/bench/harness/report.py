@@ -9,12 +9,21 @@ from . import chart
 from .context import Suite
 from .markdown import paragraphs, table
 from .process import Failure
-from .suites import batch, kinds, peers, petgraph, scaling, unseen
+from .suites import batch, boards, kinds, peers, petgraph, scaling, specialists, unseen
 from .tools import ROOT
 
 SUITES: dict[str, Suite[Any]] = {
     suite.name: suite
-    for suite in (peers.SUITE, unseen.SUITE, scaling.SUITE, kinds.SUITE, batch.SUITE, petgraph.SUITE)
+    for suite in (
+        specialists.SUITE,
+        boards.SUITE,
+        peers.SUITE,
+        unseen.SUITE,
+        scaling.SUITE,
+        kinds.SUITE,
+        batch.SUITE,
+        petgraph.SUITE,
+    )
 }
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from . import hard
-from .arrays import Random
-from .boards import read_map
+from . import brought, hard
+from .arrays import Random, sized
+from .boards import WALL, read_map
 from .families import FAMILIES
 from .formats import Board, Instance, Matching, MaxFlow, MinCost
 from .matchings import segment_graph
@@ -64,6 +64,20 @@ class Cache:
             return instance
 
         return self._files(f"{name}-scale{scale:g}", seed, make)
+
+    def problem(self, case: str, scale: float, seed: int, maps: Path | None = None) -> Path:
+        """The folder of `FAMILY:SIDE`. The family `route-NAME.map` is a route across that map, tiled."""
+        family, _, full_side = case.partition(":")
+        side = sized(int(full_side), scale, least=30)
+
+        def write(rng: Random, folder: Path) -> None:
+            if maps and family.endswith(".map"):
+                walls = read_map(maps / family.removeprefix("route-")).cells == WALL
+                brought.route(brought.tiled(walls, side)).write(folder)
+            else:
+                brought.FAMILIES[family](rng, side).write(folder)
+
+        return self.folder(f"{family}-side{side}", seed, write)
 
     def map(self, path: Path) -> Files:
         """The graph of rooks on a Moving AI map."""

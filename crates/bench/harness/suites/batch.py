@@ -9,10 +9,7 @@ from .. import process
 from ..context import Context, Suite
 from ..instances.arrays import sized
 from ..instances.problems import small_problems
-from ..markdown import figure, paragraphs, table, times, verdict
-
-SECONDS_GOAL = 5
-SPEED_UP_GOAL = 1.7
+from ..markdown import figure, table, times
 
 
 @dataclass
@@ -69,14 +66,7 @@ def render(rows: dict[str, Row]) -> str:
         + [figure(peak / 1e6) for peak in row.peak_bytes]
         for row in rows.values()
     ]
-    note = ""
-    if whole := rows.get("all"):
-        one, two = whole.seconds
-        note = (
-            f"Goals for the whole folder: {SECONDS_GOAL} s with two jobs, {verdict(two <= SECONDS_GOAL)};"
-            f" {SPEED_UP_GOAL}× from the second core, {verdict(one / two >= SPEED_UP_GOAL)}."
-        )
-    return paragraphs(table(header, lines), note)
+    return table(header, lines)
 
 
 SUITE = Suite(

@@ -9,11 +9,10 @@ from .. import product
 from ..context import Context, Suite
 from ..instances.arrays import Random, sized
 from ..instances.problems import RECIPES, Recipe
-from ..markdown import figure, paragraphs, table, verdict
+from ..markdown import figure, paragraphs, table
 
 PICTURE = "picture"
 PICTURE_RECIPE = Recipe('variant = "rooks"', side=2000)
-SECONDS_GOAL = 5
 
 
 @dataclass
@@ -57,16 +56,12 @@ def cells(case: str, row: Row) -> list[str]:
         case,
         sides,
         *map(figure, row.whole),
-        verdict(row.whole[-1] <= SECONDS_GOAL),
         *map(figure, per_cell),
     ]
 
 
 def render(rows: dict[str, Row]) -> str:
-    header = (
-        f"Problem | Sides | Small, s: | Large, s: | Within {SECONDS_GOAL} s"
-        " | Reduce + check, small, ns a cell: | Large, ns a cell:"
-    )
+    header = "Problem | Sides | Small, s: | Large, s: | Reduce + check, small, ns a cell: | Large, ns a cell:"
     lines = [cells(case, row) for case, row in rows.items() if case != PICTURE]
     note = ""
     if picture := rows.get(PICTURE):

@@ -1,12 +1,11 @@
 """Side by side with every peer, on the families that the engines were tuned on."""
 
 from dataclasses import dataclass
-from statistics import geometric_mean
 
 from .. import process, product
 from ..context import Context, Suite
 from ..instances.cache import Files
-from ..markdown import figure, paragraphs, table, times, verdict
+from ..markdown import figure, paragraphs, table, times
 from ..race import PEERS, Race, Standing, clearly_beyond
 from . import standings
 
@@ -36,8 +35,7 @@ LIKELY_DINICS = {"match": ["scipy-hk", "acl-dinic"], "max": ["acl-dinic", "rsgra
 # The board that each of these graphs comes from.
 BOARDS = {"match-rooks05": "grid-walls05", "match-rooks20": "grid-walls20", "match-gaps": "grid-gaps"}
 
-# The geometric mean to reach, and the floor for any one instance.
-GOALS = {"match": (3.0, 1.0), "max": (1.5, 0.9), "min": (1.2, 0.9), "grid": (1.2, 0.6)}
+KINDS = ("match", "max", "min", "grid")
 
 
 @dataclass
@@ -88,7 +86,7 @@ def whole_board(race: Race, board: str) -> float:
 def measure(context: Context, case: str) -> Row:
     files, kind = prepare(context, case), kind_of(case)
     race = Race(context, files)
-    has_dinic = kind in LIKELY_DINICS
+    has_dinic = kind in LIKELY_DINICS and context.dinic_cap > 0
     dinic = our_dinic(race) if has_dinic else None
     dinic_limit = 0.0 if not has_dinic else clearly_beyond(dinic) if dinic else context.dinic_cap
     field = [name for name, peer in PEERS.items() if kind in peer.kinds]
@@ -106,26 +104,23 @@ def measure(context: Context, case: str) -> Row:
     )
 
 
-def goals_table(rows: dict[str, Row]) -> str:
+def summary_table(rows: dict[str, Row]) -> str:
     lines = []
-    for kind, (mean_goal, floor) in GOALS.items():
+    for kind in KINDS:
         if kind == "grid":
             title = "grid-\\*, whole process"
             ratios = [row.to_beat / row.whole_board for row in rows.values() if row.whole_board]
         else:
             title, ratios = f"{kind}-\\*", [row.ratio for case, row in rows.items() if kind_of(case) == kind]
         if ratios:
-            mean, least = geometric_mean(ratios), min(ratios)
-            mean_cells = times(mean), f"{mean_goal:g}×, {verdict(mean >= mean_goal)}"
-            least_cells = times(least), f"{floor:g}×, {verdict(least >= floor)}"
-            lines.append([title, str(len(ratios)), *mean_cells, *least_cells])
-    return table("Instances | Count: | Geometric mean: | Goal | Lowest: | Goal", lines)
+            lines.append([title, *standings.summary(ratios)])
+    return table(f"Instances | {standings.SUMMARY}", lines)
 
 
 def board_table(rows: dict[str, Row]) -> str:
     lines = [
         [BOARDS[case], figure(row.whole_board), row.fastest or "none finished", figure(row.to_beat)]
-        + [times(row.to_beat / row.whole_board)]
+        + [standings.speed_up(row.to_beat / row.whole_board)]
         for case, row in rows.items()
         if row.whole_board
     ]
@@ -164,7 +159,7 @@ def render(rows: dict[str, Row]) -> str:
     where = "every instance" if len(quick) == len(rows) else ", ".join(quick)
     cores = max(row.cores for row in rows.values())
     return paragraphs(
-        goals_table(rows),
+        summary_table(rows),
         table(f"{standings.HEADER} | Parsing, MB/s:", lines),
         f"On these instances the gridflow process used at most {cores:.2f} CPU seconds a second.",
         f"With `--quick`, {where} met only the two likeliest winners and the two likeliest Dinics."

@@ -5,12 +5,10 @@ from pathlib import Path
 
 from .. import product
 from ..context import Context, Suite
-from ..markdown import figure, table, times, verdict
+from ..markdown import figure, table, times
 
 BOARDS = ["grid-walls05", "grid-walls20", "grid-rooms"]
 GROWTH = 10
-TIME_GOAL = 20
-BYTES_GOAL = 16
 
 
 @dataclass
@@ -55,14 +53,12 @@ def cells(case: str, row: Row) -> list[str]:
         f"{row.large_cells:,}",
         figure(row.large_seconds),
         times(growth),
-        f"{TIME_GOAL}×, {verdict(growth <= TIME_GOAL)}",
         figure(per_cell),
-        f"{BYTES_GOAL}, {verdict(per_cell <= BYTES_GOAL)}",
     ]
 
 
 def render(rows: dict[str, Row]) -> str:
-    header = "Board | Cells: | Seconds: | Cells: | Seconds: | Growth: | Goal | Peak bytes a cell: | Goal"
+    header = "Board | Cells: | Seconds: | Cells: | Seconds: | Growth: | Peak bytes a cell:"
     return table(header, [cells(case, row) for case, row in rows.items()])
 
 

@@ -1,22 +1,32 @@
-"""The table cells that the suites `peers` and `unseen` share."""
+"""The table cells that several suites share."""
 
 from collections.abc import Mapping
+from statistics import geometric_mean
 
 from ..markdown import figure, times
 from ..race import Standing
 
 HEADER = "Instance | gridflow, s: | Fastest peer | Peer, s: | Speed-up: | Rounds:"
+SUMMARY = "Count: | Geometric mean: | Lowest:"
+
+
+def speed_up(ratio: float) -> str:
+    """A loss is in bold."""
+    return times(ratio) if ratio >= 1 else f"**{times(ratio)}**"
+
+
+def summary(ratios: list[float]) -> list[str]:
+    return [str(len(ratios)), speed_up(geometric_mean(ratios)), speed_up(min(ratios))]
 
 
 def cells(case: str, standing: Standing) -> list[str]:
     bound = "" if standing.fastest else "> "
-    speed_up = bound + times(standing.ratio)
     return [
         case,
         figure(standing.ours),
         standing.fastest or "none finished",
         bound + figure(standing.to_beat),
-        speed_up if standing.ratio >= 1 else f"**{speed_up}**",
+        bound + speed_up(standing.ratio),
         str(standing.rounds),
     ]
 

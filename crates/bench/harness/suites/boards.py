@@ -1,0 +1,66 @@
+"""Time and memory of the whole process on large boards, and how an earlier gridflow compares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import process, product
+from ..context import Context, Suite
+from ..instances.arrays import sized
+from ..markdown import figure, table
+from . import standings
+
+CASES = [
+    *(f"{family}:1000" for family in ("pit", "seam", "enclose", "escape", "escape-fill")),
+    "dominoes:2500",
+    "bars:2000",
+    "knights:2000",
+    "assign-uniform:3000",
+]
+LIMIT = 120.0
+
+
+@dataclass
+class Row:
+    seconds: float
+    bytes_a_cell: float
+    baseline: float | None
+
+
+def prepare(context: Context, case: str) -> Path:
+    _ = context.tools.gridflow
+    return context.cache.problem(case, context.scale, context.seed) / "problem.toml"
+
+
+def measure(context: Context, case: str) -> Row:
+    file = prepare(context, case)
+
+    def best(binary: Path) -> product.Solved:
+        return context.best_of(
+            lambda: product.solve(binary, file, limit=LIMIT, peak=True), lambda run: run.whole
+        )
+
+    ours = best(context.tools.gridflow)
+    earlier = best(context.baseline) if context.baseline else None
+    if earlier:
+        process.agree({"gridflow": ours.value, "the baseline": earlier.value})
+    cells = sized(int(case.partition(":")[2]), context.scale, least=30) ** 2
+    return Row(ours.whole, ours.peak_bytes / cells, earlier.whole if earlier else None)
+
+
+def render(rows: dict[str, Row]) -> str:
+    header = "Board | Seconds: | Peak bytes a cell:"
+    lines = [[case, figure(row.seconds), figure(row.bytes_a_cell)] for case, row in rows.items()]
+    if any(row.baseline for row in rows.values()):
+        header += " | Baseline, s: | Speed-up:"
+        for line, row in zip(lines, rows.values(), strict=True):
+            line += (
+                [figure(row.baseline), standings.speed_up(row.baseline / row.seconds)]
+                if row.baseline
+                else ["–", "–"]
+            )
+    return table(header, lines)
+
+
+SUITE = Suite(
+    "boards", "cuts, walks and tilings on large boards", Row, lambda _: CASES, prepare, measure, render
+)
