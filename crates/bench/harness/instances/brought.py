@@ -52,7 +52,7 @@ def drawn(walls: Array) -> Array:
 def field(rng: Random, side: int, blur: float) -> Array:
     """Smooth noise with a deviation of 1."""
     smooth: Array = gaussian_filter(rng.normal(size=(side, side)), blur)
-    return np.divide(smooth, smooth.std())
+    return np.asarray(smooth / smooth.std())
 
 
 def assignment(costs: Array, allowed: Array | None = None) -> Problem:
@@ -61,7 +61,7 @@ def assignment(costs: Array, allowed: Array | None = None) -> Problem:
 
 def distances(rng: Random, side: int) -> Array:
     a, b = rng.random((2, side, 2))
-    return np.multiply(1e4, np.hypot(a[:, None, 0] - b[:, 0], a[:, None, 1] - b[:, 1]))
+    return np.asarray(1e4 * np.hypot(a[:, None, 0] - b[:, 0], a[:, None, 1] - b[:, 1]))
 
 
 def segmentation(weights: Array, boundary: int) -> Problem:
@@ -87,7 +87,7 @@ def route(walls: Array) -> Problem:
 
 def snake(side: int) -> Array:
     row, column = np.indices((side, side))
-    return np.logical_and(row % 4 == 3, np.where(row % 8 == 3, column < side - 3, column > 2))
+    return np.asarray((row % 4 == 3) & np.where(row % 8 == 3, column < side - 3, column > 2))
 
 
 def tiled(tile: Array, side: int) -> Array:
@@ -120,7 +120,7 @@ def with_sources(rules: str, walls: Array, sources: Array) -> Problem:
 
 def disc(side: int) -> Array:
     row, column = np.indices((side, side))
-    return np.less(np.hypot(row - side / 2, column - side / 2), side / 10)
+    return np.asarray(np.hypot(row - side / 2, column - side / 2) < side / 10)
 
 
 def pins(side: int) -> Array:

@@ -87,14 +87,14 @@ pub(crate) enum Purpose {
 }
 
 pub(crate) enum Statement<'a> {
-    Model(Model, Box<dyn Decoder + 'a>),
+    Model(Box<Model>, Box<dyn Decoder + 'a>),
     /// The problem is infeasible, and no solver is needed to see it.
     Refuted(Certificate),
 }
 
 impl<'a> Statement<'a> {
     pub(super) fn of(model: impl Into<Model>, decoder: impl Decoder + 'a) -> Statement<'a> {
-        Statement::Model(model.into(), Box::new(decoder))
+        Statement::Model(Box::new(model.into()), Box::new(decoder))
     }
 }
 
