@@ -125,6 +125,9 @@ pub(crate) struct Solve {
     /// Draw the proof in the picture too
     #[arg(long, requires = "picture")]
     pub(crate) proof: bool,
+    /// Write the board with the answer marked to a .csv or .xlsx file, which `verify` reads back
+    #[arg(long, value_name = "OUT")]
+    pub(crate) sheet: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) reading: ReadingFlags,
 }
@@ -257,6 +260,7 @@ pub(crate) enum SolveFormat {
     Text,
     Json,
     Value,
+    Csv,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

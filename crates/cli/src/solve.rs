@@ -4,18 +4,22 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use gridflow::{Error, Exit, Instance, Options, PictureFormat, PictureOptions, Report, Result, Status};
+use gridflow::{
+    Error, Exit, Instance, Options, PictureFormat, PictureOptions, Report, Result, SheetFormat, SheetOptions,
+    Status,
+};
 
 use super::arguments::{Solve, SolveFormat};
 use super::{input, output, progress};
 
-/// A picture may take this long after the deadline, so that a search that used up its time is still drawn.
+/// A picture or a sheet may take this long after the deadline, so that a search that used up its time is still drawn.
 const GRACE: Duration = Duration::from_millis(500);
 
 pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     let started = Instant::now();
     let file = input::name(&arguments.source.file);
     let picture = arguments.picture.as_deref().map(PictureFormat::of).transpose()?;
+    let sheet = arguments.sheet.as_deref().map(sheet_format).transpose()?;
     let mut options = arguments.solving.options();
     options.explain = arguments.explain;
     options.monitor = Some(&progress::MONITOR);
@@ -36,6 +40,9 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
         return Err(Error::new("a graph file has no board to draw")
             .cure("use `gridflow export --format dot` and Graphviz"));
     }
+    if sheet.is_some() && instance.problem().is_none() {
+        return Err(Error::new("a graph file has no board for a sheet").cure("use `--format csv`"));
+    }
 
     let mut report = progress::solving(started, || instance.solve_with(&options))
         .map_err(|error| error.in_file(file.display()))?;
@@ -47,6 +54,16 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     if arguments.explain && report.explanation().is_none() {
         output::note(why_unexplained(&report, &options));
     }
+    if let Some((path, format)) = arguments.sheet.as_deref().zip(sheet) {
+        let mut how = SheetOptions::default();
+        how.format = format;
+        how.limits.deadline = options.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
+        if report.answer().is_some() {
+            output::to_file(path, instance.files(), |out| report.write_sheet(&how, out))?;
+        } else {
+            output::note("there is no answer, so no sheet was written");
+        }
+    }
     if let Some((path, format)) = arguments.picture.as_deref().zip(picture) {
         let mut how = PictureOptions::default();
         how.format = format;
@@ -57,6 +74,16 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     report.exit().map_err(|error| error.in_file(file.display()))
 }
 
+/// A name without any extension is more likely that of a sheet to read.
+fn sheet_format(path: &Path) -> Result<SheetFormat> {
+    SheetFormat::of(path).map_err(|error| match path.extension() {
+        None => {
+            error.cure("end its name in `.csv` or `.xlsx`; the sheet to read is chosen by `--input-sheet`")
+        }
+        Some(_) => error,
+    })
+}
+
 fn print(report: &Report, format: SolveFormat) -> Result<()> {
     let colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
     let printed = output::to_stdout(|out| {
@@ -64,9 +91,10 @@ fn print(report: &Report, format: SolveFormat) -> Result<()> {
             SolveFormat::Text => out.write_all(report.text(colour).as_bytes()),
             SolveFormat::Json => output::json_line(out, report),
             SolveFormat::Value => output::value_line(out, report),
+            SolveFormat::Csv => return report.write_csv(out),
         }?)
     });
-    if format == SolveFormat::Value {
+    if matches!(format, SolveFormat::Value | SolveFormat::Csv) {
         if let Some(stats) = report.stats_json() {
             output::to_stderr(&stats);
         }

@@ -30,7 +30,7 @@
 //! | --- | --- |
 //! | `png` | Pictures as PNG. SVG needs no feature. |
 //! | `batch` | The module `batch`: folders of problems, logs and their reports |
-//! | `workbooks` | Tables from `.xlsx`, `.xls` and `.ods` files |
+//! | `workbooks` | Tables from `.xlsx`, `.xls` and `.ods` files, and answers as `.xlsx` |
 //! | `cli` | The `gridflow` command, with all of those. It is on by default. |
 
 #[cfg(feature = "batch")]
@@ -65,6 +65,7 @@ pub use instance::Instance;
 pub use loader::{Disk, Loader};
 pub use opener::Opener;
 pub use render::picture::{PictureFormat, PictureOptions};
+pub use render::sheet::{SheetFormat, SheetOptions};
 pub use report::{Report, Status};
 pub use variant::Variant;
 pub use verify::Verdict;

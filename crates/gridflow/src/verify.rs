@@ -12,18 +12,20 @@ use serde_json::value::RawValue;
 
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt, printable, refused};
-use crate::formats::drawn;
+use crate::formats::Content;
 use crate::formats::file::File;
 use crate::formats::graph::Graph;
+use crate::formats::reading::Reading;
 use crate::formats::text::Text;
 use crate::instance::{Instance, Subject, locked};
+use crate::render::sheet::read;
 use crate::report::places::{described, places, segment};
 use crate::report::record::{Place, Record};
 use crate::report::{Outcome, Report, Status, board};
 
 /// The fields that tell how a result was made, and claim nothing about the problem.
 const ABOUT_THE_RUN: &[&str] =
-    &["format", "name", "file", "stats", "warnings", "fingerprint", "time_limit", "algorithm"];
+    &["format", "name", "description", "file", "stats", "warnings", "fingerprint", "time_limit", "algorithm"];
 
 /// A claim that has passed. It displays as what was verified.
 #[derive(Clone, Debug)]
@@ -52,7 +54,7 @@ impl fmt::Display for Verdict {
 }
 
 impl Instance {
-    /// Checks anybody's result, as JSON or as a drawn board.
+    /// Checks anybody's result, as JSON, a drawn board, or a sheet like that of [`Report::write_sheet`].
     ///
     /// # Errors
     ///
@@ -92,15 +94,17 @@ impl Instance {
     }
 
     fn verify_file(&self, file: File, options: &Options) -> Result<Verdict> {
-        let is_json = file.extension().starts_with("json");
-        let text = Text::decode(file.name, file.bytes, None)?;
-        if let Some(problem) = self.problem()
-            && !is_json
-            && !text.content.trim_start().starts_with('{')
-        {
-            return self.verify_answer(&drawn::read(&text, problem)?, options);
-        }
-        let (claim, open) = claim(&text)?;
+        let extension = file.extension();
+        let content = Content::new(file, &Reading::default(), &[])?;
+        let is_json =
+            |text: &Text| extension.starts_with("json") || text.content.trim_start().starts_with('{');
+        let (claim, open) = match (&content, self.problem()) {
+            (Content::Text(_, text), problem) if problem.is_none() || is_json(text) => claim(text)?,
+            (_, Some(problem)) => {
+                return self.verify_answer(&read::answer(content, &extension, problem, options)?, options);
+            }
+            (_, None) => return Err(Error::new("the answer to a graph file must be JSON")),
+        };
         Audit { instance: self, options, best: None, open }.run(claim)
     }
 }
@@ -128,6 +132,13 @@ fn refusal(refusal: Refusal) -> Error {
         Refusal::OutOfMemory => gridflow_reduce::Error::OutOfMemory.into(),
         other => refused(other),
     }
+}
+
+/// The end of a sentence on the gap between two values. It is empty if the gap is beyond 128 bits.
+fn loss(own: Number, best: Number) -> String {
+    let decimals = own.decimals().max(best.decimals());
+    let gap = || own.in_units(decimals)?.checked_sub(best.in_units(decimals)?)?.checked_abs();
+    gap().map_or(String::new(), |gap| format!(", so it loses {}", Number::new(gap, decimals)))
 }
 
 fn optimal(value: Number) -> String {
@@ -313,7 +324,7 @@ impl Audit<'_> {
                 format!("it has {}, and {most} are possible", answer.count())
             }
             (_, Some(best)) if best == value => return Ok(()),
-            (_, Some(best)) => format!("its value is {value}, and the best is {best}"),
+            (_, Some(best)) => format!("its value is {value}, and the best is {best}{}", loss(value, best)),
             (_, None) => format!("the problem is {}", best.status()),
         };
         Err(refused(format!("the answer is legal, but not optimal: {shortfall}")))

@@ -3,7 +3,7 @@
 use grid_model::{Board, Cell, Role, Step};
 
 use crate::number::MAX_DECIMALS;
-use crate::{Error, Goal, Number, Rules, validate};
+use crate::{Error, Goal, Number, Rules, Segment, validate};
 
 /// A board and rules that have been checked to fit together.
 #[derive(Clone, Debug)]
@@ -75,6 +75,17 @@ impl Problem {
     /// The decimal places of one goal's value, and of the amounts in its own certificate.
     pub fn decimals_of(&self, goal: Goal) -> u32 {
         if goal.is_weight() { self.rules.decimals } else { 0 }
+    }
+
+    /// The fewest and the most that a segment may hold; `None` for any number.
+    ///
+    /// # Panics
+    ///
+    /// If the segment is not on the board.
+    pub fn quota_of(&self, segment: Segment) -> (u64, Option<u64>) {
+        let lines = &self.rules.lines[segment.family as usize];
+        let index = self.board.index(segment.start);
+        (lines.picker(&lines.min, &self.board)(index), lines.picker(&lines.max, &self.board)(index))
     }
 
     pub(crate) fn number(&self, units: i128) -> Number {

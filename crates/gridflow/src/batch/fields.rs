@@ -1,8 +1,8 @@
 //! What the formats for people show of one result, and of all.
 
 use crate::error::{Exit, printable};
-use crate::render::text::{Outline, noun};
-use crate::render::{counted, markup};
+use crate::render::text::Outline;
+use crate::render::{counted, inert, markup, noun};
 use crate::report::record::Record;
 use crate::report::{Status, board};
 
@@ -71,33 +71,25 @@ impl<'a> Fields<'a> {
     }
 
     pub(super) fn csv(&self, record: &Record) -> String {
-        // A spreadsheet would run text that begins like a formula.
-        let word = |text: &str| {
-            format!(
-                "{}{}",
-                if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" },
-                printable(text)
-            )
-        };
         let expect = if self.expect.parse::<gridflow_reduce::Number>().is_ok() {
             self.expect.to_owned()
         } else {
-            word(self.expect)
+            inert(self.expect)
         };
         let (bound, count) =
             (record.bound.map(|bound| bound.0.to_string()), record.count.map(|count| count.to_string()));
         let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
         _ = writer.write_record([
-            word(self.file),
-            word(self.name),
-            word(self.kind),
+            inert(self.file),
+            inert(self.name),
+            inert(self.kind),
             self.status.to_owned(),
             self.value.clone(),
             bound.unwrap_or_default(),
             count.unwrap_or_default(),
             expect,
             (self.exit as u8).to_string(),
-            word(&self.message),
+            inert(&self.message),
         ]);
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }

@@ -49,7 +49,7 @@ impl Row {
             Format::Jsonl => String::new(),
             Format::Csv => fields.csv(record),
             Format::Junit => fields.junit(),
-            Format::Html => html::cells(&fields),
+            Format::Html => html::cells(&fields, record),
         };
         let picture = (format == Format::Html).then(|| crate::render::picture::thumbnail(record)).flatten();
         let placed = |text: &String| {

@@ -117,6 +117,7 @@ fn attempt(found: &Found, settings: &Settings, earlier: Option<&str>) -> Result<
     });
     Ok(Outcome::Fresh(Record {
         file,
+        description: instance.description().map(str::to_owned),
         expect: expect.and_then(|json| RawValue::from_string(json).ok()),
         exit: Some(report.exit().unwrap_or_else(|missed| missed.exit()) as u8),
         board: instance.problem().filter(|_| settings.in_full).and_then(|problem| roles(problem.board())),

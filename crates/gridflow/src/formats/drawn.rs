@@ -15,6 +15,13 @@ pub(crate) fn read(text: &Text, problem: &Problem) -> Result<Answer> {
         return Err(Error::new(format!("a drawing cannot show all of a `{kind}` answer"))
             .cure("give it as JSON, like that of `gridflow solve --format json`"));
     }
+    let rules = problem.rules();
+    let has_amounts =
+        kind == Kind::Place && rules.capacity.iter().any(|most| most.is_none_or(|most| most > 1));
+    if has_amounts || rules.sides.is_some() && kind == Kind::Cut {
+        return Err(Error::new("amounts and fences cannot be read from a drawing")
+            .cure("give the answer as JSON, or on the sheet that `gridflow solve --sheet` writes"));
+    }
     let (symbols, defaults) = (symbols(text, board)?, Tile::defaults());
     let symbol = |cell: Cell| symbols[board.index(cell)];
     let mut marked = Vec::new();

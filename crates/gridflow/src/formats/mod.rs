@@ -28,6 +28,6 @@ mod unpack;
 pub(crate) mod weights;
 mod words;
 #[cfg(feature = "workbooks")]
-mod workbook;
+pub(crate) mod workbook;
 
 pub(crate) use self::content::Content;

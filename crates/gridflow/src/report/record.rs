@@ -135,6 +135,8 @@ object! {
         warnings: Vec<String>,
         stats: Stats,
         error: String,
+        /// In a batch, the `description` in the problem's file.
+        description: String,
         /// A number, or a status in quotes.
         expect: Box<RawValue>,
         exit: u8,

@@ -1,19 +1,30 @@
-//! Pictures of answers. `compose` makes a scene of plain shapes, which `svg` and `raster` then draw alike.
+//! Pictures of answers. `compose` lays the `ground`, the `answer`, the `proof` and the `frame` on a `canvas`.
+//! That makes a `scene` of plain shapes, which `svg` and `raster` then draw alike.
 
+mod answer;
+mod canvas;
 mod compose;
 mod font;
+mod frame;
+mod ground;
+mod proof;
 #[cfg(feature = "png")]
 mod raster;
 mod scene;
 mod svg;
+#[cfg(feature = "batch")]
+mod thumbnail;
 
 use std::io::Write;
 use std::path::Path;
 
-use gridflow_reduce::{Certificate, Options, Segment};
+use gridflow_reduce::{Options, Segment};
 
-use self::compose::{Subject, Trace};
+use self::canvas::{Subject, Trace};
+#[cfg(feature = "batch")]
+pub(crate) use self::thumbnail::thumbnail;
 use super::Mark;
+use super::places::Tracer;
 use crate::error::{Error, Result};
 use crate::report::{Report, Status};
 use crate::watch::Watch;
@@ -91,63 +102,20 @@ impl Report {
                 .cure("use `gridflow export --format dot` and Graphviz")
         })?;
         let board = problem.board();
+        let tracer = Tracer::new(problem);
         let trace = |segment: &Segment| {
             let family = &problem.rules().lines[segment.family as usize].family;
-            Trace { cells: family.cells(board, segment.start).collect(), is_line: family.step().is_some() }
+            Trace { cells: tracer.cells(*segment), is_line: family.step().is_some() }
         };
         let is_shown = with_proof || self.status() == Status::Infeasible;
         let subject = Subject {
             board,
             mark: Mark::of(problem.rules().kind),
             answer: self.answer(),
-            proof: self.certificate().filter(|&proof| is_shown && *proof != Certificate::Search),
+            proof: self.certificate().filter(|_| is_shown),
             trace: &trace,
             report: Some(self),
         };
         compose::scene(&subject, watch)
     }
-}
-
-/// A small picture without words, from a batch's log alone. `None` if the record holds no board.
-#[cfg(feature = "batch")]
-pub(crate) fn thumbnail(record: &crate::report::record::Record) -> Option<String> {
-    use gridflow_reduce::Kind;
-    use gridflow_reduce::grid_model::{Board, Cell};
-
-    use crate::report::{board, places};
-
-    let board_of_roles = Board::from_rows(record.board.as_ref()?).ok().filter(|board| !board.is_empty())?;
-    let (rows, columns) = (board_of_roles.rows(), board_of_roles.columns());
-    let answer = board::answers(record).pop().and_then(|(_, answer)| answer.ok());
-    let shortage = record.certificate.as_ref().filter(|_| record.status == Status::Infeasible);
-    let [need, allow] = shortage.map_or([&None, &None], |proof| [&proof.need, &proof.allow]);
-    // The rules are not at hand, so a segment is drawn from its own step and length.
-    let trace = |wanted: &Segment| {
-        let mut described = [&record.segments, need, allow].into_iter().flatten().flatten();
-        let run = described.find(|segment| places::segment(segment) == *wanted);
-        let ([down, right], length) = run.and_then(|run| run.step.zip(run.length)).unwrap_or_default();
-        let along = |from: u32, by: i32, steps: u32, size: u32| {
-            (i64::from(from) + i64::from(by) * i64::from(steps)).rem_euclid(size.into()) as u32
-        };
-        let at = |steps| Cell {
-            row: along(wanted.start.row, down, steps, rows),
-            column: along(wanted.start.column, right, steps, columns),
-        };
-        Trace { cells: (0..length.min(rows * columns)).map(at).collect(), is_line: true }
-    };
-    let [need, allow] = [need, allow].map(|list| list.iter().flatten().map(places::segment).collect());
-    let proof = shortage.map(|proof| match &proof.cells {
-        Some(chain) => Certificate::Chain(places::cells(chain)),
-        None => Certificate::Shortage { need, allow },
-    });
-    let subject = Subject {
-        board: &board_of_roles,
-        mark: record.kind.as_deref().and_then(Kind::from_name).map_or(Mark::Area, Mark::of),
-        answer: answer.as_ref(),
-        proof: proof.as_ref(),
-        trace: &trace,
-        report: None,
-    };
-    let watch = Watch::default();
-    svg::document(&compose::scene(&subject, &watch).ok()?, &watch).ok()
 }

@@ -8,15 +8,26 @@ pub(super) type Point = [f32; 2];
 
 pub(super) const WHITE: Colour = [255, 255, 255, 255];
 pub(super) const INK: Colour = [40, 44, 52, 255];
+pub(super) const WALL: Colour = [64, 70, 82, 255];
+pub(super) const GAP: Colour = [214, 220, 226, 255];
 
 // Okabe and Ito's colours, which stay apart under every common form of colour blindness.
 pub(super) const BLUE: Colour = [0, 114, 178, 255];
 pub(super) const ORANGE: Colour = [230, 159, 0, 255];
 pub(super) const GREEN: Colour = [0, 158, 115, 255];
 pub(super) const PURPLE: Colour = [204, 121, 167, 255];
-pub(super) const SKY: Colour = [86, 180, 233, 255];
+const SKY: Colour = [86, 180, 233, 255];
 pub(super) const VERMILION: Colour = [213, 94, 0, 255];
-pub(super) const YELLOW: Colour = [240, 228, 66, 255];
+const YELLOW: Colour = [240, 228, 66, 255];
+
+pub(super) const STRANDS: [Colour; 6] = [BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW];
+
+/// The colour that lies this share of the way from one to the other.
+pub(super) fn mixed(from: Colour, to: Colour, share: f32) -> Colour {
+    std::array::from_fn(|part| {
+        (f32::from(from[part]) * (1.0 - share) + f32::from(to[part]) * share).round() as u8
+    })
+}
 
 pub(super) fn faded(colour: Colour, opacity: u8) -> Colour {
     [colour[0], colour[1], colour[2], opacity]

@@ -1,30 +1,21 @@
 //! A result for people to read.
 
+mod listing;
+mod optima;
+mod prose;
+mod sketch;
+
 use std::fmt::Write as _;
 
-use gridflow_reduce::grid_model::{Cell, Role};
-use gridflow_reduce::{Answer, Explanation, Number, Problem};
+use gridflow_reduce::{Answer, Number, Problem, Solution};
 
-use super::sketch::Sketch;
-use super::{Mark, counted};
+use self::listing::has_labels;
+use self::sketch::{Sketch, is_drawn};
+use super::places::share_cells;
+use super::{counted, noun};
 use crate::error::printable;
 use crate::report::record::Record;
 use crate::report::{Outcome, Report, Status};
-
-/// A board with more rows or columns than this is summed up and not drawn.
-const LARGEST_DRAWN: u32 = 100;
-
-/// A board with labels is listed if it has no more cells than this.
-const LARGEST_LISTED: usize = 100_000;
-
-fn is_drawn(problem: &Problem) -> bool {
-    problem.board().rows().max(problem.board().columns()) <= LARGEST_DRAWN
-}
-
-fn is_listed(problem: &Problem) -> bool {
-    let rules = problem.rules();
-    rules.row_labels.len() + rules.column_labels.len() > 0 && problem.board().len() <= LARGEST_LISTED
-}
 
 impl Report {
     /// What `gridflow solve` prints: the answer on its board or as a list, and the outcome. With `colour` it has
@@ -41,8 +32,11 @@ impl Report {
             _ = write!(text, "\n{}", printable(reading));
         }
         text.push_str("\n\n");
-        if let Some(problem) = self.problem() {
+        if let Some((problem, solution)) = self.on_board() {
             on_board(&mut text, problem, self.answer(), colour);
+            if let Some(goals) = goals(problem, solution) {
+                _ = writeln!(text, "{goals}");
+            }
         }
         _ = writeln!(text, "{}", self.conclusion());
         if let Some(why) = self.solution().and_then(|solution| solution.why_searched.as_ref()) {
@@ -50,12 +44,12 @@ impl Report {
         }
         match self.problem() {
             _ if self.count().is_none() => {}
-            Some(problem) if is_drawn(problem) || is_listed(problem) => {}
+            Some(problem) if is_drawn(problem) || has_labels(problem) => {}
             Some(_) => text.push_str("The board is too big to draw here: use --picture, or --format json.\n"),
             None => text.push_str("For the answer and its proof, use --format json.\n"),
         }
-        if let (Some(problem), Some(found)) = (self.problem(), self.explanation()) {
-            explanation(&mut text, problem, found, colour);
+        if let Some((problem, solution)) = self.on_board() {
+            optima::write(&mut text, problem, solution, colour);
         }
         if let Some(stats) = self.stats() {
             let (seconds, sizes) = (&stats.seconds, format!("{} nodes, {} edges", stats.nodes, stats.edges));
@@ -71,18 +65,18 @@ impl Report {
 
     /// The outcome in one sentence, safe for a terminal.
     pub fn conclusion(&self) -> String {
-        let (noun, was_searched) = match &self.outcome {
+        let (chosen, was_searched) = match &self.outcome {
             Outcome::Board(_, solution) => {
                 let by_search = solution.certificate == Some(gridflow_reduce::Certificate::Search);
-                (solution.answer.as_ref().map_or("", noun), by_search)
+                (solution.answer.as_ref().map(size), by_search)
             }
-            Outcome::Graph(record) => (graph_noun(record), false),
+            Outcome::Graph(record) => (record.count.map(|count| counted(count, graph_noun(record))), false),
         };
         let outline = Outline {
             status: self.status(),
             value: self.value(),
             bound: self.bound(),
-            chosen: self.count().map(|count| counted(count, noun)),
+            chosen,
             reason: self.reason(),
             was_searched,
             was_interrupted: self.was_interrupted,
@@ -92,80 +86,36 @@ impl Report {
 }
 
 fn on_board(text: &mut String, problem: &Problem, answer: Option<&Answer>, colour: bool) {
-    let name = |cell: Cell| problem.place_of(cell);
     // A list replaces the drawing where it says all that the drawing would.
-    let (lines, needs_drawing): (Vec<String>, bool) = match answer {
-        _ if !is_listed(problem) => (Vec::new(), true),
-        None => (Vec::new(), false),
-        Some(Answer::Cells(cells)) => (cells.iter().map(|&cell| weighed(problem, cell)).collect(), false),
-        Some(Answer::Segments(segments)) => {
-            (segments.iter().map(|&segment| problem.name_of(segment)).collect(), false)
-        }
-        Some(Answer::Pairs(pairs)) => {
-            (pairs.iter().map(|&[a, b]| format!("{} with {}", name(a), name(b))).collect(), true)
-        }
-        Some(_) => (Vec::new(), true),
-    };
-    if needs_drawing && is_drawn(problem) {
+    let list_suffices =
+        matches!(answer, None | Some(Answer::Cells(_) | Answer::Amounts(_) | Answer::Segments(_)));
+    if is_drawn(problem) && !(has_labels(problem) && list_suffices) {
         _ = writeln!(text, "{}", Sketch::of_answer(problem, answer).render(colour));
     }
-    for line in &lines {
-        _ = writeln!(text, "{}", printable(line));
-    }
-    if !lines.is_empty() {
-        text.push('\n');
-    }
-}
-
-fn weighed(problem: &Problem, cell: Cell) -> String {
-    let (board, place) = (problem.board(), problem.place_of(cell));
-    let has_weights =
-        board.has_weights() || board.tiles().iter().any(|tile| tile.weight != board.tiles()[0].weight);
-    if has_weights {
-        format!("{place} ({})", Number::new(board.weight(cell), problem.rules().decimals))
-    } else {
-        place
+    let drawing_hides =
+        is_drawn(problem) && matches!(answer, Some(Answer::Pairs(pairs)) if share_cells(pairs));
+    if let Some(answer) = answer.filter(|_| has_labels(problem) || drawing_hides) {
+        listing::write(text, problem, answer);
     }
 }
 
-fn explanation(text: &mut String, problem: &Problem, explanation: &Explanation, colour: bool) {
-    let Explanation { always, never, unique, .. } = explanation;
-    let verdict = if *unique { "The optimum is unique" } else { "There are several optima" };
-    _ = writeln!(
-        text,
-        "\n{verdict}. In every one: {}. In none: {}.",
-        counted(always.len() as u64, "open cell"),
-        never.len()
-    );
-    if is_listed(problem) && Mark::of(problem.rules().kind) == Mark::Piece {
-        for (heading, cells) in [("always", always), ("never", never)] {
-            for &cell in cells {
-                _ = writeln!(text, "{heading}: {}", printable(&problem.place_of(cell)));
-            }
-        }
-    } else if is_drawn(problem) {
-        let board = problem.board();
-        let mut sketch = Sketch::blank(board);
-        let open: Vec<Cell> = board.cells().filter(|&cell| board.role(cell) == Role::Open).collect();
-        for (cells, character, shade) in [(&open, '?', 1), (always, '!', 0), (never, '-', 2)] {
-            for &cell in cells {
-                sketch.mark(cell, character, shade);
-            }
-        }
-        _ = writeln!(text, "\n{}\n! always   ? sometimes   - never", sketch.render(colour));
+/// What is reached in each goal, if the rules list several.
+pub(super) fn goals(problem: &Problem, solution: &Solution) -> Option<String> {
+    let reached = solution.score.as_ref()?.goals();
+    if problem.rules().later_goals.is_empty() || reached.len() < 2 {
+        return None;
     }
+    let shown = |value: Option<Number>| value.map_or("none".into(), |value| value.to_string());
+    let each: Vec<String> = reached.iter().map(|&(goal, value)| format!("{goal} {}", shown(value))).collect();
+    Some(format!("goals: {}", each.join(", then ")))
 }
 
-/// What an answer counts.
-pub(crate) fn noun(answer: &Answer) -> &'static str {
-    match answer {
-        Answer::Cells(_) => "cell",
-        Answer::Segments(_) => "segment",
-        Answer::Pairs(_) => "pair",
-        Answer::Paths(_) => "walk",
-        Answer::Rectangles(_) => "rectangle",
-        _ => "part",
-    }
+/// "5 cells", or "12 units on 5 cells".
+fn size(answer: &Answer) -> String {
+    let count = counted(answer.count() as u64, noun(answer));
+    let Answer::Amounts(amounts) = answer else { return count };
+    let units: u128 = amounts.iter().map(|&(_, amount)| u128::from(amount)).sum();
+    format!("{units} {} on {count}", if units == 1 { "unit" } else { "units" })
 }
 
 fn graph_noun(record: &Record) -> &'static str {

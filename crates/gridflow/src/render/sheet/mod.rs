@@ -1,0 +1,99 @@
+//! Answers for spreadsheets: a `list` with a line for each part, or the board with its `marks` as a `grid`.
+//! `read` finds the marks again on an edited sheet, and `rebuild` makes an answer of them.
+
+mod grid;
+mod list;
+mod marks;
+pub(crate) mod read;
+mod rebuild;
+#[cfg(feature = "workbooks")]
+mod workbook;
+
+use std::io::Write;
+use std::path::Path;
+
+use gridflow_reduce::Options;
+
+use self::grid::Grid;
+use crate::error::{Error, Result};
+use crate::report::Report;
+use crate::watch::Watch;
+
+/// A format of sheets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SheetFormat {
+    /// CSV.
+    #[default]
+    Csv,
+    /// A formatted Excel workbook.
+    #[cfg(feature = "workbooks")]
+    Xlsx,
+}
+
+impl SheetFormat {
+    /// The format that a file's extension names.
+    ///
+    /// # Errors
+    ///
+    /// If it names none.
+    pub fn of(path: &Path) -> Result<SheetFormat> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => Ok(SheetFormat::Csv),
+            #[cfg(feature = "workbooks")]
+            Some("xlsx") => Ok(SheetFormat::Xlsx),
+            _ => Err(Error::new(format!("cannot tell the format of the sheet `{}`", path.display()))
+                .cure("end its name in `.csv` or `.xlsx`")),
+        }
+    }
+}
+
+/// How to write a sheet.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct SheetOptions {
+    /// CSV by default.
+    pub format: SheetFormat,
+    /// Writing stops at their deadline, or when their monitor is interrupted.
+    pub limits: Options,
+}
+
+impl Report {
+    /// Writes the board with its labels, the answer marked, and totals for rows and columns.
+    /// [`Instance::verify_stream`](crate::Instance::verify_stream) reads it back.
+    ///
+    /// ```
+    /// let report = gridflow::Instance::from_toml("weights = [[1, 5], [4, 1]]")?.solve()?;
+    /// let mut sheet = Vec::new();
+    /// report.write_sheet(&gridflow::SheetOptions::default(), &mut sheet)?;
+    /// assert_eq!(sheet, b",1,2,Total\n1,,1,1\n2,1,,1\nTotal,1,1,2\n");
+    /// # Ok::<(), gridflow::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no answer or no board, the board is too large for a workbook, the time runs out, or `out` fails.
+    pub fn write_sheet(&self, options: &SheetOptions, out: &mut dyn Write) -> Result<()> {
+        let problem = self
+            .problem()
+            .ok_or_else(|| Error::new("a graph file has no board for a sheet").cure("use `--format csv`"))?;
+        let answer = self.answer().ok_or_else(|| Error::new("there is no answer to put on a sheet"))?;
+        let (grid, watch) = (Grid::new(problem, answer)?, Watch::new(&options.limits));
+        match options.format {
+            SheetFormat::Csv => grid.write_csv(out, &watch),
+            #[cfg(feature = "workbooks")]
+            SheetFormat::Xlsx => workbook::write(out, &grid, self.name(), &watch),
+        }
+    }
+
+    /// What `gridflow solve --format csv` prints: a header, and a line for each part of the answer. Without an
+    /// answer it writes nothing. Each of [`Report::optima`] begins its lines with its number, and only the first
+    /// has the header.
+    ///
+    /// # Errors
+    ///
+    /// If `out` fails.
+    pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+        list::write(out, self)
+    }
+}
