@@ -183,6 +183,7 @@ fn weights_are_never_dropped_or_rounded_in_silence() {
         .write("a.csv", tiled)
         .write("a.toml", "board-file = 'a.csv'\nkind = 'partition'\ntiles = { -1 = 'wall', 7 = 'open' }");
     sandbox.run("solve a.toml --strict --format value").gives("3");
+    solve("a.csv", tiled, "--variant dominoes").fails(0, &["use no weights"]);
     solve("a.csv", "1,1\n1,\n", "--strict --variant dominoes").gives("1");
 
     for (table, flags, value) in [

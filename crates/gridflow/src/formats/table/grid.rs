@@ -235,8 +235,8 @@ fn pass_over_text_columns(frame: &mut Frame, whole_width: &[usize]) -> Result<()
         // One word, over and over between the data, is a symbol that has no tile yet.
         let first = texts().next();
         let is_one_word = texts().all(|text| Some(text) == first && !text.contains(' '));
-        !(is_one_word && (first_data..last_data).contains(column))
-            && !texts().any(|text| is_near_miss(cells, text))
+        let is_symbol = is_one_word && (first_data..last_data).contains(column);
+        !is_symbol && !texts().any(|text| is_near_miss(cells, text))
     };
     let mut text_columns = Vec::new();
     for column in &frame.columns {
