@@ -29,6 +29,7 @@ pub(super) enum Origin {
         delimiter: u8,
         runs: bool,
     },
+    #[cfg_attr(not(feature = "workbooks"), allow(dead_code, reason = "nothing reads a workbook"))]
     Workbook {
         file: String,
         sheet: String,
