@@ -35,17 +35,16 @@ impl Config {
     /// Whether less weight is better, or `None` if the weights of cells count for nothing.
     pub(super) fn seeks_least_weight(&self) -> Option<bool> {
         let kind = self.kind();
-        if !kind.uses("weights") {
+        let mut rules = gridflow_reduce::Rules::new(kind);
+        rules.goal = self.keys.goal.as_ref().map_or(rules.goal, |goal| goal.meaning());
+        if !rules.uses_weights() {
             return None;
         }
         if !kind.uses("goal") {
             // Without a goal, cells are either bought, or chosen for what they gain over their boundary.
             return Some(!kind.uses("boundary"));
         }
-        match self.keys.goal.as_ref().map_or(Goal::Max, |goal| goal.meaning()) {
-            Goal::Max if kind.uses("walks") => None,
-            goal => Some(goal != Goal::Max),
-        }
+        Some(rules.goal != Goal::Max)
     }
 
     /// Reads a file that is the whole problem, with these rules.

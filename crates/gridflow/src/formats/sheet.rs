@@ -24,16 +24,9 @@ pub(crate) struct Sheet {
 
 pub(super) enum Origin {
     /// With `runs`, several delimiters in a row count as one.
-    Text {
-        text: Arc<Text>,
-        delimiter: u8,
-        runs: bool,
-    },
+    Text { text: Arc<Text>, delimiter: u8, runs: bool },
     #[cfg_attr(not(feature = "workbooks"), allow(dead_code, reason = "nothing reads a workbook"))]
-    Workbook {
-        file: String,
-        sheet: String,
-    },
+    Workbook { file: String, sheet: String },
 }
 
 struct Row {
