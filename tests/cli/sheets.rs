@@ -91,6 +91,7 @@ fn every_example_comes_back_from_its_sheet() {
 fn sorting_notes_and_stale_totals_change_nothing() {
     let edits = [
         SHEET,
+        &SHEET.replace(",1", ",1.00E+00"),
         "Name;Wed;Total;Tue;Mon\r\nTotal;9;9;9;9\r\nAnn;;7;x;\r\n=Bo;0;7;;\r\nZoe\u{308};1,0;7;;✓\r\n",
         "Week,12\n\n,Mon,Tue,Wed,Notes\nann,,yes,,back on the 3rd\nZoë,1,,1,\n'=Bo,,,,\n,,,,\nPrinted on Friday,,,,\n",
         "row,column,amount,weight\nAnn,Tue,1,4\nZoë,Wed,1,2\nZoë,Mon,1,5\n",

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use gridflow_reduce::grid_model::{Cell, Role, Step};
-use gridflow_reduce::{Answer, Problem};
+use gridflow_reduce::{Answer, Number, Problem};
 
 use crate::error::{Error, Result, printable};
 use crate::formats::labels::{Axis, normalised};
@@ -53,8 +53,19 @@ impl fmt::Display for Entry {
 }
 
 impl Entry {
+    /// The marks in one cell, or `None` if it holds anything else.
+    pub(super) fn parse_all(text: &str) -> Option<Vec<Entry>> {
+        // The separator is also the sign of an exponent.
+        let mut entries = match Entry::parse(text) {
+            Some(only) => vec![only],
+            None => text.split(SEPARATOR).map(Entry::parse).collect::<Option<_>>()?,
+        };
+        entries.retain(|&entry| entry != Entry::Amount(0));
+        Some(entries)
+    }
+
     /// Reads the words that it displays as, or those that people type for yes and no.
-    pub(super) fn parse(text: &str) -> Option<Entry> {
+    fn parse(text: &str) -> Option<Entry> {
         let text = normalised(text).to_lowercase();
         let words: Vec<&str> = text.trim_end_matches('\u{fe0f}').split(' ').collect();
         Some(match words[..] {
@@ -67,6 +78,9 @@ impl Entry {
             }
             ["family", number] => Entry::Family(number.parse().ok()?),
             ["fence", side] => Entry::Fence(SIDES[SIDE_NAMES.iter().position(|&name| name == side)?]),
+            [numeral] if numeral.contains('e') => {
+                Entry::Amount(numeral.parse::<Number>().ok()?.in_units(0)?.try_into().ok()?)
+            }
             // A format may add `.0` or `,00`. Three zeros could as well be thousands.
             [numeral] => match numeral.split_once(['.', ',']) {
                 Some((whole, "0" | "00")) => Entry::Amount(whole.parse().ok()?),

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use gridflow_reduce::grid_model::Cell;
 use gridflow_reduce::{Answer, Number, Options, Problem};
 
-use super::marks::{Entry, SEPARATOR, headings, key};
+use super::marks::{Entry, headings, key};
 use super::rebuild;
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt, suggestion};
@@ -133,7 +133,10 @@ impl Headings {
         };
         sheet.fault(row, column, cause).cure(if missing.is_empty() {
             format!("delete this {word}, or add it to the problem")
-        } else if found.starts_with(|first: char| first.is_ascii_digit()) {
+        } else if [found, &self.names[missing[0]]]
+            .iter()
+            .all(|text| text.starts_with(|first: char| first.is_ascii_digit()))
+        {
             let label = excerpt(&self.names[missing[0]]);
             format!(
                 "restore the label, such as `{label}`; spreadsheets rewrite dates in CSV, but not in `.xlsx`"
@@ -231,10 +234,8 @@ impl<'a> Finder<'a> {
         let (columns, other_columns) = self.columns.locate(sheet, across)?;
         let (rows, other_rows) = self.rows.locate(sheet, down)?;
 
-        let is_mark = |row: usize, column: usize| {
-            let first = sheet.cell(row, column).split(SEPARATOR).next().and_then(Entry::parse);
-            first.is_some_and(|entry| entry != Entry::Amount(0))
-        };
+        let is_mark =
+            |row, column| Entry::parse_all(sheet.cell(row, column)).is_some_and(|marks| !marks.is_empty());
         // What stands above the header or to the left of the labels is a title or a numbering.
         let marked_column = other_columns.into_iter().find(|&(_, column)| {
             column > left && rows.iter().flatten().any(|&(row, _)| is_mark(row, column))
@@ -266,18 +267,12 @@ impl<'a> Finder<'a> {
         if text.is_empty() || (!is_usable(board, cell) && matches!(text, "#" | "~")) {
             return Ok(());
         }
-        for part in text.split(SEPARATOR) {
-            match Entry::parse(part) {
-                Some(Entry::Amount(0)) => {}
-                Some(entry) => entries.push((cell, entry)),
-                None => {
-                    let cause = format!("`{}` at {} is no mark", excerpt(text), self.problem.place_of(cell));
-                    return Err(sheet.fault(row, column, cause).cure(
-                        "leave the cell empty, or write a whole number, `x`, or words like those of `--sheet`",
-                    ));
-                }
-            }
-        }
+        let marks = Entry::parse_all(text).ok_or_else(|| {
+            let cause = format!("`{}` at {} is no mark", excerpt(text), self.problem.place_of(cell));
+            let cure = "leave the cell empty, or write a whole number, `x`, or words like those of `--sheet`";
+            sheet.fault(row, column, cause).cure(cure)
+        })?;
+        entries.extend(marks.into_iter().map(|entry| (cell, entry)));
         Ok(())
     }
 
