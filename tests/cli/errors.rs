@@ -60,7 +60,6 @@ fn faults_are_named_with_their_line() {
         ("lines = [{ max = 2 }]", "`along` or `regions`"),
         ("moves = [[0, 0]]", "goes nowhere"),
         ("moves = [1, 2]", "a step such as"),
-        ("boundary = -1\nkind = 'select'", "negative"),
         ("lines = [{ along = 'row', cost = -1 }]\nkind = 'cover'", "negative"),
         ("weights = [[1, -1], [1, 1]]\nkind = 'cut'", "negative"),
         ("weights = [[1, 2]]", "1 rows of 2"),

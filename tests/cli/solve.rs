@@ -90,7 +90,11 @@ fn a_variant_file_works_as_a_built_in_does() {
     assert_eq!(listed.lines().count(), project("configs/variants").read_dir().unwrap().count());
     for name in listed.lines().map(|line| line.split(' ').next().unwrap()) {
         sandbox.write("own.toml", sandbox.run(&format!("variants {name}")).out);
-        let board = if matches!(name, "enclose" | "escape") { "....\n.S#.\n...." } else { FIRE_NET };
+        let board = match name {
+            "enclose" | "escape" | "fences" => "....\n.S#.\n....",
+            "transport" => "Depot,North,South,Supply\nLeeds,1,3,5\nYork,2,7,9\nDemand,4,6,\n",
+            _ => FIRE_NET,
+        };
         let [built_in, own] = [&name.to_uppercase(), "own.toml"]
             .map(|variant| sandbox.feed(&format!("solve - --format json --variant {variant}"), board));
         assert_eq!(built_in.exits(0).out, own.out);
@@ -129,7 +133,7 @@ fn explain_lists_what_all_optima_share() {
         [&json!([[0, 1], [1, 0]]), &json!([[0, 0]]), &json!(false)]
     );
     assert!(sandbox.feed("solve - --explain", "..\n.#\n##\n..").out.contains("- !\n! #\n# #\n? ?\n"));
-    sandbox.feed("solve - --explain --variant dominoes", "..").fails(0, &["does not apply"]);
+    sandbox.feed("solve - --explain --variant rectangles", "..").fails(0, &["`--explain`"]);
 }
 
 #[test]

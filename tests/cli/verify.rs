@@ -11,15 +11,16 @@ fn every_examples_result_is_verified_and_refused_once_spoiled() {
         let verify = |answer: &Value| sandbox.feed(&format!("verify {example} -"), answer.to_string());
         let result = sandbox.run(&format!("solve {example} --format json")).json();
         verify(&result).exits(0);
-        let Some(field) = ["cells", "segments", "pairs", "paths", "rectangles", "flow"]
+        let Some(field) = ["cells", "segments", "pairs", "paths", "rectangles", "sides", "flow"]
             .into_iter()
             .find(|field| result[field].is_array())
         else {
             assert_eq!(result["status"], "infeasible", "{example}");
             continue;
         };
-        let mut bare = json!({ field: result[field] });
+        let mut bare = json!({ field: result[field], "amounts": result["amounts"] });
         verify(&bare).exits(0);
+        bare["amounts"].as_array_mut().map(Vec::pop);
         bare[field].as_array_mut().unwrap().pop();
         verify(&bare).exits(1);
         verify(&json!({ "status": "infeasible" })).exits(1);

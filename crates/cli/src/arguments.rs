@@ -116,9 +116,12 @@ pub(crate) struct Solve {
     /// Add the engines, sizes and times
     #[arg(long)]
     pub(crate) stats: bool,
-    /// Add the cells that are in every optimum and in none
+    /// Add what is in every optimum and what in none
     #[arg(long)]
     pub(crate) explain: bool,
+    /// Print up to so many different optima, and say whether those are all
+    #[arg(long, value_name = "N")]
+    pub(crate) solutions: Option<NonZeroUsize>,
     /// Draw the answer to an .svg or .png file
     #[arg(long, value_name = "OUT")]
     pub(crate) picture: Option<PathBuf>,

@@ -1,9 +1,11 @@
 //! `gridflow solve`.
 
 use std::io;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use gridflow::reduce::Kind;
 use gridflow::{
     Error, Exit, Instance, Options, PictureFormat, PictureOptions, Report, Result, SheetFormat, SheetOptions,
     Status,
@@ -22,6 +24,7 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     let sheet = arguments.sheet.as_deref().map(sheet_format).transpose()?;
     let mut options = arguments.solving.options();
     options.explain = arguments.explain;
+    options.optima = arguments.solutions.map_or(0, NonZeroUsize::get);
     options.monitor = Some(&progress::MONITOR);
 
     let read = || input::open(&arguments.source, &arguments.reading, &options);
@@ -43,6 +46,11 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     if sheet.is_some() && instance.problem().is_none() {
         return Err(Error::new("a graph file has no board for a sheet").cure("use `--format csv`"));
     }
+    if arguments.solutions.is_some() && !instance.problem().is_some_and(|problem| problem.rules().kind.lists_optima()) {
+        let kinds: Vec<&str> = Kind::ALL.iter().filter(|kind| kind.lists_optima()).map(|kind| kind.name()).collect();
+        return Err(Error::new("`--solutions` does not apply to this kind of problem")
+            .cure(format!("it lists the optima of `{}`", kinds.join("`, `"))));
+    }
 
     let mut report = progress::solving(started, || instance.solve_with(&options))
         .map_err(|error| error.in_file(file.display()))?;
@@ -50,9 +58,16 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
         report = report.with_stats();
     }
     // The result comes first, so that no fault of the picture can cost it.
-    print(&report, arguments.format)?;
-    if arguments.explain && report.explanation().is_none() {
-        output::note(why_unexplained(&report, &options));
+    if arguments.solutions.is_some() && report.status() == Status::Optimal {
+        print_optima(&report, arguments.format)?;
+    } else {
+        print(&report, arguments.format)?;
+    }
+    if let Some(why) = report.solution().and_then(|solution| solution.why_unexplained.as_ref()) {
+        let flag = if arguments.solutions.is_some() { "--solutions" } else { "--explain" };
+        output::note(&format!("`{flag}` fell short: {}", why));
+    } else if arguments.explain && report.explanation().is_none() {
+        output::note("`--explain` does not apply: it needs an optimum on a board");
     }
     if let Some((path, format)) = arguments.sheet.as_deref().zip(sheet) {
         let mut how = SheetOptions::default();
@@ -106,17 +121,32 @@ fn print(report: &Report, format: SolveFormat) -> Result<()> {
     printed.or_else(|error| if error.is_broken_pipe() { Ok(()) } else { Err(error) })
 }
 
-fn draw(instance: &Instance, report: &Report, how: &PictureOptions, path: &Path) -> Result<()> {
-    output::to_file(path, instance.files(), |out| report.draw(how, out))
+fn print_optima(report: &Report, format: SolveFormat) -> Result<()> {
+    let mut count = 0;
+    for optimum in report.optima() {
+        if count > 0 && format == SolveFormat::Text {
+            print_line("")?;
+        }
+        print(&optimum, format)?;
+        count += 1;
+    }
+    let summary = match (count, report.lists_all_optima()) {
+        (1, true) => "This is the only optimum.".to_owned(),
+        (_, true) => format!("These are all {count} optima."),
+        (1, false) => "This is 1 optimum, and there may be more.".to_owned(),
+        (_, false) => format!("These are {count} optima, and there may be more."),
+    };
+    if format == SolveFormat::Text {
+        return print_line(&format!("\n{summary}"));
+    }
+    output::note(&summary);
+    Ok(())
 }
 
-fn why_unexplained(report: &Report, options: &Options) -> &'static str {
-    let is_late = options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-    if report.status() != Status::Optimal {
-        "`--explain` does not apply: it needs an optimum"
-    } else if is_late || progress::MONITOR.is_interrupted() {
-        "the time ran out for `--explain`; the optimum stands"
-    } else {
-        "`--explain` does not apply: it needs a flow that chooses cells, where no cells that gain nothing make an odd cycle"
-    }
+fn print_line(line: &str) -> Result<()> {
+    output::to_stdout(|out| Ok(writeln!(out, "{line}")?))
+}
+
+fn draw(instance: &Instance, report: &Report, how: &PictureOptions, path: &Path) -> Result<()> {
+    output::to_file(path, instance.files(), |out| report.draw(how, out))
 }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use gridflow_reduce::{Answer, Goal, Number, Options, Problem, Refusal, check_answer, check_impossible};
+use gridflow_reduce::{Answer, Certificate, Goal, Number, Options, Problem, Refusal, Score, check_impossible, score};
 use serde_json::value::RawValue;
 
 use crate::context::Context;
@@ -19,13 +19,13 @@ use crate::formats::reading::Reading;
 use crate::formats::text::Text;
 use crate::instance::{Instance, Subject, locked};
 use crate::render::sheet::read;
-use crate::report::places::{described, places, segment};
-use crate::report::record::{Place, Record};
+use crate::report::claims::{is_same_answer, nothing_found, part_names, same_segments, same_status};
+use crate::report::record::Record;
 use crate::report::{Outcome, Report, Status, board};
 
 /// The fields that tell how a result was made, and claim nothing about the problem.
 const ABOUT_THE_RUN: &[&str] =
-    &["format", "name", "description", "file", "stats", "warnings", "fingerprint", "time_limit", "algorithm"];
+    &["format", "name", "description", "file", "stats", "warnings", "fingerprint", "time_limit", "algorithm", "solution"];
 
 /// A claim that has passed. It displays as what was verified.
 #[derive(Clone, Debug)]
@@ -88,9 +88,9 @@ impl Instance {
     pub fn verify_answer(&self, answer: &Answer, options: &Options) -> Result<Verdict> {
         let problem = self.problem().ok_or_else(|| refused("a graph file has no board"))?;
         let mut audit = Audit { instance: self, options, best: None, open: BTreeSet::new() };
-        let value = check_answer(problem, answer, None).map_err(refusal)?;
-        audit.as_good_as_ours(problem, answer, value)?;
-        Ok(audit.verdict(optimal(value), Some(value)))
+        let reached = score(problem, answer, None).map_err(refusal)?;
+        audit.as_good_as_ours(&reached)?;
+        Ok(audit.verdict(optimal(reached.value()), reached.value()))
     }
 
     fn verify_file(&self, file: File, options: &Options) -> Result<Verdict> {
@@ -141,8 +141,13 @@ fn loss(own: Number, best: Number) -> String {
     gap().map_or(String::new(), |gap| format!(", so it loses {}", Number::new(gap, decimals)))
 }
 
-fn optimal(value: Number) -> String {
-    format!("legal and optimal, with the value {value}")
+fn optimal(value: Option<Number>) -> String {
+    format!("legal and optimal, with the value {}", shown(value))
+}
+
+/// A bottleneck has no value if nothing is chosen.
+fn shown(value: Option<Number>) -> String {
+    value.map_or("null".into(), |value| value.to_string())
 }
 
 struct Audit<'a> {
@@ -211,7 +216,6 @@ impl Audit<'_> {
         }
         self.settle(&["labels", "status", "certificate"]);
         let proof = board::proof(claim, problem)?;
-        let mut answers = board::answers(claim);
 
         if matches!(claim.status, Status::Infeasible | Status::Unbounded) {
             let (status, reason) = match &proof {
@@ -224,7 +228,7 @@ impl Audit<'_> {
                 }
             };
             same_status(claim, status)?;
-            nothing_found(claim, !answers.is_empty())?;
+            nothing_found(claim, !board::answers(claim).is_empty())?;
             same_segments(claim, problem)?;
             if claim.reason.as_ref() == Some(&reason) {
                 self.settle(&["reason"]);
@@ -235,27 +239,49 @@ impl Audit<'_> {
             ));
         }
 
+        let (answer, reached) = self.legal_answer(problem, claim, proof.as_ref())?;
+        if proof.is_none() {
+            self.as_good_as_ours(&reached)?;
+        }
+        if let Some(another) = &claim.another {
+            let mut inner = Audit { open: BTreeSet::new(), best: None, ..*self };
+            let (other, its_score) = inner.legal_answer(problem, another, None)?;
+            if its_score != reached || is_same_answer(&answer, &other) {
+                return Err(refused("the result's `another` is not a second optimum"));
+            }
+            self.settle(&["another"]);
+        }
+        if self.options.explain {
+            self.explanation(problem, claim)?;
+        }
+        Ok((optimal(reached.value()), reached.value()))
+    }
+
+    /// The answer of a result and its score, if it is legal and has the figures that the result claims.
+    fn legal_answer(&mut self, problem: &Problem, claim: &Record, proof: Option<&Certificate>) -> Result<(Answer, Score)> {
+        let mut answers = board::answers(claim);
         // Another program may add fields of its own, under names that other kinds have for their answers.
         if answers.len() > 1 {
-            let is_legal = |answer: &Answer| check_answer(problem, answer, None).is_ok();
+            let is_legal = |answer: &Answer| score(problem, answer, None).is_ok();
             answers.sort_by_cached_key(|(_, answer)| !answer.as_ref().is_ok_and(is_legal));
         }
         let (field, answer) = answers.into_iter().next().ok_or_else(|| {
             refused("the field that holds the answer is missing")
-                .cure("give `cells`, `segments`, `pairs`, `paths` or `rectangles`, as the kind has it")
+                .cure("give `cells`, `segments`, `pairs`, `paths`, `rectangles` or `sides`, as the kind has it")
         })?;
         let answer = answer?;
-        let value = check_answer(problem, &answer, proof.as_ref()).map_err(refusal)?;
+        let reached = score(problem, &answer, proof).map_err(refusal)?;
         same_segments(claim, problem)?;
-        self.settle(&[field]);
-        self.figures(claim, value, answer.count())?;
-        if proof.is_none() {
-            self.as_good_as_ours(problem, &answer, value)?;
+        self.figures(claim, reached.value(), answer.count())?;
+        if claim.values.as_ref().is_some_and(|claimed| *claimed != board::values(&reached)) {
+            let truth: Vec<String> = reached.goals().iter().map(|&(_, value)| shown(value)).collect();
+            return Err(refused(format!("the answer's `values` are wrong: it reaches [{}]", truth.join(", "))));
         }
-        if self.options.explain {
-            self.explanation(claim)?;
+        self.settle(&[field, "values"]);
+        if matches!(answer, Answer::Amounts(_)) {
+            self.settle(&["amounts"]);
         }
-        Ok((optimal(value), Some(value)))
+        Ok((answer, reached))
     }
 
     fn on_graph(&mut self, graph: &Graph, claim: &Record) -> Result<(String, Option<Number>)> {
@@ -277,8 +303,8 @@ impl Audit<'_> {
             ("pairs", Some(pairs)) => pairs.len(),
             _ => claim.flow.iter().flatten().filter(|arc| arc.2 != 0.into()).count(),
         };
-        self.figures(claim, value, count)?;
-        Ok((optimal(value), Some(value)))
+        self.figures(claim, Some(value), count)?;
+        Ok((optimal(Some(value)), Some(value)))
     }
 
     fn kind(&mut self, claim: &Record, kind: &str) -> Result<()> {
@@ -292,15 +318,15 @@ impl Audit<'_> {
         }
     }
 
-    fn figures(&mut self, claim: &Record, value: Number, count: usize) -> Result<()> {
+    fn figures(&mut self, claim: &Record, value: Option<Number>, count: usize) -> Result<()> {
         // Short of a proof, a bound may lie beyond the optimum.
-        let bound = claim.bound.filter(|bound| claim.status == Status::Optimal || bound.0 == value);
+        let bound = claim.bound.filter(|bound| claim.status == Status::Optimal || Some(bound.0) == value);
         for (field, claimed) in [("value", claim.value), ("bound", bound)] {
             match claimed {
-                Some(claimed) if claimed.0 != value => {
+                Some(claimed) if Some(claimed.0) != value => {
                     return Err(refused(format!(
-                        "the answer claims {} as its `{field}`, but it is worth {value}",
-                        claimed.0
+                        "the answer claims {} as its `{field}`, but it is worth {}",
+ claimed.0, shown(value)
                     )));
                 }
                 Some(_) => self.settle(&[field]),
@@ -316,32 +342,36 @@ impl Audit<'_> {
         }
     }
 
-    fn as_good_as_ours(&mut self, problem: &Problem, answer: &Answer, value: Number) -> Result<()> {
-        let count_comes_first = problem.rules().goal == Goal::Fill && problem.rules().kind.uses("goal");
+    fn as_good_as_ours(&mut self, reached: &Score) -> Result<()> {
         let best = self.proved()?;
-        let shortfall = match (best.count(), best.value()) {
-            (Some(most), _) if count_comes_first && most != answer.count() as u64 => {
-                format!("it has {}, and {most} are possible", answer.count())
-            }
-            (_, Some(best)) if best == value => return Ok(()),
-            (_, Some(best)) => format!("its value is {value}, and the best is {best}{}", loss(value, best)),
-            (_, None) => format!("the problem is {}", best.status()),
+        let Some(ours) = best.solution().and_then(|solution| solution.score.as_ref()) else {
+            return Err(refused(format!("the answer is legal, but not optimal: the problem is {}", best.status())));
+        };
+        let goals = reached.goals().iter().zip(ours.goals()).enumerate();
+        let Some((position, (&(goal, own), &(_, best)))) = goals.into_iter().find(|(_, (own, best))| own != best) else {
+            return Ok(());
+        };
+        let gap = own.zip(best).map(|(own, best)| loss(own, best)).unwrap_or_default();
+        let (own, best) = (shown(own), shown(best));
+        let shortfall = if position + 1 == ours.goals().len() {
+            format!("its value is {own}, and the best is {best}{gap}")
+        } else if goal == Goal::Most {
+            format!("it has {own}, and {best} are possible")
+        } else {
+            format!("it reaches {own} in the goal `{goal}`, and the best is {best}")
         };
         Err(refused(format!("the answer is legal, but not optimal: {shortfall}")))
     }
 
     /// If ours cannot be found in time, or at all, these fields stay unchecked.
-    fn explanation(&mut self, claim: &Record) -> Result<()> {
+    fn explanation(&mut self, problem: &Problem, claim: &Record) -> Result<()> {
         let Some(ours) = self.proved().ok().and_then(Report::explanation) else { return Ok(()) };
-        for (field, claimed, truth) in
-            [("always", &claim.always, &ours.always), ("never", &claim.never, &ours.never)]
-        {
-            let Some(claimed) = claimed else { continue };
-            let claimed: BTreeSet<Place> = claimed.iter().copied().collect();
-            let truth: BTreeSet<Place> = places(truth).into_iter().collect();
-            if let Some(cell) = claimed.symmetric_difference(&truth).next() {
-                let fault = if claimed.contains(cell) { "wrongly holds" } else { "lacks" };
-                return Err(refused(format!("the result's `{field}` {fault} the cell {cell:?}")));
+        let [always, never] = board::shared_parts(problem, ours)?;
+        for (field, claimed, truth) in [("always", &claim.always, always), ("never", &claim.never, never)] {
+            let Some(claimed) = claimed.as_ref().map(part_names) else { continue };
+            if let Some(part) = claimed.symmetric_difference(&part_names(&truth)).next() {
+                let fault = if claimed.contains(part) { "wrongly holds" } else { "lacks" };
+                return Err(refused(format!("the result's `{field}` {fault} {part}")));
             }
         }
         if claim.unique.is_some_and(|unique| unique != ours.unique) {
@@ -362,47 +392,4 @@ impl Audit<'_> {
             self.settle(&["search"]);
         }
     }
-}
-
-fn same_status(claim: &Record, truth: Status) -> Result<()> {
-    let claimed = if claim.status == Status::Limit { Status::Optimal } else { claim.status };
-    if claimed == truth {
-        return Ok(());
-    }
-    Err(refused(format!("the answer says `{claimed}`, but the result is `{truth}`")))
-}
-
-fn nothing_found(claim: &Record, has_answer: bool) -> Result<()> {
-    let has_figures = claim.value.or(claim.bound).is_some() || claim.count.is_some();
-    if has_answer || has_figures || claim.unique.is_some() || claim.always.is_some() || claim.never.is_some()
-    {
-        return Err(refused(format!("the result says `{}`, and yet describes an answer", claim.status)));
-    }
-    Ok(())
-}
-
-/// A segment is known by its family and start, so a description that says otherwise would mislead a reader.
-fn same_segments(claim: &Record, problem: &Problem) -> Result<()> {
-    let proof = claim.certificate.iter().flat_map(|proof| [&proof.segments, &proof.need, &proof.allow]);
-    for claimed in proof.chain([&claim.segments]).flatten().flatten() {
-        let (own, family) = (segment(claimed), claimed.family);
-        if family as usize >= problem.rules().lines.len() || !problem.board().contains(own.start) {
-            return Err(refused(format!("family {family} has no segment at {:?}", claimed.start)));
-        }
-        let truth = described(problem, own);
-        let is_reversed =
-            claimed.step.is_some() && claimed.step == truth.step.map(|step| step.map(|part| -part));
-        let fault = match (claimed.step, claimed.length, &claimed.region) {
-            (Some(step), ..) if Some(step) != truth.step && !is_reversed => format!("the step {step:?}"),
-            (_, Some(length), _) if Some(length) != truth.length && !is_reversed => {
-                format!("the length {length}")
-            }
-            (.., Some(region)) if Some(region) != truth.region.as_ref() => {
-                format!("the region `{}`", excerpt(region))
-            }
-            _ => continue,
-        };
-        return Err(refused(format!("family {family} does not have {fault} at {:?}", claimed.start)));
-    }
-    Ok(())
 }

@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::formats::file::is_toml;
 
 /// A file, or the place where the walk could not go on and why.
 pub(super) struct Found {
@@ -98,6 +97,10 @@ impl Walk {
         self.open.push(Folder { entries, ..folder });
         Ok(())
     }
+}
+
+fn is_toml(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 impl Folder {

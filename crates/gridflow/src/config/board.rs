@@ -1,6 +1,5 @@
 //! Finds what a problem file is about: a board from one of its sources with its weights, or a graph.
 
-use super::keys::Picture;
 use super::value::{At, Decimal};
 use super::{Config, KEYS, RULE_KEYS, relative};
 use crate::context::Context;
@@ -11,26 +10,7 @@ use crate::formats::file::File;
 use crate::formats::graph::Graph;
 use crate::formats::limits::cell_count;
 use crate::formats::reading::Reading;
-use crate::formats::text::{self, Line};
 use crate::formats::weights::Collector;
-
-/// The rows of a drawing in a TOML file, each with its place there.
-pub(super) fn rows(picture: &At<Picture>) -> Vec<Line<'_>> {
-    let texts: Vec<_> = match &picture.value {
-        Picture::Whole(whole) => vec![(whole, &picture.span)],
-        Picture::Rows(rows) => rows.iter().map(|row| (&row.value, &row.span)).collect(),
-    };
-    let mut rows = Vec::new();
-    for (content, span) in texts {
-        // With escapes in it, the text is not in the file as it is, and its whole span must do.
-        let offset = picture.file.content[span.clone()].find(content.as_str());
-        let lines = text::lines(content, span.start + offset.unwrap_or(0));
-        rows.extend(
-            lines.map(|line| if offset.is_some() { line } else { Line { span: span.clone(), ..line } }),
-        );
-    }
-    rows
-}
 
 /// What a problem is about.
 #[allow(clippy::large_enum_variant, reason = "there is one for each problem")]
@@ -109,7 +89,7 @@ impl Config {
         let board = match (&keys.board, &keys.size) {
             (Some(board), _) => {
                 let has_digits = drawing::has_digit_symbols(&self.tiles);
-                let drawing = drawing::read(&board.file, rows(board).into_iter(), has_digits, &context.watch);
+                let drawing = drawing::read(&board.file, board.rows().into_iter(), has_digits, &context.watch);
                 Some(drawing.map_err(|error| board.locate(error))?)
             }
             (_, Some(size)) => match cell_count(size[0], size[1]).map_err(|error| size.locate(error))? {

@@ -7,12 +7,15 @@ use gridflow_reduce::{Goal, Kind, Number, Shape};
 use schemars::JsonSchema;
 use toml::de::DeValue;
 
+use super::groups::Grouping;
+use super::per_cell::{PerCell, PerSide};
 use super::per_line::{FromCell, PerLine};
 use super::read::ReadKeys;
-use super::value::{At, Decimal, FromToml, Value, keys, names};
+use super::value::{At, Decimal, FromToml, Value, all_named, keys, names};
 use crate::error::Result;
 use crate::formats::labels::SideCell;
 use crate::formats::numerals;
+use crate::formats::text::{self, Line};
 
 keys! {
     /// A problem, or without a board a variant.
@@ -50,14 +53,24 @@ keys! {
         "lines" lines: Vec<At<LineEntry>>,
         /// The moves of a piece or a walk.
         "moves" moves: Moves,
-        /// Which answer is best.
-        "goal" goal: GoalName,
+        /// Which answer is best. In a list, each goal is sought among the optima of those before it.
+        "goal" goal: Goals,
+        /// How often each open cell may be used. The default is 1.
+        "capacity" capacity: PerCell<Count>,
+        /// How often each open cell must be used. The default is 0.
+        "demand" demand: PerCell<u64>,
+        /// In a cut, the cost of a fence on each side. For paths, how many walks may cross it.
+        "sides" sides: PerSide,
+        /// Where walks start and end, if not at sources and sinks.
+        "ends" ends: EndsName,
+        /// Whether a cell's weight counts once, however many walks enter it.
+        "once" once: bool,
         /// What a move off the board reaches.
         "border" border: BorderName,
         /// What a partition is made of.
         "shape" shape: ShapeName,
-        /// The cost of each side between a chosen cell and one that is not.
-        "boundary" boundary: Decimal,
+        /// The cost of each side between a chosen cell and one that is not. It may be negative.
+        "boundary" boundary: PerSide,
         /// The offsets of the cells that a chosen cell needs.
         "requires" requires: Vec<Offset>,
         /// The value that the problem should have.
@@ -78,6 +91,10 @@ keys! {
         "walks" walks: Count,
         /// The only directions of lines that this wall stops.
         "blocks" blocks: Vec<Direction>,
+        /// The moves of walks that leave such a cell, instead of the problem's.
+        "moves" moves: Moves,
+        /// The cells that such a cell needs, instead of the problem's.
+        "requires" requires: Vec<Offset>,
     }
 }
 
@@ -88,6 +105,10 @@ keys! {
         "along" along: Direction,
         /// A second drawing of the board, in which equal symbols form one segment.
         "regions" regions: Picture,
+        /// Groups of rows. Each makes one segment with each group of columns. The default is `all`.
+        "rows" rows: Grouping,
+        /// Groups of columns. The default is `all`.
+        "columns" columns: Grouping,
         /// The fewest cells on a segment. The default is 0.
         "min" min: PerLine<u64>,
         /// The most cells on a segment. The default is 1.
@@ -96,20 +117,15 @@ keys! {
         "cost" cost: PerLine<Decimal>,
         /// Whether walls are passed like gaps.
         "through-walls" through_walls: bool,
+        /// With `along`: `max` holds for every so many cells in a row.
+        "window" window: u64,
+        /// Whether the goal `even` spreads the load over these segments.
+        "even" even: bool,
     }
 }
 
-names! {
-    enum KindName ("kind") -> Kind {
-        Place "place" => Kind::Place,
-        Cover "cover" => Kind::Cover,
-        Pairs "pairs" => Kind::Pairs,
-        Cut "cut" => Kind::Cut,
-        Paths "paths" => Kind::Paths,
-        Partition "partition" => Kind::Partition,
-        Select "select" => Kind::Select,
-    }
-}
+all_named! { struct KindName("kind", Kind) }
+all_named! { struct GoalName("goal", Goal) }
 
 names! {
     enum RoleName ("role") -> Role {
@@ -123,17 +139,15 @@ names! {
 }
 
 names! {
-    enum GoalName ("goal") -> Goal {
-        Max "max" => Goal::Max,
-        Min "min" => Goal::Min,
-        Fill "fill" => Goal::Fill,
+    enum BorderName ("border") -> bool {
+        Sink "sink" => true,
+        Wall "wall" => false,
     }
 }
 
 names! {
-    enum BorderName ("border") -> bool {
-        Sink "sink" => true,
-        Wall "wall" => false,
+    enum EndsName ("kind of ends") -> bool {
+        Anywhere "anywhere" => true,
     }
 }
 
@@ -208,6 +222,7 @@ either! { enum LineEntry { Details(Box<LineKeys>) if DeValue::Table(_), Directio
 either! { enum WrapEntry { One(SeamName) if DeValue::String(_), Both(bool) } }
 either! { enum Direction { Step(Offset) if DeValue::Array(_), Named(DirectionName) } }
 either! { enum Moves { Listed(Vec<Offset>) if DeValue::Array(_), Named(MovesName) } }
+either! { enum Goals { Listed(Vec<GoalName>) if DeValue::Array(_), One(GoalName) } }
 either! { enum Count { Unlimited(NoLimit) if DeValue::String(_), Limited(u64) } }
 either! { enum Expect { Outcome(NoOptimum) if DeValue::String(_), Value(Decimal) } }
 
@@ -231,6 +246,26 @@ impl FromToml for Offset {
             Some(offset) => Ok(Offset(offset.map(|part: i32| part.max(-i32::MAX)))),
         }
     }
+}
+
+impl At<Picture> {
+/// The rows of a drawing in a TOML file, each with its place there.
+pub(super) fn rows(&self) -> Vec<Line<'_>> {
+    let texts: Vec<_> = match &self.value {
+        Picture::Whole(whole) => vec![(whole, &self.span)],
+        Picture::Rows(rows) => rows.iter().map(|row| (&row.value, &row.span)).collect(),
+    };
+    let mut rows = Vec::new();
+    for (content, span) in texts {
+        // With escapes in it, the text is not in the file as it is, and its whole span must do.
+        let offset = self.file.content[span.clone()].find(content.as_str());
+        let lines = text::lines(content, span.start + offset.unwrap_or(0));
+        rows.extend(
+            lines.map(|line| if offset.is_some() { line } else { Line { span: span.clone(), ..line } }),
+        );
+    }
+    rows
+}
 }
 
 impl Offset {
@@ -257,6 +292,20 @@ impl Moves {
                 near.filter(|step| name.meaning().contains(&(step.down.pow(2) + step.right.pow(2)))).collect()
             }
         }
+    }
+}
+
+impl Goals {
+    pub(super) fn list(&self) -> Vec<Goal> {
+        match self {
+            Goals::Listed(names) => names.iter().map(|name| name.0).collect(),
+            Goals::One(name) => vec![name.0],
+        }
+    }
+
+    /// Whether it is one of the words that stand alone, in a kind that has none of those.
+    pub(super) fn is_foreign_to(&self, kind: Kind) -> bool {
+        matches!(self.list()[..], [Goal::Max | Goal::Min | Goal::Fill]) && !kind.takes(Goal::Max)
     }
 }
 
@@ -314,4 +363,11 @@ impl std::fmt::Display for Expected {
             Expected::Unbounded => out.write_str("unbounded"),
         }
     }
+}
+
+pub(super) fn few_enough<T>(steps: Vec<Step>, key: &At<T>) -> Result<Vec<Step>> {
+    if steps.len() > 1000 {
+        return Err(key.fault("there are more than 1000 moves, which is the limit").cure("list fewer, or use `lines`"));
+    }
+    Ok(steps)
 }

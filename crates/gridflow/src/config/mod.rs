@@ -1,11 +1,14 @@
 //! Problem and variant files: parsing and inheritance here, boards in `board`, and rules in `rules`.
 
 mod board;
+mod groups;
 mod keys;
+mod lines;
+mod misplaced_keys;
+mod per_cell;
 mod per_line;
 mod read;
 mod rules;
-mod strays;
 mod tables;
 mod value;
 mod variants;
@@ -20,7 +23,7 @@ use toml::de::{DeTable, DeValue};
 
 pub(crate) use self::board::Source;
 pub(crate) use self::keys::Expected as Expect;
-use self::keys::{Keys, LineEntry, TileEntry, TileKeys};
+use self::keys::{Keys, LineEntry, TileEntry, TileKeys, few_enough};
 use self::value::{At, Value};
 pub(crate) use self::variants::BUILT_IN;
 use crate::context::Context;
@@ -36,8 +39,10 @@ const FORMAT: u64 = 1;
 const DEEPEST_VARIANT: usize = 16;
 
 /// The keys that a variant passes on.
-const RULE_KEYS: [&str; 11] =
-    ["variant", "kind", "tiles", "wrap", "lines", "moves", "goal", "border", "shape", "boundary", "requires"];
+const RULE_KEYS: &[&str] = &[
+    "variant", "kind", "tiles", "wrap", "lines", "moves", "goal", "capacity", "demand", "sides", "ends", "once",
+    "border", "shape", "boundary", "requires",
+];
 
 /// A file's own keys, and the rules that it inherits.
 #[derive(Clone, Default)]
@@ -95,7 +100,7 @@ fn parse(file: &Arc<Text>) -> Result<Keys> {
             .fault(format!("this file has format {number}, but this gridflow reads format {FORMAT}"))
             .cure(cure));
     }
-    strays::refuse(value)?;
+    misplaced_keys::refuse(value)?;
     value.read()
 }
 
@@ -179,8 +184,11 @@ impl Config {
 
     /// Lays a file's own keys over these rules.
     fn extended(mut self, own: Keys, folder: &Path) -> Result<Config> {
-        let kind = own.kind.as_ref().map_or(self.kind(), |kind| kind.meaning());
+        let kind = own.kind.as_ref().map_or(self.kind(), |kind| kind.0);
         refuse_unused_keys(&own, kind)?;
+        if let Some(goals) = own.goal.as_ref().filter(|goals| goals.list().is_empty()) {
+            return Err(goals.fault("the list of goals is empty").cure("name a goal, or remove the key"));
+        }
         for (symbol, entry) in own.tiles.iter().flat_map(|tiles| tiles.iter()) {
             self.define_tile(symbol, entry)?;
         }
@@ -191,6 +199,11 @@ impl Config {
             lines: own.lines.or(inherited.lines),
             moves: own.moves.or(inherited.moves),
             goal: own.goal.or(inherited.goal),
+            capacity: own.capacity.or(inherited.capacity),
+            demand: own.demand.or(inherited.demand),
+            sides: own.sides.or(inherited.sides),
+            ends: own.ends.or(inherited.ends),
+            once: own.once.or(inherited.once),
             border: own.border.or(inherited.border),
             shape: own.shape.or(inherited.shape),
             boundary: own.boundary.or(inherited.boundary),
@@ -233,6 +246,10 @@ impl Config {
             details.blocks.as_ref().map(|blocks| blocks.iter().map(|direction| direction.step()).collect());
         tile.walks = details.walks.as_ref().map_or(Some(1), |walks| walks.limit());
         tile.capacity = details.capacity.as_ref().map_or(tile.walks, |capacity| capacity.limit());
+        tile.moves = details.moves.as_ref().map(|moves| few_enough(moves.steps(), moves)).transpose()?;
+        if let Some(offsets) = &details.requires {
+            tile.requires = Some(few_enough(offsets.iter().map(|offset| offset.step()).collect(), offsets)?);
+        }
         if let Some(number) = earlier {
             self.tiles.remove(number);
             self.tile_weights.remove(number);
@@ -248,7 +265,7 @@ impl Config {
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        self.keys.kind.as_ref().map_or(Kind::Place, |kind| kind.meaning())
+        self.keys.kind.as_ref().map_or(Kind::Place, |kind| kind.0)
     }
 
     pub(crate) fn name(&self) -> Option<&str> {
@@ -283,25 +300,31 @@ fn relative(folder: &Path, name: &str, context: &Context) -> PathBuf {
 }
 
 fn refuse_unused_keys(own: &Keys, kind: Kind) -> Result<()> {
-    let mut given: Vec<At<&str>> = own.given().collect();
+    let unused = |key: &At<&str>, whose: &str| {
+        key.fault(format!("the kind `{kind}` has no use for `{}`{whose}", **key))
+            .cure("remove it, or change `kind` or `variant`")
+    };
+    if let Some(key) = own.given().find(|key| !kind.uses(key)) {
+        return Err(unused(&key, ""));
+    }
     for entry in own.tiles.iter().flat_map(|tiles| tiles.values()) {
-        given.extend(
-            if let TileEntry::Details(details) = &entry.value { Some(details.given()) } else { None }
-                .into_iter()
-                .flatten(),
-        );
+        if let TileEntry::Details(details) = &entry.value
+            && let Some(key) = details.given().find(|key| !kind.uses(key) || !kind.uses(&format!("tiles.{}", **key)))
+        {
+            return Err(unused(&key, " in a tile"));
+        }
     }
     for entry in own.lines.iter().flat_map(|lines| lines.iter()) {
-        given.extend(
-            if let LineEntry::Details(details) = &entry.value { Some(details.given()) } else { None }
-                .into_iter()
-                .flatten(),
-        );
+        if let LineEntry::Details(details) = &entry.value
+            && let Some(key) = details.given().find(|key| !kind.uses(key))
+        {
+            return Err(unused(&key, ""));
+        }
     }
-    match given.iter().find(|key| !kind.uses(key)) {
-        Some(key) => Err(key
-            .fault(format!("the kind `{kind}` has no use for `{}`", **key))
-            .cure("remove it, or change `kind` or `variant`")),
-        None => Ok(()),
+    match &own.goal {
+        Some(goal) if goal.is_foreign_to(kind) => Err(goal
+            .fault(format!("the kind `{kind}` has no use for the goal `{}`", goal.list()[0]))
+            .cure("use `most`, `fewest`, `heaviest` or `lightest`")),
+        _ => Ok(()),
     }
 }

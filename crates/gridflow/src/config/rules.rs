@@ -1,28 +1,22 @@
 //! Joins a drawing and a file's rules into a problem.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use gridflow_reduce::grid_model::{Board, Family, Step, Tile};
-use gridflow_reduce::{self as reduce, Goal, Kind, Lines, Number, Problem, Rules};
+use gridflow_reduce::grid_model::{Board, Cell, Family, Role, Step, Tile};
+use gridflow_reduce::{self as reduce, Number, Problem, Rules, Sides};
 
-use super::keys::{LineEntry, LineKeys, Picture};
-use super::per_line::{PerLine, Subjects, axis_of};
-use super::value::At;
-use super::{Config, board};
+use super::Config;
+use super::keys::{LineEntry, few_enough};
+use super::lines::Ground;
+use super::per_line::PerLine;
+use super::value::{At, in_units};
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
-use crate::formats::drawing::{self, Drawing, Meaning, Symbol, same_symbol};
-use crate::formats::labels::{Axis, Labels, Margins};
+use crate::formats::drawing::{Drawing, Meaning, Symbol, same_symbol};
+use crate::formats::labels::{Axis, Margins};
 use crate::formats::place::Place;
 
-const MOST_MOVES: usize = 1000;
-
 static DEFAULT_TILES: LazyLock<Vec<Tile>> = LazyLock::new(Tile::defaults);
-
-fn in_units(number: Number, decimals: u32) -> Result<i128> {
-    number.in_units(decimals).ok_or_else(|| reduce::Error::Overflow.into())
-}
 
 impl Config {
     /// A symbol's tile and its exact weight.
@@ -42,23 +36,21 @@ impl Config {
     }
 
     pub(crate) fn problem(&self, drawing: &mut Drawing, context: &Context) -> Result<Problem> {
-        let kind = self.kind();
         let tiles = drawing
             .symbols
             .iter()
             .map(|symbol| self.tile_of(symbol).ok_or_else(|| self.unknown_symbol(symbol)));
         let (mut tiles, weights): (Vec<Tile>, Vec<Number>) = tiles.collect::<Result<_>>()?;
 
-        let mut rules = Rules::new(kind);
-        let is_weighted = kind.uses("weights");
+        let mut rules = self.aims();
+        let is_weighted = rules.uses_weights();
         self.warn_of_dropped_weights(drawing, context);
         let numbers = std::mem::take(&mut drawing.weights);
         if is_weighted {
             rules.decimals =
                 weights.iter().map(|weight| weight.decimals()).fold(numbers.decimals(), u32::max);
         }
-        rules.decimals =
-            self.costs(&drawing.margins).into_iter().map(Number::decimals).fold(rules.decimals, u32::max);
+        rules.decimals = rules.decimals.max(self.decimals_of_costs(&drawing.margins));
         for (tile, weight) in tiles.iter_mut().zip(weights).filter(|_| is_weighted) {
             tile.weight = in_units(weight, rules.decimals)?;
         }
@@ -73,31 +65,41 @@ impl Config {
         board.set_wrap(self.rule("wrap", &self.keys.wrap).map(|wrap| wrap.wrap()).unwrap_or_default());
         rules.row_labels = drawing.margins.rows.labels.names().to_vec();
         rules.column_labels = drawing.margins.columns.labels.names().to_vec();
-        self.fill_rules(&mut rules, &board, &drawing.margins)?;
+        self.add_moves(&mut rules)?;
+        self.add_amounts(&mut rules, &board)?;
+        self.add_lines(&mut rules, &board, &drawing.margins, context)?;
 
         // An error about a cell points at its symbol, which needs the codes that the problem takes.
-        let codes_by_cell = |board: &Board, cell| usize::from(board.codes()[board.index(cell)]);
-        let suspects: Vec<_> =
-            first_cells(&board).into_iter().map(|cell| (cell, codes_by_cell(&board, cell))).collect();
-        Problem::new(board, rules).map_err(|error| {
-            let place = match &error {
-                reduce::Error::Invalid { cell: Some(cell), .. } => suspects
-                    .iter()
-                    .find(|suspect| suspect.0 == *cell)
-                    .map(|&(_, code)| &drawing.symbols[code].place),
-                _ => None,
-            };
-            match (
-                place.filter(|place| !matches!(place, Place::Unknown)),
-                self.keys.weights.as_ref().map(At::place).or(self.keys.kind.as_ref().map(At::place)),
-            ) {
-                (Some(place), _) => place.locate(error.into()),
-                (.., Some(place)) if self.keys.variant.is_none() || self.keys.weights.is_some() => {
-                    place.locate(error.into())
-                }
-                _ => error.into(),
+        let place_of = |cell| &drawing.symbols[usize::from(board.codes()[board.index(cell)])].place;
+        let suspects: Vec<_> = first_cells(&board).into_iter().map(|cell| (cell, place_of(cell))).collect();
+        Problem::new(board, rules).map_err(|error| self.located(error, &suspects))
+    }
+
+    /// Points at the symbol or the key that an error is about, or else at the likeliest.
+    fn located(&self, error: reduce::Error, suspects: &[(Cell, &Place)]) -> Error {
+        let keys = &self.keys;
+        let mut place = None;
+        if let reduce::Error::Invalid { cell, key, family, .. } = &error {
+            if let Some((_, symbol)) = suspects.iter().find(|suspect| Some(suspect.0) == *cell)
+                && !matches!(symbol, Place::Unknown)
+            {
+                return symbol.locate(error.clone().into());
             }
-        })
+            let is_meant = |given: &At<&str>| Some(given.value) == *key;
+            place = match family.and_then(|family| keys.lines.as_ref()?.get(family)) {
+                Some(entry) => match &entry.value {
+                    LineEntry::Details(details) => details.given().find(is_meant).map(|key| key.place()),
+                    LineEntry::Direction(_) => None,
+                }
+                .or(Some(entry.place())),
+                None => keys.given().find(is_meant).map(|key| key.place()),
+            };
+        }
+        let own_kind = keys.kind.as_ref().filter(|_| keys.variant.is_none());
+        match place.or(keys.weights.as_ref().map(At::place)).or(own_kind.map(At::place)) {
+            Some(place) => place.locate(error.into()),
+            None => error.into(),
+        }
     }
 
     fn unknown_symbol(&self, symbol: &Symbol) -> Error {
@@ -116,16 +118,30 @@ impl Config {
         key.as_ref().filter(|_| self.kind().uses(name))
     }
 
-    /// The numbers besides weights that count in the value.
-    fn costs(&self, margins: &Margins) -> Vec<Number> {
-        let mut costs: Vec<Number> =
-            self.rule("boundary", &self.keys.boundary).iter().map(|boundary| boundary.0).collect();
+    /// The rules as far as they decide what weights are for. Their `sides` only show whether there are any.
+    pub(super) fn aims(&self) -> Rules {
+        let mut rules = Rules::new(self.kind());
+        if let Some(goals) = self.rule("goal", &self.keys.goal).filter(|goals| !goals.is_foreign_to(rules.kind))
+            && let [first, later @ ..] = &goals.list()[..]
+        {
+            rules.goal = *first;
+            rules.later_goals = later.to_vec();
+        }
+        rules.sides = self.rule("sides", &self.keys.sides).map(|_| Sides::All(0));
+        rules
+    }
+
+    /// Whether `sides` limits walks, and is no cost.
+    fn sides_are_counts(&self) -> bool {
+        self.kind().uses("walks")
+    }
+
+    /// The most decimal places among the numbers besides weights that count in the value.
+    fn decimals_of_costs(&self, margins: &Margins) -> u32 {
+        let mut costs = Vec::new();
         for entry in self.keys.lines.iter().flat_map(|lines| lines.iter()) {
-            match if let LineEntry::Details(details) = &entry.value {
-                self.rule("cost", &details.cost).map(|cost| &cost.value)
-            } else {
-                None
-            } {
+            let LineEntry::Details(details) = &entry.value else { continue };
+            match self.rule("cost", &details.cost).map(|cost| &cost.value) {
                 Some(PerLine::Same(cost)) => costs.push(cost.0),
                 Some(PerLine::Listed(list)) => costs.extend(list.iter().map(|cost| cost.0)),
                 Some(PerLine::Keyed(table)) => costs.extend(table.values().map(|cost| cost.0)),
@@ -136,154 +152,79 @@ impl Config {
                 None => {}
             }
         }
-        costs
+        let fences = self.rule("sides", &self.keys.sides).filter(|_| !self.sides_are_counts());
+        let sides = [fences, self.rule("boundary", &self.keys.boundary)].into_iter().flatten();
+        costs.into_iter().map(Number::decimals).chain(sides.map(|sides| sides.decimals())).max().unwrap_or(0)
     }
 
-    fn fill_rules(&self, rules: &mut Rules, board: &Board, margins: &Margins) -> Result<()> {
+    fn add_moves(&self, rules: &mut Rules) -> Result<()> {
         let keys = &self.keys;
-        let within_limit = |steps: Vec<Step>, place: At<()>| match steps.len() {
-            0..=MOST_MOVES => Ok(steps),
-            _ => Err(place
-                .fault("there are more than 1000 moves, which is the limit")
-                .cure("list fewer, or use `lines`")),
-        };
         if let Some(moves) = self.rule("moves", &keys.moves) {
-            rules.moves = within_limit(moves.steps(), moves.place())?;
+            rules.moves = few_enough(moves.steps(), moves)?;
         }
-        if let Some(requires) = self.rule("requires", &keys.requires) {
-            rules.requires =
-                within_limit(requires.iter().map(|offset| offset.step()).collect(), requires.place())?;
-        }
-        if let Some(goal) = self.rule("goal", &keys.goal) {
-            rules.goal = goal.meaning();
-            if (rules.kind, rules.goal) == (Kind::Paths, Goal::Min) {
-                return Err(goal
-                    .fault("`paths` has no goal `min`, because the fewest walks are always none")
-                    .cure("use `max` or `fill`"));
-            }
-        }
-        if let Some(boundary) = self.rule("boundary", &keys.boundary) {
-            rules.boundary = in_units(boundary.0, rules.decimals)?;
-            if rules.boundary < 0 {
-                return Err(boundary.fault("the boundary cost is negative").cure("make it 0 or more"));
-            }
+        if let Some(offsets) = self.rule("requires", &keys.requires) {
+            rules.requires = few_enough(offsets.iter().map(|offset| offset.step()).collect(), offsets)?;
         }
         rules.border_is_sink = self.rule("border", &keys.border).is_some_and(|border| border.meaning());
+        rules.ends_anywhere = self.rule("ends", &keys.ends).is_some_and(|ends| ends.meaning());
+        rules.once = self.rule("once", &keys.once).is_some_and(|once| once.value);
         rules.shape = self.rule("shape", &keys.shape).map_or(rules.shape, |shape| shape.meaning());
-        rules.lines = match self.rule("lines", &keys.lines) {
-            Some(entries) => {
-                entries.iter().map(|entry| self.lines(entry, board, rules, margins)).collect::<Result<_>>()?
-            }
-            None if rules.kind == Kind::Place && keys.moves.is_none() => {
-                [Step::ROW, Step::COLUMN].map(|step| named(Family::along(step), rules)).into()
-            }
-            None => Vec::new(),
-        };
         Ok(())
     }
 
-    fn lines(&self, entry: &At<LineEntry>, board: &Board, rules: &Rules, margins: &Margins) -> Result<Lines> {
-        let details: &LineKeys = match &entry.value {
-            LineEntry::Direction(direction) => return Ok(named(Family::along(direction.step()), rules)),
-            LineEntry::Details(details) => details,
+    /// The numbers on cells and on sides.
+    fn add_amounts(&self, rules: &mut Rules, board: &Board) -> Result<()> {
+        let keys = &self.keys;
+        if let Some(capacity) = self.rule("capacity", &keys.capacity) {
+            rules.capacity = capacity.on_cells("capacity", board, |count| count.limit())?;
+        }
+        if let Some(demand) = self.rule("demand", &keys.demand) {
+            rules.demand = demand.on_cells("demand", board, |&count| count)?;
+        }
+        let decimals = rules.decimals;
+        let cost = |number| in_units(number, decimals);
+        let count = |number: Number| {
+            number.in_units(0).ok_or_else(|| {
+                Error::new(format!("{number} is no whole number of walks")).cure("write whole numbers from 0")
+            })
         };
-        let mut lines = match (&details.along, &details.regions) {
-            (Some(along), None) if details.through_walls.as_deref() == Some(&true) => {
-                named(Family::through_walls(along.step()), rules)
+        match self.rule("sides", &keys.sides) {
+            Some(sides) if self.sides_are_counts() => rules.sides = Some(sides.on_sides(board, count)?),
+            Some(sides) => rules.sides = Some(sides.on_sides(board, cost)?),
+            None => {}
+        }
+        match self.rule("boundary", &keys.boundary).map(|boundary| boundary.on_sides(board, cost)).transpose()? {
+            Some(Sides::All(boundary)) => rules.boundary = boundary,
+            Some(tables) => rules.sides = Some(tables),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn add_lines(&self, rules: &mut Rules, board: &Board, margins: &Margins, context: &Context) -> Result<()> {
+        let ground = Ground { board, rules, margins, context };
+        let mut families = Vec::new();
+        match self.rule("lines", &self.keys.lines) {
+            Some(entries) => {
+                for entry in entries.iter() {
+                    families.push(ground.lines(entry)?);
+                }
             }
-            (Some(along), None) => named(Family::along(along.step()), rules),
-            (None, Some(picture)) => regions(picture, board)?,
-            _ => {
-                return Err(entry
-                    .fault("a family of lines needs either `along` or `regions`")
-                    .cure("write, for example, `{ along = \"row\", max = 2 }`"));
+            // Quotas with neither lines nor moves are those of rooks.
+            None if rules.kind.uses("max") && self.keys.moves.is_none() => {
+                for step in [Step::ROW, Step::COLUMN] {
+                    families.push(ground.plain(Family::along(step))?);
+                }
             }
-        };
-        let axis = lines.family.step().and_then(axis_of);
-        let regions = Labels::new(if axis.is_none() { lines.names.clone() } else { Vec::new() });
-        let subjects = Subjects {
-            lines: axis
-                .map(|axis| (axis, if axis == Axis::Rows { board.rows() } else { board.columns() } as usize)),
-            labels: axis.map_or(&regions, |axis| &margins.of(axis).labels),
-            margins,
-        };
-        if let Some(min) = self.rule("min", &details.min) {
-            lines.min = min.values(subjects, 0, |&min| Ok(min))?;
+            None => {}
         }
-        if let Some(max) = self.rule("max", &details.max) {
-            lines.max = max.values(subjects, Some(1), |max| Ok(max.limit()))?;
-        }
-        let one = in_units(1.into(), rules.decimals)?;
-        lines.cost = vec![if rules.kind == Kind::Cover { one } else { 0 }];
-        if let Some(cost) = self.rule("cost", &details.cost) {
-            lines.cost = cost.values(subjects, one, |cost| in_units(cost.0, rules.decimals))?;
-            if lines.cost.iter().any(|&cost| cost < 0) {
-                return Err(cost.fault("a cost is negative").cure("make it 0 or more"));
-            }
-        }
-        let quotas =
-            lines.min.iter().cycle().zip(lines.max.iter().cycle()).take(lines.min.len().max(lines.max.len()));
-        if let Some((line, (min, Some(max)))) =
-            quotas.enumerate().find(|(_, (min, max))| max.is_some_and(|max| **min > max))
-        {
-            let name = lines.names.get(line).filter(|_| lines.min.len().max(lines.max.len()) > 1);
-            let whose = name.map(|name| format!("for `{}`, ", excerpt(name))).unwrap_or_default();
-            return Err(entry
-                .fault(format!("{whose}`min` is {min}, which is above `max`, {max}"))
-                .cure("raise `max`, whose default is 1, or write `max = \"any\"`"));
-        }
-        Ok(lines)
+        rules.lines = families;
+        Ok(())
     }
 }
 
 /// The first cell of each role that only some kinds allow.
-fn first_cells(board: &Board) -> Vec<gridflow_reduce::grid_model::Cell> {
-    use gridflow_reduce::grid_model::Role::{Fixed, Sink, Source};
-    let present = [Fixed, Source, Sink].into_iter().filter(|&role| board.count(role) > 0);
+fn first_cells(board: &Board) -> Vec<Cell> {
+    let present = [Role::Fixed, Role::Source, Role::Sink].into_iter().filter(|&role| board.count(role) > 0);
     present.filter_map(|role| board.cells().find(|&cell| board.role(cell) == role)).collect()
-}
-
-/// Lines with the default quotas and cost, named by the board's labels.
-fn named(family: Family, rules: &Rules) -> Lines {
-    let mut lines = Lines::new(family);
-    lines.cost = vec![if rules.kind == Kind::Cover { 10i128.pow(rules.decimals) } else { 0 }];
-    lines.names = match lines.family.step() {
-        Some(Step { down: 0, .. }) => rules.row_labels.clone(),
-        Some(Step { right: 0, .. }) => rules.column_labels.clone(),
-        _ => Vec::new(),
-    };
-    lines
-}
-
-fn regions(picture: &At<Picture>, board: &Board) -> Result<Lines> {
-    let (mut numbers, mut names, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-    let rows = board::rows(picture);
-    for (number, row) in (1..).zip(&rows) {
-        let before = numbers.len();
-        for (_, symbol) in drawing::cells(row.text) {
-            numbers.push(*known.entry(symbol.trim_end_matches('\u{fe0f}')).or_insert_with(|| {
-                names.push(symbol.to_owned());
-                names.len() as u32 - 1
-            }));
-        }
-        if numbers.len() - before != board.columns() as usize {
-            let cause = format!(
-                "row {number} of the regions has {} cells, but the board's rows have {}",
-                numbers.len() - before,
-                board.columns()
-            );
-            return Err(picture
-                .file
-                .fault(row.span.clone(), cause)
-                .cure("draw one symbol for every cell, walls too"));
-        }
-    }
-    if rows.len() != board.rows() as usize {
-        return Err(picture
-            .fault(format!("the regions have {} rows, but the board has {}", rows.len(), board.rows()))
-            .cure("draw one symbol for every cell, walls too"));
-    }
-    let mut lines = Lines::new(Family::regions(numbers));
-    lines.names = names;
-    Ok(lines)
 }

@@ -5,7 +5,6 @@ use gridflow_reduce::grid_model::Role;
 
 use super::Config;
 use super::keys::LineEntry;
-use super::per_line::axis_of;
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::Content;
@@ -20,31 +19,26 @@ impl Config {
     fn side_names(&self) -> Vec<(Axis, String)> {
         let mut names = Vec::new();
         for entry in self.rule("lines", &self.keys.lines).iter().flat_map(|lines| lines.iter()) {
-            let LineEntry::Details(details) = &entry.value else { continue };
-            let Some(axis) = details.along.as_ref().and_then(|along| axis_of(along.step())) else { continue };
-            let named = [
-                details.min.as_ref().and_then(|min| min.side_name()),
-                details.max.as_ref().and_then(|max| max.side_name()),
-                details.cost.as_ref().and_then(|cost| cost.side_name()),
-            ];
-            names.extend(named.into_iter().flatten().map(|name| (axis, name.to_owned())));
+            if let LineEntry::Details(details) = &entry.value {
+                names.extend(details.side_names());
+            }
         }
         names
     }
 
     /// Whether less weight is better, or `None` if the weights of cells count for nothing.
     pub(super) fn seeks_least_weight(&self) -> Option<bool> {
-        let kind = self.kind();
-        let mut rules = gridflow_reduce::Rules::new(kind);
-        rules.goal = self.keys.goal.as_ref().map_or(rules.goal, |goal| goal.meaning());
+        let rules = self.aims();
         if !rules.uses_weights() {
             return None;
         }
-        if !kind.uses("goal") {
+        if !rules.kind.uses("goal") {
             // Without a goal, cells are either bought, or chosen for what they gain over their boundary.
-            return Some(!kind.uses("boundary"));
+            return Some(!rules.kind.uses("boundary"));
         }
-        Some(rules.goal != Goal::Max)
+        let mut goals = std::iter::once(rules.goal).chain(rules.later_goals);
+        let first_by_weight = goals.find(|goal| !matches!(goal, Goal::Most | Goal::Fewest | Goal::Even));
+        Some(matches!(first_by_weight?, Goal::Min | Goal::Fill | Goal::Lightest | Goal::MinMax))
     }
 
     /// Reads a file that is the whole problem, with these rules.

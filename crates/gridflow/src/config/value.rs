@@ -146,6 +146,10 @@ impl FromToml for bool {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decimal(pub(crate) Number);
 
+pub(super) fn in_units(number: Number, decimals: u32) -> Result<i128> {
+    number.in_units(decimals).ok_or_else(|| gridflow_reduce::Error::Overflow.into())
+}
+
 impl FromToml for Decimal {
     fn from_toml(value: Value) -> Result<Self> {
         let number = match value.get() {
@@ -291,4 +295,36 @@ macro_rules! names {
         }
     };
 }
-pub(super) use {keys, names};
+
+/// Declares a choice among the values that a type lists in its `ALL`, under the names that they display as.
+macro_rules! all_named {
+    (struct $name:ident($what:literal, $target:ty)) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(super) struct $name(pub(super) $target);
+
+        impl $name {
+            fn names() -> &'static [String] {
+                static NAMES: std::sync::OnceLock<Vec<String>> = std::sync::OnceLock::new();
+                NAMES.get_or_init(|| <$target>::ALL.iter().map(ToString::to_string).collect())
+            }
+        }
+
+        impl FromToml for $name {
+            fn from_toml(value: Value) -> Result<Self> {
+                let names: Vec<&str> = Self::names().iter().map(String::as_str).collect();
+                Ok($name(<$target>::ALL[value.choose($what, &names)?]))
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!({ "type": "string", "enum": Self::names() })
+            }
+        }
+    };
+}
+pub(super) use {all_named, keys, names};

@@ -9,5 +9,5 @@ macro_rules! built_in {
 
 built_in! {
     "rooks" "bishops" "knights" "kings" "queens" "assignment" "segment-cover" "line-cover" "dominoes" "enclose" "escape"
-    "rectangles" "bars" "open-pit"
+    "rectangles" "bars" "open-pit" "fences" "transport" "path-cover"
 }

@@ -65,7 +65,3 @@ pub(crate) fn path_text(path: &Path) -> String {
         .collect()
 }
 
-#[cfg_attr(not(feature = "batch"), allow(dead_code, reason = "only batches look for problem files"))]
-pub(crate) fn is_toml(path: impl AsRef<Path>) -> bool {
-    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-}

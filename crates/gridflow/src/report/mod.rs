@@ -5,6 +5,7 @@
 
 pub(crate) mod board;
 mod certificate;
+pub(crate) mod claims;
 mod graph;
 pub(crate) mod places;
 pub(crate) mod record;
@@ -55,11 +56,18 @@ pub struct Report {
     /// What ran, on how much, for how long.
     measured: Option<Stats>,
     shows_stats: bool,
+    /// Its position from 1, if it is one of [`Report::optima`].
+    position: Option<usize>,
+    /// How many optima were asked for. An explanation may have brought one more.
+    wanted: usize,
+    lists_all: bool,
 }
 
 impl Report {
     pub(crate) fn new(about: Arc<About>, mut outcome: Outcome, options: &Options) -> Report {
         let was_interrupted = options.monitor.is_some_and(Monitor::is_interrupted);
+        let wanted = options.optima.max(1);
+        let lists_all = matches!(&outcome, Outcome::Board(_, found) if found.listed_all && found.others.len() < wanted);
         let mut measured = match &mut outcome {
             Outcome::Board(problem, solution) => Some(board::stats(problem, solution)),
             Outcome::Graph(record) => {
@@ -70,7 +78,7 @@ impl Report {
         if let Some(stats) = &mut measured {
             stats.seconds.read = about.reading_time.as_secs_f64();
         }
-        Report { about, outcome, was_interrupted, measured, shows_stats: false }
+        Report { about, outcome, was_interrupted, measured, shows_stats: false, position: None, wanted, lists_all }
     }
 
     /// The result for a problem that was still being read when the time ran out.
@@ -172,6 +180,31 @@ impl Report {
         self.solution()?.explanation.as_ref()
     }
 
+    /// This result, and then one for each other optimum that [`Options::optima`] asked for. They share one
+    /// certificate, and their JSON says which of the list each is, and whether the list is whole.
+    pub fn optima(&self) -> impl Iterator<Item = Report> {
+        let others = self.solution().map_or(&[][..], |solution| &solution.others);
+        let mut bare = self.clone();
+        if let Outcome::Board(_, solution) = &mut bare.outcome {
+            solution.others = Vec::new();
+            solution.explanation = None;
+        }
+        let later = (2..).zip(others).map(move |(position, answer)| {
+            let mut report = Report { position: Some(position), ..bare.clone() };
+            if let Outcome::Board(_, solution) = &mut report.outcome {
+                solution.answer = Some(answer.clone());
+            }
+            report
+        });
+        let position = self.answer().filter(|_| self.status() == Status::Optimal).map(|_| 1);
+        std::iter::once(Report { position, ..self.clone() }).chain(later).take(self.wanted)
+    }
+
+    /// Whether [`Report::optima`] is known to give every optimum.
+    pub fn lists_all_optima(&self) -> bool {
+        self.lists_all
+    }
+
     /// For a network from a file: the tail, the head and the flow of every arc, in the file's ids and order.
     pub fn arc_flows(&self) -> Option<impl Iterator<Item = (u32, u32, Number)>> {
         let Outcome::Graph(record) = &self.outcome else { return None };
@@ -231,6 +264,8 @@ impl Report {
             Outcome::Graph(record) => Ok(Cow::Borrowed(record)),
             Outcome::Board(problem, solution) => {
                 let mut record = board::record(self.name(), problem, solution, in_full)?;
+                record.solution = self.position;
+                record.all_listed = self.position.map(|_| self.lists_all);
                 record.stats = self.stats().cloned();
                 record.set_warnings(self.warnings());
                 Ok(Cow::Owned(record))

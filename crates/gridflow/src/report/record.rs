@@ -15,6 +15,18 @@ pub(crate) const FORMAT: u32 = 1;
 /// `[row, column]`, from 0.
 pub(crate) type Place = [u32; 2];
 
+/// Two cells, the second null off the board.
+pub(crate) type Side = (Place, Option<Place>);
+
+/// Some of the things that an answer is made of. A pair has the form of a side.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a list of cells, pairs, sides or segments")]
+pub(crate) enum Parts {
+    Cells(Vec<Place>),
+    Sides(Vec<Side>),
+    Segments(Vec<Segment>),
+}
+
 /// A number that is written and read digit for digit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Exact(pub(crate) Number);
@@ -116,17 +128,27 @@ object! {
         bound: Option<Exact>,
         count: Option<u64>,
         ; optional:
+        /// With several goals, the value of each.
+        values: Vec<Option<Exact>>,
         cells: Vec<Place>,
+        /// One for each of `cells`.
+        amounts: Vec<u64>,
         segments: Vec<Segment>,
         pairs: Vec<[End; 2]>,
         paths: Vec<Vec<Place>>,
         rectangles: Vec<[u32; 4]>,
+        sides: Vec<Side>,
         /// Tail, head and amount, for every arc of a graph file in its order.
         flow: Vec<(u32, u32, Exact)>,
         labels: Labels,
-        always: Vec<Place>,
-        never: Vec<Place>,
+        always: Parts,
+        never: Parts,
         unique: bool,
+        /// A second optimum, with only its answer and figures.
+        another: Box<Record>,
+        /// Where optima are listed, this one's position from 1, and whether the list holds them all.
+        solution: usize,
+        all_listed: bool,
         certificate: Certificate,
         /// Why there is no optimum.
         reason: String,
@@ -172,11 +194,13 @@ object! {
 
 object! {
     struct Toll {
-        /// `start`, `cell` or `end`.
+        /// `start`, `cell`, `end` or `side`.
         on: String,
         cell: Place,
         toll: Option<Exact>,
         ; optional:
+        /// The cell beyond a side.
+        to: Place,
     }
 }
 
@@ -192,6 +216,10 @@ object! {
         cells: Vec<Place>,
         amounts: Vec<Exact>,
         links: Vec<(Place, Option<Place>, Exact)>,
+        shared: Vec<(Place, Option<Place>, Exact)>,
+        /// For each of `cells`, the potentials where walks arrive, are in, and leave.
+        levels: Vec<[Exact; 3]>,
+        goals: Vec<Certificate>,
         tolls: Vec<Toll>,
         bends: Vec<[Place; 3]>,
         nodes: Vec<u32>,
