@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use gridflow::reduce::Kind;
 use gridflow::{
-    Error, Exit, Instance, Options, PictureFormat, PictureOptions, Report, Result, SheetFormat, SheetOptions,
+    Error, Exit, Instance, PictureFormat, PictureOptions, Report, Result, SheetFormat, SheetOptions,
     Status,
 };
 
