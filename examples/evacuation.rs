@@ -60,7 +60,8 @@ impl Reduction for Floor {
 
     fn model(&self) -> Result<Model, Error> {
         let mut choice = Choice::new();
-        let mut of_person: BTreeMap<Cell, Vec<usize>> = self.all(Role::Source).into_iter().map(|person| (person, Vec::new())).collect();
+        let mut of_person: BTreeMap<Cell, Vec<usize>> =
+            self.all(Role::Source).into_iter().map(|person| (person, Vec::new())).collect();
         let mut of_slot: BTreeMap<(Cell, usize), Vec<usize>> = BTreeMap::new();
         for exit in self.exits() {
             let item = choice.add_item(exit.step as i128, 0..=1)?;
@@ -86,7 +87,8 @@ impl Reduction for Floor {
         let mut inside: HashSet<Cell> = self.all(Role::Source).into_iter().collect();
         let mut used = HashSet::new();
         for exit in exits {
-            let is_in_time = self.distances(exit.door).get(&exit.person).is_some_and(|&steps| steps <= exit.step);
+            let is_in_time =
+                self.distances(exit.door).get(&exit.person).is_some_and(|&steps| steps <= exit.step);
             if !is_in_time || !inside.remove(&exit.person) || !used.insert((exit.door, exit.step)) {
                 return Err(Refusal::Illegal(format!("{:?} cannot leave like that", exit.person)));
             }

@@ -46,7 +46,10 @@ fn an_explanation_has_the_form_of_the_answer_and_a_second_optimum() {
     let sandbox = Sandbox::new();
     sandbox.write("a.toml", "variant = 'dominoes'\nboard = ['....', '..##']");
     let result = sandbox.run("solve a.toml --explain --format json").exits(0).json();
-    assert_eq!([&result["always"], &result["never"]], [&json!([[[0, 2], [0, 3]]]), &json!([[[0, 1], [0, 2]]])]);
+    assert_eq!(
+        [&result["always"], &result["never"]],
+        [&json!([[[0, 2], [0, 3]]]), &json!([[[0, 1], [0, 2]]])]
+    );
     assert_eq!(sandbox.feed("verify a.toml -", result.to_string()).exits(0).err, "");
 
     let mut spoiled = result.clone();

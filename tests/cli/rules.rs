@@ -51,7 +51,10 @@ fn nonsense_in_groups_is_an_error_at_its_line() {
         ("{ rows = [[1], [2]] }", "cannot hold lists"),
         ("{ rows = 'Team' }", "no column named `Team`"),
         ("{ rows = 'each', along = 'row' }", "just one of these"),
-        ("{ rows = 'each', columns = 'each', max = { Ada = 1, 'Mon am' = 0 } }", "by the rows or by the columns"),
+        (
+            "{ rows = 'each', columns = 'each', max = { Ada = 1, 'Mon am' = 0 } }",
+            "by the rows or by the columns",
+        ),
         ("{ rows = 'Grade', max = { senoir = 1 } }", "did you mean `senior`?"),
         ("{ rows = 'Grade', max = [1, 2] }", "fits neither"),
         ("{ rows = 'each', columns = 2, min = { Ben = 2 } }", "for `Ben`, `min` is 2"),
@@ -86,7 +89,8 @@ fn nonsense_in_amounts_goals_and_sides_is_an_error_at_its_line() {
         ("tiles = { a = { moves = 'king' } }", "no use for `moves` in a tile"),
         ("tiles = { a = { capacity = 2 } }", "no use for `capacity` in a tile"),
     ] {
-        solve("a.toml", format!("board = ['..', '..']\n{second_line}"), "").fails(2, &[words, "a.toml:2:", "help: "]);
+        solve("a.toml", format!("board = ['..', '..']\n{second_line}"), "")
+            .fails(2, &[words, "a.toml:2:", "help: "]);
     }
 }
 
@@ -102,7 +106,8 @@ fn the_new_rules_are_inherited_and_their_names_stay_free_for_symbols() {
     value("variant = 'fences'\nboard = ['SS.', '...']").gives("6");
     value("board-file = 'a.csv'\n[tiles]\nonce = 'wall'\nends = 'open'").gives("1");
     value("kind = 'paths'\nboard = 'SaT'\n[tiles.a]\ncapacity = 0").gives("0");
-    solve("a.csv", "Depot,North,South,Supply\nLeeds,1,3,5\nYork,2,7,9\nDemand,4,6,\n", "--variant transport").gives("30");
+    solve("a.csv", "Depot,North,South,Supply\nLeeds,1,3,5\nYork,2,7,9\nDemand,4,6,\n", "--variant transport")
+        .gives("30");
 }
 
 #[test]
@@ -111,13 +116,19 @@ fn results_hold_amounts_values_and_sides_and_verify_checks_them() {
     let solved = |toml: &str| sandbox.write("a.toml", toml).run("solve a.toml --format json").exits(0).json();
     let verify = |claim: serde_json::Value| sandbox.feed("verify a.toml -", claim.to_string());
 
-    let result = solved("weights = [[1.5, 2]]\ncapacity = 2\nlines = [{ along = 'row', max = 3 }]\ngoal = ['most', 'lightest']");
-    assert_eq!([&result["cells"], &result["amounts"], &result["values"]], [&json!([[0, 0], [0, 1]]), &json!([2, 1]), &json!([3, 5])]);
+    let result = solved(
+        "weights = [[1.5, 2]]\ncapacity = 2\nlines = [{ along = 'row', max = 3 }]\ngoal = ['most', 'lightest']",
+    );
+    assert_eq!(
+        [&result["cells"], &result["amounts"], &result["values"]],
+        [&json!([[0, 0], [0, 1]]), &json!([2, 1]), &json!([3, 5])]
+    );
     assert_eq!(verify(result.clone()).exits(0).err, "");
     verify(json!({ "cells": result["cells"], "amounts": [1, 2] })).fails(1, &["its value is 5.5"]);
     verify(json!({ "cells": result["cells"], "amounts": [1, 1] })).fails(1, &["3 are possible"]);
     verify(json!({ "cells": result["cells"], "amounts": [2] })).fails(1, &["1 `amounts` for 2 `cells`"]);
-    verify(json!({ "cells": result["cells"], "amounts": [2, 1], "values": [4, 5] })).fails(1, &["reaches [3, 5]"]);
+    verify(json!({ "cells": result["cells"], "amounts": [2, 1], "values": [4, 5] }))
+        .fails(1, &["reaches [3, 5]"]);
 
     let result = solved("variant = 'fences'\nsides = 0.5\nboard = ['S.']");
     assert_eq!(result["value"], 2);

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 
 use gridflow::reduce::Kind;
 use gridflow::{
-    Error, Exit, Instance, PictureFormat, PictureOptions, Report, Result, SheetFormat, SheetOptions,
-    Status,
+    Error, Exit, Instance, PictureFormat, PictureOptions, Report, Result, SheetFormat, SheetOptions, Status,
 };
 
 use super::arguments::{Solve, SolveFormat};
@@ -46,8 +45,11 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     if sheet.is_some() && instance.problem().is_none() {
         return Err(Error::new("a graph file has no board for a sheet").cure("use `--format csv`"));
     }
-    if arguments.solutions.is_some() && !instance.problem().is_some_and(|problem| problem.rules().kind.lists_optima()) {
-        let kinds: Vec<&str> = Kind::ALL.iter().filter(|kind| kind.lists_optima()).map(|kind| kind.name()).collect();
+    if arguments.solutions.is_some()
+        && !instance.problem().is_some_and(|problem| problem.rules().kind.lists_optima())
+    {
+        let kinds: Vec<&str> =
+            Kind::ALL.iter().filter(|kind| kind.lists_optima()).map(|kind| kind.name()).collect();
         return Err(Error::new("`--solutions` does not apply to this kind of problem")
             .cure(format!("it lists the optima of `{}`", kinds.join("`, `"))));
     }

@@ -7,7 +7,9 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use gridflow_reduce::{Answer, Certificate, Goal, Number, Options, Problem, Refusal, Score, check_impossible, score};
+use gridflow_reduce::{
+    Answer, Certificate, Goal, Number, Options, Problem, Refusal, Score, check_impossible, score,
+};
 use serde_json::value::RawValue;
 
 use crate::context::Context;
@@ -24,8 +26,18 @@ use crate::report::record::Record;
 use crate::report::{Outcome, Report, Status, board};
 
 /// The fields that tell how a result was made, and claim nothing about the problem.
-const ABOUT_THE_RUN: &[&str] =
-    &["format", "name", "description", "file", "stats", "warnings", "fingerprint", "time_limit", "algorithm", "solution"];
+const ABOUT_THE_RUN: &[&str] = &[
+    "format",
+    "name",
+    "description",
+    "file",
+    "stats",
+    "warnings",
+    "fingerprint",
+    "time_limit",
+    "algorithm",
+    "solution",
+];
 
 /// A claim that has passed. It displays as what was verified.
 #[derive(Clone, Debug)]
@@ -258,7 +270,12 @@ impl Audit<'_> {
     }
 
     /// The answer of a result and its score, if it is legal and has the figures that the result claims.
-    fn legal_answer(&mut self, problem: &Problem, claim: &Record, proof: Option<&Certificate>) -> Result<(Answer, Score)> {
+    fn legal_answer(
+        &mut self,
+        problem: &Problem,
+        claim: &Record,
+        proof: Option<&Certificate>,
+    ) -> Result<(Answer, Score)> {
         let mut answers = board::answers(claim);
         // Another program may add fields of its own, under names that other kinds have for their answers.
         if answers.len() > 1 {
@@ -266,8 +283,9 @@ impl Audit<'_> {
             answers.sort_by_cached_key(|(_, answer)| !answer.as_ref().is_ok_and(is_legal));
         }
         let (field, answer) = answers.into_iter().next().ok_or_else(|| {
-            refused("the field that holds the answer is missing")
-                .cure("give `cells`, `segments`, `pairs`, `paths`, `rectangles` or `sides`, as the kind has it")
+            refused("the field that holds the answer is missing").cure(
+                "give `cells`, `segments`, `pairs`, `paths`, `rectangles` or `sides`, as the kind has it",
+            )
         })?;
         let answer = answer?;
         let reached = score(problem, &answer, proof).map_err(refusal)?;
@@ -275,7 +293,10 @@ impl Audit<'_> {
         self.figures(claim, reached.value(), answer.count())?;
         if claim.values.as_ref().is_some_and(|claimed| *claimed != board::values(&reached)) {
             let truth: Vec<String> = reached.goals().iter().map(|&(_, value)| shown(value)).collect();
-            return Err(refused(format!("the answer's `values` are wrong: it reaches [{}]", truth.join(", "))));
+            return Err(refused(format!(
+                "the answer's `values` are wrong: it reaches [{}]",
+                truth.join(", ")
+            )));
         }
         self.settle(&[field, "values"]);
         if matches!(answer, Answer::Amounts(_)) {
@@ -326,7 +347,8 @@ impl Audit<'_> {
                 Some(claimed) if Some(claimed.0) != value => {
                     return Err(refused(format!(
                         "the answer claims {} as its `{field}`, but it is worth {}",
- claimed.0, shown(value)
+                        claimed.0,
+                        shown(value)
                     )));
                 }
                 Some(_) => self.settle(&[field]),
@@ -345,10 +367,15 @@ impl Audit<'_> {
     fn as_good_as_ours(&mut self, reached: &Score) -> Result<()> {
         let best = self.proved()?;
         let Some(ours) = best.solution().and_then(|solution| solution.score.as_ref()) else {
-            return Err(refused(format!("the answer is legal, but not optimal: the problem is {}", best.status())));
+            return Err(refused(format!(
+                "the answer is legal, but not optimal: the problem is {}",
+                best.status()
+            )));
         };
         let goals = reached.goals().iter().zip(ours.goals()).enumerate();
-        let Some((position, (&(goal, own), &(_, best)))) = goals.into_iter().find(|(_, (own, best))| own != best) else {
+        let Some((position, (&(goal, own), &(_, best)))) =
+            goals.into_iter().find(|(_, (own, best))| own != best)
+        else {
             return Ok(());
         };
         let gap = own.zip(best).map(|(own, best)| loss(own, best)).unwrap_or_default();

@@ -89,7 +89,8 @@ impl Config {
         let board = match (&keys.board, &keys.size) {
             (Some(board), _) => {
                 let has_digits = drawing::has_digit_symbols(&self.tiles);
-                let drawing = drawing::read(&board.file, board.rows().into_iter(), has_digits, &context.watch);
+                let drawing =
+                    drawing::read(&board.file, board.rows().into_iter(), has_digits, &context.watch);
                 Some(drawing.map_err(|error| board.locate(error))?)
             }
             (_, Some(size)) => match cell_count(size[0], size[1]).map_err(|error| size.locate(error))? {

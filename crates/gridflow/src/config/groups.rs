@@ -109,9 +109,13 @@ impl Groups {
         let line_labels = &margins.of(axis).labels;
         let mut groups = Groups { of_line: vec![None; lines], count: 0, is_ordered: false, ..in_turn(lines) };
         match &grouping.value {
-            _ if grouping.is_each() => return Ok(Groups { labels: line_labels.clone(), is_each: true, ..in_turn(1) }),
+            _ if grouping.is_each() => {
+                return Ok(Groups { labels: line_labels.clone(), is_each: true, ..in_turn(1) });
+            }
             Grouping::Size(size) => return Ok(in_turn((*size).min(lines as u64) as usize)),
-            Grouping::Word(name) => groups.add_by_side(name, margins).map_err(|error| grouping.locate(error))?,
+            Grouping::Word(name) => {
+                groups.add_by_side(name, margins).map_err(|error| grouping.locate(error))?
+            }
             Grouping::One(members) => {
                 groups.add(members, line_labels, context).map_err(|error| grouping.locate(error))?;
             }
@@ -124,7 +128,9 @@ impl Groups {
         }
         if groups.count == 0 {
             let line = axis.line();
-            return Err(grouping.fault(format!("no {line} is in a group")).cure(format!("put a {line} in one")));
+            return Err(grouping
+                .fault(format!("no {line} is in a group"))
+                .cure(format!("put a {line} in one")));
         }
         Ok(groups)
     }
@@ -188,7 +194,8 @@ impl Groups {
         let namesakes = line_labels.positions(&number.to_string());
         let in_quotes = format!("for the {word} with that label, write `\"{number}\"`");
         if !(1..=lines as u64).contains(&number) {
-            let cure = if namesakes.is_empty() { format!("write a number from 1 to {lines}") } else { in_quotes };
+            let cure =
+                if namesakes.is_empty() { format!("write a number from 1 to {lines}") } else { in_quotes };
             return Err(member.fault(format!("there is no {word} {number}")).cure(cure));
         }
         let line = number as usize - 1;
@@ -204,7 +211,9 @@ impl Groups {
         match given {
             PerLine::Same(_) => 0,
             PerLine::Listed(list) => usize::from(self.is_ordered && list.len() == self.count),
-            PerLine::Keyed(table) => table.keys().filter(|name| !self.labels.positions(name).is_empty()).count(),
+            PerLine::Keyed(table) => {
+                table.keys().filter(|name| !self.labels.positions(name).is_empty()).count()
+            }
             PerLine::Side(name) => usize::from(self.is_each && margins.side(self.axis, name).is_ok()),
         }
     }
@@ -235,15 +244,20 @@ pub(super) fn block_values<T: FromCell, U: Clone>(
                 rows.count,
                 columns.count
             );
-            return Err(given.fault(cause).cure("give one for each; groups with names take a table, such as `{ early = 2 }`"));
+            return Err(given
+                .fault(cause)
+                .cure("give one for each; groups with names take a table, such as `{ early = 2 }`"));
         }
         // What follows fits neither, and only picks the groups that the error will speak of.
-        (PerLine::Keyed(_), ..) if rows.labels.is_empty() || (rows.is_each && !columns.labels.is_empty()) => columns,
+        (PerLine::Keyed(_), ..) if rows.labels.is_empty() || (rows.is_each && !columns.labels.is_empty()) => {
+            columns
+        }
         (PerLine::Side(_), ..) if !rows.is_each => columns,
         _ => rows,
     };
     let takes_lines = by.is_each || matches!(given.value, PerLine::Listed(_));
-    let subjects = Subjects { lines: takes_lines.then_some((by.axis, by.count)), labels: &by.labels, margins };
+    let subjects =
+        Subjects { lines: takes_lines.then_some((by.axis, by.count)), labels: &by.labels, margins };
     let values = given.values(subjects, default, read)?;
     let mut blocks = Vec::new();
     blocks.try_reserve_exact(rows.count * columns.count)?;
@@ -257,7 +271,8 @@ pub(super) fn block_values<T: FromCell, U: Clone>(
 
 /// What a message calls the block at a position in such a list.
 pub(super) fn block_name([rows, columns]: &[Groups; 2], block: usize) -> Option<String> {
-    let names = [rows.labels.names().get(block / columns.count), columns.labels.names().get(block % columns.count)];
+    let names =
+        [rows.labels.names().get(block / columns.count), columns.labels.names().get(block % columns.count)];
     let names: Vec<&str> = names.into_iter().flatten().map(String::as_str).collect();
     (!names.is_empty()).then(|| names.join(", "))
 }

@@ -249,23 +249,23 @@ impl FromToml for Offset {
 }
 
 impl At<Picture> {
-/// The rows of a drawing in a TOML file, each with its place there.
-pub(super) fn rows(&self) -> Vec<Line<'_>> {
-    let texts: Vec<_> = match &self.value {
-        Picture::Whole(whole) => vec![(whole, &self.span)],
-        Picture::Rows(rows) => rows.iter().map(|row| (&row.value, &row.span)).collect(),
-    };
-    let mut rows = Vec::new();
-    for (content, span) in texts {
-        // With escapes in it, the text is not in the file as it is, and its whole span must do.
-        let offset = self.file.content[span.clone()].find(content.as_str());
-        let lines = text::lines(content, span.start + offset.unwrap_or(0));
-        rows.extend(
-            lines.map(|line| if offset.is_some() { line } else { Line { span: span.clone(), ..line } }),
-        );
+    /// The rows of a drawing in a TOML file, each with its place there.
+    pub(super) fn rows(&self) -> Vec<Line<'_>> {
+        let texts: Vec<_> = match &self.value {
+            Picture::Whole(whole) => vec![(whole, &self.span)],
+            Picture::Rows(rows) => rows.iter().map(|row| (&row.value, &row.span)).collect(),
+        };
+        let mut rows = Vec::new();
+        for (content, span) in texts {
+            // With escapes in it, the text is not in the file as it is, and its whole span must do.
+            let offset = self.file.content[span.clone()].find(content.as_str());
+            let lines = text::lines(content, span.start + offset.unwrap_or(0));
+            rows.extend(
+                lines.map(|line| if offset.is_some() { line } else { Line { span: span.clone(), ..line } }),
+            );
+        }
+        rows
     }
-    rows
-}
 }
 
 impl Offset {
@@ -367,7 +367,9 @@ impl std::fmt::Display for Expected {
 
 pub(super) fn few_enough<T>(steps: Vec<Step>, key: &At<T>) -> Result<Vec<Step>> {
     if steps.len() > 1000 {
-        return Err(key.fault("there are more than 1000 moves, which is the limit").cure("list fewer, or use `lines`"));
+        return Err(key
+            .fault("there are more than 1000 moves, which is the limit")
+            .cure("list fewer, or use `lines`"));
     }
     Ok(steps)
 }

@@ -80,7 +80,8 @@ impl Ground<'_> {
             lines.max = self.values(max, &members, Some(1), |max| Ok(max.limit()))?;
         }
         if let Some(cost) = keys.cost.as_ref().filter(|_| kind.uses("cost")) {
-            lines.cost = self.values(cost, &members, lines.cost[0], |cost| in_units(cost.0, self.rules.decimals))?;
+            lines.cost =
+                self.values(cost, &members, lines.cost[0], |cost| in_units(cost.0, self.rules.decimals))?;
         }
         if let Some(window) = keys.window.as_ref().filter(|_| kind.uses("window")) {
             if keys.along.is_none() || **window == 0 {
@@ -89,7 +90,9 @@ impl Ground<'_> {
                     .cure("write, for example, `{ along = \"row\", window = 3, max = 2 }`"));
             }
             if let Some(min) = &keys.min {
-                return Err(min.fault("a window takes no `min`").cure("for a `min` on whole lines, add a family without `window`"));
+                return Err(min
+                    .fault("a window takes no `min`")
+                    .cure("for a `min` on whole lines, add a family without `window`"));
             }
             lines.window = Some(u32::try_from(**window).unwrap_or(u32::MAX));
         }
@@ -97,7 +100,9 @@ impl Ground<'_> {
 
         // `reduce` refuses this too, but cannot say whose quotas they are, or that `max` was left at its default.
         let count = lines.min.len().max(lines.max.len());
-        for (position, (&min, &max)) in lines.min.iter().cycle().zip(lines.max.iter().cycle()).take(count).enumerate() {
+        for (position, (&min, &max)) in
+            lines.min.iter().cycle().zip(lines.max.iter().cycle()).take(count).enumerate()
+        {
             let Some(max) = max.filter(|&max| min > max) else { continue };
             let name = match &members {
                 _ if count == 1 => None,
@@ -157,7 +162,11 @@ impl Ground<'_> {
         let margins = self.margins;
         let subjects = match members {
             Members::Blocks(groups) => return groups::block_values(given, groups, margins, default, read),
-            Members::Lines(axis) => Subjects { lines: Some((*axis, self.count(*axis))), labels: &margins.of(*axis).labels, margins },
+            Members::Lines(axis) => Subjects {
+                lines: Some((*axis, self.count(*axis))),
+                labels: &margins.of(*axis).labels,
+                margins,
+            },
             Members::Named(labels) => Subjects { lines: None, labels, margins },
         };
         given.values(subjects, default, read)
@@ -182,7 +191,10 @@ fn regions(picture: &At<Picture>, board: &Board) -> Result<(Vec<u32>, Vec<String
                 numbers.len() - before,
                 board.columns()
             );
-            return Err(picture.file.fault(row.span.clone(), cause).cure("draw one symbol for every cell, walls too"));
+            return Err(picture
+                .file
+                .fault(row.span.clone(), cause)
+                .cure("draw one symbol for every cell, walls too"));
         }
     }
     if rows.len() != board.rows() as usize {

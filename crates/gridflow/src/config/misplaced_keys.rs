@@ -16,7 +16,9 @@ pub(super) fn refuse(root: Value) -> Result<()> {
             refuse_in(root.child(details), |name, _| TileKeys::KEYS.contains(&name))?;
         }
     }
-    for family in top("lines").and_then(|lines| lines.get().as_array()).into_iter().flat_map(|lines| lines.iter()) {
+    for family in
+        top("lines").and_then(|lines| lines.get().as_array()).into_iter().flat_map(|lines| lines.iter())
+    {
         refuse_in(root.child(family), |name, _| LineKeys::KEYS.contains(&name))?;
     }
     top("read").map_or(Ok(()), |read| refuse_in(read, |name, _| ReadKeys::KEYS.contains(&name)))
@@ -34,7 +36,10 @@ fn refuse_in(table: Value, is_own: impl Fn(&str, Value) -> bool) -> Result<()> {
         {
             return Err(table
                 .file
-                .fault(key.span(), format!("`{name}` is a key of the whole file, but here it is inside a table"))
+                .fault(
+                    key.span(),
+                    format!("`{name}` is a key of the whole file, but here it is inside a table"),
+                )
                 .cure("move it above the first `[header]`; if it is a symbol, put it in quotes"));
         }
     }

@@ -40,8 +40,8 @@ const DEEPEST_VARIANT: usize = 16;
 
 /// The keys that a variant passes on.
 const RULE_KEYS: &[&str] = &[
-    "variant", "kind", "tiles", "wrap", "lines", "moves", "goal", "capacity", "demand", "sides", "ends", "once",
-    "border", "shape", "boundary", "requires",
+    "variant", "kind", "tiles", "wrap", "lines", "moves", "goal", "capacity", "demand", "sides", "ends",
+    "once", "border", "shape", "boundary", "requires",
 ];
 
 /// A file's own keys, and the rules that it inherits.
@@ -309,7 +309,8 @@ fn refuse_unused_keys(own: &Keys, kind: Kind) -> Result<()> {
     }
     for entry in own.tiles.iter().flat_map(|tiles| tiles.values()) {
         if let TileEntry::Details(details) = &entry.value
-            && let Some(key) = details.given().find(|key| !kind.uses(key) || !kind.uses(&format!("tiles.{}", **key)))
+            && let Some(key) =
+                details.given().find(|key| !kind.uses(key) || !kind.uses(&format!("tiles.{}", **key)))
         {
             return Err(unused(&key, " in a tile"));
         }

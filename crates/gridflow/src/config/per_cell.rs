@@ -107,7 +107,9 @@ impl At<PerSide> {
         let table = |rows: &Option<At<Rows<Decimal>>>, key, [height, width]: [usize; 2]| match rows {
             Some(rows) => flattened(rows, key, rows, [height, width])?.map(read).collect(),
             None if height * width == 0 => Ok(Vec::new()),
-            None => Err(self.fault(format!("`{key}` is missing")).cure(format!("give it {height} rows of {width} numbers"))),
+            None => Err(self
+                .fault(format!("`{key}` is missing"))
+                .cure(format!("give it {height} rows of {width} numbers"))),
         };
         let [rows, columns] = size(board);
         Ok(Sides::Each {

@@ -121,7 +121,8 @@ impl Config {
     /// The rules as far as they decide what weights are for. Their `sides` only show whether there are any.
     pub(super) fn aims(&self) -> Rules {
         let mut rules = Rules::new(self.kind());
-        if let Some(goals) = self.rule("goal", &self.keys.goal).filter(|goals| !goals.is_foreign_to(rules.kind))
+        if let Some(goals) =
+            self.rule("goal", &self.keys.goal).filter(|goals| !goals.is_foreign_to(rules.kind))
             && let [first, later @ ..] = &goals.list()[..]
         {
             rules.goal = *first;
@@ -193,7 +194,11 @@ impl Config {
             Some(sides) => rules.sides = Some(sides.on_sides(board, cost)?),
             None => {}
         }
-        match self.rule("boundary", &keys.boundary).map(|boundary| boundary.on_sides(board, cost)).transpose()? {
+        match self
+            .rule("boundary", &keys.boundary)
+            .map(|boundary| boundary.on_sides(board, cost))
+            .transpose()?
+        {
             Some(Sides::All(boundary)) => rules.boundary = boundary,
             Some(tables) => rules.sides = Some(tables),
             None => {}
@@ -201,7 +206,13 @@ impl Config {
         Ok(())
     }
 
-    fn add_lines(&self, rules: &mut Rules, board: &Board, margins: &Margins, context: &Context) -> Result<()> {
+    fn add_lines(
+        &self,
+        rules: &mut Rules,
+        board: &Board,
+        margins: &Margins,
+        context: &Context,
+    ) -> Result<()> {
         let ground = Ground { board, rules, margins, context };
         let mut families = Vec::new();
         match self.rule("lines", &self.keys.lines) {

@@ -64,4 +64,3 @@ pub(crate) fn path_text(path: &Path) -> String {
         .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().escape_ascii().map(char::from)))
         .collect()
 }
-

@@ -85,7 +85,8 @@ fn write_answer(record: &mut Record, problem: &Problem, answer: &Answer) -> Resu
         }
         Answer::Paths(paths) => record.paths = Some(paths.iter().map(|path| places(path)).collect()),
         Answer::Rectangles(pieces) => {
-            let numbers = |piece: &Rectangle| [piece.corner.row, piece.corner.column, piece.height, piece.width];
+            let numbers =
+                |piece: &Rectangle| [piece.corner.row, piece.corner.column, piece.height, piece.width];
             record.rectangles = Some(pieces.iter().map(numbers).collect());
         }
         Answer::Sides(sides) => {
@@ -131,7 +132,8 @@ pub(crate) fn answers(record: &Record) -> Vec<(&'static str, Result<Answer>)> {
         (None, _) => {}
     }
     if let Some(list) = &record.sides {
-        answers.push(("sides", Ok(Answer::Sides(list.iter().map(|&(a, b)| (cell(a), b.map(cell))).collect()))));
+        answers
+            .push(("sides", Ok(Answer::Sides(list.iter().map(|&(a, b)| (cell(a), b.map(cell))).collect()))));
     }
     if let Some(list) = &record.segments {
         answers.push(("segments", Ok(Answer::Segments(list.iter().map(segment).collect()))));

@@ -138,7 +138,9 @@ fn read_one(json: &Certificate, decimals: u32) -> Result<Proof> {
         "blockers" => Proof::Blockers(listed()?),
         "barrier" => Proof::Barrier(listed()?),
         "flow" => Proof::Flow(links(&json.links, "links")?),
-        "shares" => Proof::Shares { passed: links(&json.links, "links")?, shared: links(&json.shared, "shared")? },
+        "shares" => {
+            Proof::Shares { passed: links(&json.links, "links")?, shared: links(&json.shared, "shared")? }
+        }
         "tolls" => Proof::Tolls {
             bonus: bonus()?,
             tolls: required(&json.tolls, "tolls")?.iter().map(toll).collect::<Result<_>>()?,

@@ -17,7 +17,8 @@ pub(crate) fn same_status(claim: &Record, truth: Status) -> Result<()> {
 }
 
 pub(crate) fn nothing_found(claim: &Record, has_answer: bool) -> Result<()> {
-    let has_figures = claim.value.or(claim.bound).is_some() || claim.count.is_some() || claim.values.is_some();
+    let has_figures =
+        claim.value.or(claim.bound).is_some() || claim.count.is_some() || claim.values.is_some();
     if has_answer || has_figures || claim.unique.is_some() || claim.always.is_some() || claim.never.is_some()
     {
         return Err(refused(format!("the result says `{}`, and yet describes an answer", claim.status)));
@@ -63,9 +64,10 @@ pub(crate) fn part_names(parts: &Parts) -> BTreeSet<String> {
             };
             sides.iter().map(name).collect()
         }
-        Parts::Segments(segments) => {
-            segments.iter().map(|segment| format!("family {} at {:?}", segment.family, segment.start)).collect()
-        }
+        Parts::Segments(segments) => segments
+            .iter()
+            .map(|segment| format!("family {} at {:?}", segment.family, segment.start))
+            .collect(),
     }
 }
 

@@ -67,7 +67,8 @@ impl Report {
     pub(crate) fn new(about: Arc<About>, mut outcome: Outcome, options: &Options) -> Report {
         let was_interrupted = options.monitor.is_some_and(Monitor::is_interrupted);
         let wanted = options.optima.max(1);
-        let lists_all = matches!(&outcome, Outcome::Board(_, found) if found.listed_all && found.others.len() < wanted);
+        let lists_all =
+            matches!(&outcome, Outcome::Board(_, found) if found.listed_all && found.others.len() < wanted);
         let mut measured = match &mut outcome {
             Outcome::Board(problem, solution) => Some(board::stats(problem, solution)),
             Outcome::Graph(record) => {
@@ -78,7 +79,16 @@ impl Report {
         if let Some(stats) = &mut measured {
             stats.seconds.read = about.reading_time.as_secs_f64();
         }
-        Report { about, outcome, was_interrupted, measured, shows_stats: false, position: None, wanted, lists_all }
+        Report {
+            about,
+            outcome,
+            was_interrupted,
+            measured,
+            shows_stats: false,
+            position: None,
+            wanted,
+            lists_all,
+        }
     }
 
     /// The result for a problem that was still being read when the time ran out.
