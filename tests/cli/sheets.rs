@@ -203,3 +203,11 @@ fn marks_in_words_must_make_whole_parts() {
     check(cover, ",1,2\n1,family 1,").fails(1, &["only in part"]);
     check(cover, ",1,2\n1,family 0,").fails(1, &["no family 0"]);
 }
+
+#[test]
+fn several_optima_share_one_header() {
+    let out = Sandbox::new().feed("solve - --solutions 5 --format csv", "..").exits(0).out;
+    let either =
+        |first, second| format!("solution,row,column,amount,weight\n1,1,{first},1,1\n2,1,{second},1,1\n");
+    assert!(out == either(1, 2) || out == either(2, 1), "{out}");
+}

@@ -70,6 +70,9 @@ fn by_labels(record: &Record) -> Option<String> {
             text += &format!("{}{} → ", if position > 0 { "; " } else { "" }, name(&labels.rows, "row", row));
         }
         text += &name(&labels.columns, "column", column);
+        if let Some(amount) = record.amounts.as_ref().and_then(|amounts| amounts.get(position)) {
+            text += &format!(" × {amount}");
+        }
     }
     if cells.len() > MOST_NAMED {
         text += &format!("; and {} more", cells.len() - MOST_NAMED);

@@ -57,7 +57,7 @@ pub struct Report {
     measured: Option<Stats>,
     shows_stats: bool,
     /// Its position from 1, if it is one of [`Report::optima`].
-    position: Option<usize>,
+    pub(crate) position: Option<usize>,
     /// How many optima were asked for. An explanation may have brought one more.
     wanted: usize,
     lists_all: bool,

@@ -41,7 +41,7 @@ impl List<'_> {
 }
 
 pub(super) fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
-    let mut list = List { out: csv::Writer::from_writer(out), position: None };
+    let mut list = List { out: csv::Writer::from_writer(out), position: report.position };
     if let (Some(problem), Some(answer)) = (report.problem(), report.answer()) {
         on_board(&mut list, problem, answer)?;
     } else if let Some(arcs) = report.arc_flows() {
