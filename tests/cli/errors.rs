@@ -51,7 +51,7 @@ fn faults_are_named_with_their_line() {
         ("lines = [{ along = 'row', cost = 2 }]", "`place` has no use for `cost`"),
         ("wrap = true\nkind = 'partition'", "no use for `wrap`"),
         ("kind = 'cover'", "needs lines"),
-        ("goal = 'min'\nkind = 'paths'", "no goal `min`"),
+        ("goal = 'min'\nkind = 'paths'", "least number of walks"),
         ("lines = [{ along = 'row', min = 2 }]", "above `max`"),
         ("lines = [{ along = 'row', max = [1] }]", "1 numbers, but the board has 2 rows"),
         ("lines = [{ along = 'diagonal', max = [1, 1] }]", "only rows and columns"),

@@ -141,3 +141,9 @@ fn results_hold_amounts_values_and_sides_and_verify_checks_them() {
     verify(nothing).gives("verified: legal and optimal, with the value null");
     verify(json!({ "cells": [], "value": 0 })).fails(1, &["worth null"]);
 }
+
+#[test]
+fn even_loads_without_their_goal_get_a_warning() {
+    let rules = "size = [2, 2]\nlines = [{ along = 'row', even = true }, 'column']";
+    solve("a.toml", rules, "").fails(0, &["does nothing without the goal `even`", "a.toml:2:"]);
+}

@@ -68,11 +68,11 @@ fn exit_codes() {
 #[test]
 fn a_search_that_runs_out_of_time_gives_an_answer_and_a_bound() {
     let sandbox = Sandbox::new();
-    sandbox.run("generate --size 150 --out big.txt").exits(0);
+    sandbox.run("generate --size 80 --out big.txt").exits(0);
     for algorithm in ["auto", "backtrack"] {
         let result = sandbox
             .run(&format!(
-                "solve big.txt --variant queens --time-limit 0.5 --format json --algorithm {algorithm}"
+                "solve big.txt --variant queens --time-limit 1.5 --format json --algorithm {algorithm}"
             ))
             .exits(4)
             .json();

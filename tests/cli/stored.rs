@@ -4,9 +4,15 @@ use crate::sandbox::{Sandbox, project};
 
 #[test]
 fn stored_problems_results_and_logs_still_open() {
-    let (sandbox, log) =
-        (Sandbox::new(), std::fs::read_to_string(project("tests/stored/format-1/log.jsonl")).unwrap());
-    for entry in project("tests/stored/format-1").read_dir().unwrap().flatten() {
+    for set in project("tests/stored").read_dir().unwrap().flatten() {
+        still_opens(&set.path());
+    }
+}
+
+fn still_opens(set: &std::path::Path) {
+    let sandbox = Sandbox::new();
+    let log = std::fs::read_to_string(set.join("log.jsonl")).unwrap();
+    for entry in set.read_dir().unwrap().flatten() {
         sandbox.write(&entry.file_name().to_string_lossy(), std::fs::read(entry.path()).unwrap());
     }
     let report = sandbox.run("report log.jsonl --format jsonl").exits(0);

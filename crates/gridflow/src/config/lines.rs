@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gridflow_reduce::grid_model::{Board, Family, Step};
-use gridflow_reduce::{Lines, Rules};
+use gridflow_reduce::{Goal, Lines, Rules};
 
 use super::groups::{self, Groups};
 use super::keys::{LineEntry, LineKeys, Picture};
@@ -96,7 +96,14 @@ impl Ground<'_> {
             }
             lines.window = Some(u32::try_from(**window).unwrap_or(u32::MAX));
         }
-        lines.even = kind.uses("even") && keys.even.as_deref() == Some(&true);
+        if let Some(even) = keys.even.as_ref().filter(|even| even.value && kind.uses("even")) {
+            lines.even = true;
+            if self.rules.goal != Goal::Even && !self.rules.later_goals.contains(&Goal::Even) {
+                let cure = "add it to the goals, as in `goal = [\"most\", \"even\", \"heaviest\"]`";
+                self.context
+                    .warn(even.fault("`even = true` does nothing without the goal `even`").cure(cure));
+            }
+        }
 
         // `reduce` refuses this too, but cannot say whose quotas they are, or that `max` was left at its default.
         let count = lines.min.len().max(lines.max.len());

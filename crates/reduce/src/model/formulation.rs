@@ -140,8 +140,24 @@ impl Formulation {
         Ok(match found.best.as_deref().map(|values| self.plan(values)).transpose()? {
             Some(plan) if found.proved => Outcome::Optimal(plan, Proof::Search),
             None if found.proved => Outcome::Impossible(Proof::Search),
+            None => Outcome::Unfinished(self.least_plan()?, bound),
             plan => Outcome::Unfinished(plan, bound),
         })
+    }
+
+    /// Every variable at its lower bound, if that is legal. It is better than no answer.
+    fn least_plan(&self) -> Result<Option<Plan>, Error> {
+        let values = collected(self.program.variables().map(|(lower, ..)| lower))?;
+        for (terms, min, max) in self.program.rows() {
+            let mut sum = 0;
+            for (variable, factor) in terms {
+                add_product(&mut sum, factor, values[variable].into())?;
+            }
+            if min.is_some_and(|min| sum < min) || max.is_some_and(|max| sum > max) {
+                return Ok(None);
+            }
+        }
+        self.plan(&values).map(Some)
     }
 
     fn settled(&self) -> Result<&(Vec<i64>, i128), Error> {
