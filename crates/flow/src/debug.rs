@@ -3,7 +3,9 @@
 use std::fmt::{Debug, Formatter, Result};
 use std::hash::Hash;
 
-use crate::{Amount, Assignment, CostFlow, Flow, GeneralMatching, Matching, WeightedMatching};
+use crate::{
+    Amount, Assignment, CostFlow, Flow, GeneralMatching, Matching, MinCostMaxFlow, WeightedMatching,
+};
 
 fn show<T: Debug>(
     out: &mut Formatter,
@@ -23,7 +25,7 @@ impl<A: Amount, N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug 
     }
 }
 
-impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for CostFlow<N, E> {
+impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug, A: Amount> Debug for CostFlow<N, E, A> {
     fn fmt(&self, out: &mut Formatter) -> Result {
         show(out, "CostFlow", ("cost", self.cost()), ("edges", self.edges()))
     }
@@ -35,7 +37,9 @@ impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for Matchin
     }
 }
 
-impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for WeightedMatching<N, E> {
+impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug, A: Amount> Debug
+    for WeightedMatching<N, E, A>
+{
     fn fmt(&self, out: &mut Formatter) -> Result {
         show(out, "WeightedMatching", ("total", self.total()), ("pairs", self.pairs()))
     }
@@ -50,5 +54,14 @@ impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug> Debug for General
 impl<A: Amount> Debug for Assignment<A> {
     fn fmt(&self, out: &mut Formatter) -> Result {
         show(out, "Assignment", ("cost", self.cost()), ("pairs", self.pairs()))
+    }
+}
+
+impl<N: Copy + Eq + Hash + Debug, E: Copy + Eq + Hash + Debug, A: Amount> Debug for MinCostMaxFlow<N, E, A> {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        out.debug_struct("MinCostMaxFlow")
+            .field("value", &self.value())
+            .field("flows", self.flows())
+            .finish_non_exhaustive()
     }
 }

@@ -28,7 +28,9 @@ pub use matching::{
     heaviest_matching,
 };
 pub use max_flow::{Cut, Flow, Lattice, LatticeEdge, LatticeFlow, Network, Path, Side, max_flow};
-pub use min_cost::{CostFlow, CostNetwork, min_cost_flow};
+pub use min_cost::{
+    CostFlow, CostNetwork, IncrementalCostFlow, MinCostMaxFlow, min_cost_flow, min_cost_max_flow,
+};
 pub use number::{Amount, Capacity, Cost, Integer, Limit};
 pub use options::{Algorithm, Options};
 pub use petgraph;

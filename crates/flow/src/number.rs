@@ -1,10 +1,10 @@
 //! The number types that callers give and get, and those that the engines compute in.
 
 use std::fmt::{Debug, Display};
-use std::ops::{Add, AddAssign, Neg, Shl, Shr, Sub, SubAssign};
+use std::ops::{Add, AddAssign, BitOr, Neg, Shl, Shr, Sub, SubAssign};
 
 use crate::column::{Column, INFINITE};
-use crate::error::Fault;
+use crate::error::{Error, Fault};
 
 /// A capacity that may be infinite. Floats can also use their own infinity.
 ///
@@ -40,7 +40,7 @@ pub trait Integer: Copy + sealed::Widen {}
 
 /// A type that costs and weights can have: any integer type, `f32` or `f64`.
 ///
-/// Integers are exact. Floats are rounded toward zero to multiples of one unit, and that problem is solved
+/// Integers are exact. Floats are rounded to multiples of one unit, and that problem is solved
 /// exactly. With V nodes, or rows and columns, the unit is a power of two of at most (V + 1) × 2⁻⁵³ × C, where C is
 /// the greatest size of a cost. So an answer misses the optimum by less than one unit for each unit of flow, or
 /// each pair, in which the two differ, and whole numbers of ordinary size are exact. Totals are added up from the
@@ -273,6 +273,16 @@ impl sealed::Decode for f64 {
     }
 }
 
+/// A cost as a [`Column`] keeps it.
+#[inline]
+pub(crate) fn stated<C: Cost, N, E>(cost: C, edge: E) -> Result<i128, Error<N, E>> {
+    cost.stated().ok_or(if <C::Total as sealed::Decode>::IS_FLOAT {
+        Error::BadCost(edge)
+    } else {
+        Error::Overflow
+    })
+}
+
 /// A sum that is finite and can be negated.
 #[inline]
 pub(crate) fn add(a: i128, b: i128) -> Result<i128, Fault> {
@@ -285,6 +295,7 @@ pub(crate) trait Word:
     + Ord
     + Debug
     + Default
+    + BitOr<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
     + Add<Output = Self>
@@ -299,6 +310,7 @@ pub(crate) trait Word:
 
     /// The caller knows that `value` fits.
     fn narrow(value: i128) -> Self;
+    fn fitting(value: i128) -> Option<Self>;
     fn wide(self) -> i128;
     fn column(values: Vec<Self>) -> Column;
 }
@@ -314,6 +326,11 @@ macro_rules! words {
             fn narrow(value: i128) -> Self {
                 debug_assert!(Self::try_from(value).is_ok());
                 value as $type
+            }
+
+            #[inline]
+            fn fitting(value: i128) -> Option<Self> {
+                Self::try_from(value).ok()
             }
 
             #[inline]

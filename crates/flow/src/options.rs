@@ -21,8 +21,8 @@ pub enum Algorithm {
     /// augmentation costs O(VE) at worst, and their number is bounded only by the flow's value.
     SearchTrees,
     /// Augmenting paths, one node at a time. Matching by Kuhn in O(VE); weighted matching by
-    /// Kuhn–Munkres in O(VE log V). Also a min-cost flow with no supplies or lower bounds whose negative cycles
-    /// all pass through its busiest node, in O(E log V) for each unit of flow.
+    /// Kuhn–Munkres in O(VE log V). Also a min-cost flow whose negative cycles, if any, all pass through its
+    /// busiest node, in O(E log V) for each unit of flow; and an assignment on a table.
     Hungarian,
     /// The primal network simplex method, for min-cost flow and weighted matching. It always ends and
     /// is fast in practice, but has no polynomial bound.
@@ -59,6 +59,7 @@ impl fmt::Display for Algorithm {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     pub(crate) algorithm: Algorithm,
+    pub(crate) threads: usize,
     deadline: Option<Instant>,
     interrupt: Option<&'static AtomicBool>,
 }
@@ -68,6 +69,13 @@ impl Options {
     #[must_use]
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Options { algorithm, ..self }
+    }
+
+    /// Lets a [`Lattice`](crate::Lattice) use up to this many threads; the default is one. The result does not
+    /// depend on it.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Options { threads, ..self }
     }
 
     /// Gives up with [`Error::TimedOut`](crate::Error::TimedOut) soon after this moment.

@@ -82,6 +82,18 @@ where
         |amount: i128| flow::min_cost_flow(graph, |node| supply(node) * amount, |edge| *edge.weight(), |_| 1);
     assert!(send(expected).unwrap().cost() >= expected);
     assert!(matches!(send(expected + 1), Err(Error::Infeasible { .. })));
+    let cheapest = flow::min_cost_max_flow(graph, id(0), id(1), |edge| *edge.weight(), |_| 0.5f32).unwrap();
+    assert_eq!((cheapest.value(), 2.0 * cheapest.cost()), (expected, send(expected).unwrap().cost() as f64));
+    assert_eq!(cheapest.paths().unwrap().iter().map(|path| path.amount).sum::<i128>(), expected);
+    assert_eq!(cheapest.curve().unwrap()[0], (0, 0.0));
+
+    let pairs = flow::maximum_matching(graph).unwrap();
+    let general = flow::GeneralGraph::from_graph(graph).unwrap();
+    let checked = check::maximum_matching(&general, pairs.pairs().map(|pair| pair.edge), pairs.barrier());
+    assert_eq!(checked, Ok(least_cover(edges)));
+    assert!(matches!(flow::bipartition(graph), Ok(flow::Bipartition::Sides { .. })));
+    let heaviest = flow::heaviest_matching(graph, is_left, |_| 0.5f32).unwrap();
+    assert_eq!(heaviest.total(), least_cover(edges) as f64 / 2.0);
 }
 
 fn all_types<Ty: EdgeType>(edges: &Edges) {

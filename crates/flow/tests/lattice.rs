@@ -215,3 +215,29 @@ fn building_and_solving_watch_the_deadline() {
     assert_eq!(lattice.add_offset(&[0, 1], |_, _| 1), Err(Error::TimedOut));
     assert_eq!(lattice.max_flow().unwrap_err(), Error::TimedOut);
 }
+
+/// Large enough for tiles. On the smooth weights the search trees give way to push-relabel.
+#[test]
+fn the_flow_is_the_same_for_any_number_of_threads() {
+    let mut rng = Rng::with_seed(2);
+    for (noise, wraps) in [(40, [false, false]), (40, [true, true]), (0, [false, false])] {
+        let mut lattice = Lattice::wrapped(&[1400, 100], &wraps).unwrap();
+        let wave = |node: usize| ((node / 100) as f64 / 30.0).sin() * ((node % 100) as f64 / 30.0).cos();
+        let weights: Vec<i32> =
+            (0..140_000).map(|node| (9.0 * wave(node)) as i32 + rng.i32(-noise..=noise)).collect();
+        lattice.set_source_capacities(|node| weights[node].max(0)).unwrap();
+        lattice.set_sink_capacities(|node| (-weights[node]).max(0)).unwrap();
+        for offset in SIDES {
+            lattice.add_offset(&offset, |_, _| if noise == 0 { 150 } else { 15 }).unwrap();
+        }
+        let alone = lattice.max_flow().unwrap();
+        assert_eq!(
+            check::lattice_flow(&lattice, |edge| alone.flow(edge), alone.min_cut()),
+            Ok(alone.value())
+        );
+        assert_eq!(alone.engines().contains(&Algorithm::PushRelabel), noise == 0);
+        lattice.set_options(Options::default().threads(3));
+        let together = lattice.max_flow().unwrap();
+        assert!(alone.steps().eq(together.steps()) && alone.min_cut() == together.min_cut());
+    }
+}

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use fastrand::Rng;
-use flow::{Algorithm, Bipartite, Error, Matching, Options, Usage, check};
+use flow::{Algorithm, Bipartite, Cost, Error, Matching, Options, Usage, check};
 
 const ENGINES: [Algorithm; 4] =
     [Algorithm::Auto, Algorithm::Dinic, Algorithm::PushRelabel, Algorithm::Hungarian];
@@ -250,5 +250,57 @@ fn a_passed_deadline_stops_even_the_greedy_start() {
     for engine in ENGINES {
         graph.set_options(Options::default().algorithm(engine).deadline(Instant::now()));
         assert!(matches!(graph.max_matching(), Err(Error::TimedOut)));
+    }
+}
+
+/// Solves both weighted problems, checks the proofs, and returns the totals and the engines of the heaviest.
+fn proved_totals<W: Cost>(graph: &Bipartite, weight: impl Fn(usize) -> W) -> ([W::Total; 2], Vec<Algorithm>) {
+    let heaviest = graph.heaviest_matching(&weight).unwrap();
+    let edges = heaviest.pairs().map(|pair| pair.edge);
+    assert_eq!(check::heaviest_matching(graph, &weight, edges, heaviest.prices()), Ok(heaviest.total()));
+    for pair in heaviest.pairs() {
+        assert_eq!(
+            (heaviest.mate(pair.left), heaviest.mate(pair.right)),
+            (Some(pair.right), Some(pair.left))
+        );
+    }
+    assert_eq!(heaviest.prices().filter_map(|(node, _)| heaviest.mate(node)).count(), 2 * heaviest.len());
+
+    let best = graph.cheapest_largest_matching(&weight).unwrap();
+    let edges: Vec<_> = best.pairs().map(|pair| pair.edge).collect();
+    let checked =
+        check::cheapest_largest_matching(graph, &weight, &edges, best.cover(), best.prices(), best.bonus());
+    assert_eq!(checked, Ok(best.total()));
+    ([heaviest.total(), best.total()], heaviest.engines().to_vec())
+}
+
+#[test]
+fn float_weights_and_tables_agree_with_the_simplex() {
+    let mut rng = Rng::with_seed(12);
+    for round in 0..200 {
+        let (left, right) = (rng.usize(1..50), rng.usize(1..50));
+        let edges = random_edges(&mut rng, left, right, [2, 20][round % 2] * (left + right));
+        let weights: Vec<i32> = edges.iter().map(|_| rng.i32([-900, -9][round / 2 % 2]..50)).collect();
+        let mut graph = Bipartite::from_edges(left, right, edges).unwrap();
+        let whole = proved_totals(&graph, |edge| weights[edge]).0;
+        let real = proved_totals(&graph, |edge| f64::from(weights[edge]) / 7.0).0;
+        assert!(real.iter().zip(whole).all(|(real, whole)| (7.0 * real - whole as f64).abs() < 1e-8));
+        graph.set_options(Options::default().algorithm(Algorithm::NetworkSimplex));
+        assert_eq!(proved_totals(&graph, |edge| weights[edge]).0, whole);
+    }
+    let graph = Bipartite::from_edges(1, 2, [(0, 0), (0, 1)]).unwrap();
+    assert_eq!(graph.heaviest_matching(|edge| [1.0, f32::NAN][edge]).unwrap_err(), Error::BadCost(1));
+}
+
+#[test]
+fn long_searches_go_to_the_auction_on_a_table_and_else_to_the_simplex() {
+    let mut rng = Rng::with_seed(13);
+    for (side, degree, engines) in [
+        (300, 300, [Algorithm::Auction, Algorithm::Hungarian]),
+        (500, 50, [Algorithm::Hungarian, Algorithm::NetworkSimplex]),
+    ] {
+        let edges = random_edges(&mut rng, side, side, side * degree);
+        let graph = Bipartite::from_edges(side, side, edges.iter().copied()).unwrap();
+        assert_eq!(proved_totals(&graph, |edge| edges[edge].0 * edges[edge].1).1, engines);
     }
 }

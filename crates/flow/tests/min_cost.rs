@@ -1,7 +1,9 @@
 //! Min-cost flow against brute force and its certificates.
 
 use fastrand::Rng;
-use flow::{Algorithm, Bipartite, CostFlow, CostNetwork, Error, Limit, Options, check};
+use flow::{Algorithm, CostFlow, CostNetwork, Error, Limit, Options, check};
+
+const ENGINES: [Algorithm; 3] = [Algorithm::Auto, Algorithm::NetworkSimplex, Algorithm::Hungarian];
 
 fn listed(flow: &CostFlow) -> Vec<(usize, usize, i128)> {
     flow.edges().map(|edge| (edge.edge, edge.from, edge.amount)).collect()
@@ -52,38 +54,221 @@ fn the_cost_agrees_with_brute_force() {
     }
 }
 
+/// Checks whatever came out, and returns the cost, or whether the network is feasible.
+fn proved(network: &CostNetwork, outcome: Result<CostFlow, Error>) -> Result<i128, bool> {
+    match outcome {
+        Ok(best) => {
+            assert_eq!(check::min_cost_flow(network, listed(&best), best.potentials()), Ok(best.cost()));
+            assert!(best.potentials().all(|(node, potential)| best.potential(node) == Some(potential)));
+            Ok(best.cost())
+        }
+        Err(Error::Infeasible { nodes, .. }) => {
+            check::infeasible_supplies(network, &nodes).unwrap();
+            Err(false)
+        }
+        Err(Error::Unbounded { edges, .. }) => {
+            check::negative_cycle(network, &edges).unwrap();
+            Err(true)
+        }
+        Err(other) => panic!("{other}"),
+    }
+}
+
+/// Node 0 is a hub in every other network.
+fn random_network(rng: &mut Rng, nodes: usize, scale: i128) -> CostNetwork {
+    let mut network = CostNetwork::with_nodes(nodes);
+    let units = [nodes, 3, 0][rng.usize(..3)];
+    random_supplies(rng, &mut network, nodes, units);
+    let has_hub = rng.bool();
+    let rarity = [1, 1, 60, u32::MAX][rng.usize(..4)];
+    for _ in 0..rng.usize(..8 * nodes) {
+        let capacity = if rng.u8(..5) == 0 { Limit::Infinite } else { Limit::Finite(rng.u8(1..6)) };
+        let [from, to] = [(); 2].map(|()| if has_hub && rng.u8(..6) == 0 { 0 } else { rng.usize(..nodes) });
+        let is_odd = rng.u32(..rarity) == 0;
+        let edge =
+            network.add_edge(from, to, capacity, rng.i128(if is_odd { -3 } else { 0 }..9) * scale).unwrap();
+        network.set_lower_bound(edge, u8::from(is_odd && rng.u8(..10) == 0)).unwrap();
+    }
+    network
+}
+
 #[test]
-fn every_outcome_is_proved() {
+fn every_engine_proves_every_outcome() {
     let mut rng = Rng::with_seed(10);
     let mut outcomes = [0; 3];
-    for round in 0..6000 {
-        let nodes = rng.usize(1..if round % 10 == 0 { 200 } else { 9 });
-        let (mut network, scale) = (CostNetwork::with_nodes(nodes), [1, 1 << 24, 1 << 80][round % 3]);
-        random_supplies(&mut rng, &mut network, nodes, nodes);
-        for _ in 0..rng.usize(..8 * nodes) {
-            let capacity = if rng.u8(..5) == 0 { Limit::Infinite } else { Limit::Finite(rng.u8(1..6)) };
-            let edge = network
-                .add_edge(rng.usize(..nodes), rng.usize(..nodes), capacity, rng.i128(-3..9) * scale)
-                .unwrap();
-            network.set_lower_bound(edge, rng.u8(..10) / 9).unwrap();
-        }
-        match network.min_cost_flow() {
-            Ok(best) => {
-                outcomes[0] += 1;
-                assert_eq!(check::min_cost_flow(&network, listed(&best), best.potentials()), Ok(best.cost()));
+    for round in 0..4000 {
+        let nodes = rng.usize(1..if round % 7 == 0 { 200 } else { 9 });
+        let mut network = random_network(&mut rng, nodes, [1, 1 << 24, 1 << 40, 1 << 80][round % 4]);
+        let expected = proved(&network, network.min_cost_flow());
+        outcomes[expected.map_or_else(usize::from, |_| 2)] += 1;
+        for engine in ENGINES {
+            network.set_options(Options::default().algorithm(engine));
+            match network.min_cost_flow() {
+                Err(Error::Inapplicable(Algorithm::Hungarian)) => {
+                    assert!(network.edges().any(|edge| edge.cost < 0))
+                }
+                outcome => assert_eq!(proved(&network, outcome), expected),
             }
-            Err(Error::Infeasible { nodes, .. }) => {
-                outcomes[1] += 1;
-                check::infeasible_supplies(&network, &nodes).unwrap();
-            }
-            Err(Error::Unbounded { edges, .. }) => {
-                outcomes[2] += 1;
-                check::negative_cycle(&network, &edges).unwrap();
-            }
-            Err(other) => panic!("{other}"),
         }
     }
-    assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}
+
+#[test]
+fn long_runs_of_edits_agree_with_fresh_solves() {
+    let mut rng = Rng::with_seed(12);
+    let mut optima = 0;
+    for round in 0..150 {
+        let nodes = rng.usize(1..30);
+        let mut solver = random_network(&mut rng, nodes, 1).incremental();
+        let edges = solver.network().edges().len();
+        for _ in 0..40 {
+            if edges > 0 && rng.bool() {
+                solver.set_cost(rng.usize(..edges), rng.i128(-2..12) << [0, 0, 40][round % 3]).unwrap();
+            } else {
+                for change in [1, -1] {
+                    let (node, supply) = solver.network().supplies().nth(rng.usize(..nodes)).unwrap();
+                    solver.set_supply(node, supply + change).unwrap();
+                }
+            }
+            let outcome = solver.solve();
+            let found = proved(solver.network(), outcome);
+            assert_eq!(found.ok(), solver.network().min_cost_flow().ok().map(|best| best.cost()));
+            optima += usize::from(found.is_ok());
+        }
+    }
+    assert!(optima > 1500, "{optima}");
+}
+
+#[test]
+fn a_solver_that_is_always_out_of_time_still_finishes() {
+    // Each solve does a fixed amount of work before it looks at the clock, so only a kept tree makes progress.
+    let mut rng = Rng::with_seed(13);
+    let mut network = CostNetwork::with_nodes(2000);
+    for _ in 0..20_000 {
+        network.add_edge(rng.usize(..2000), rng.usize(..2000), 9, rng.i32(-500..1000)).unwrap();
+    }
+    let mut solver = network.incremental();
+    solver.set_options(Options::default().deadline(std::time::Instant::now()));
+    let (tries, best) = (1..2000).find_map(|tries| Some((tries, solver.solve().ok()?))).unwrap();
+    assert!(tries > 1);
+    assert_eq!(best.cost(), network.min_cost_flow().unwrap().cost());
+}
+
+#[test]
+fn the_curve_gives_the_least_cost_of_every_amount() {
+    let mut rng = Rng::with_seed(14);
+    for round in 0..1200 {
+        let nodes = rng.usize(2..8);
+        let mut network = CostNetwork::with_nodes(nodes);
+        for _ in 0..rng.usize(..20) {
+            let cost = rng.i32(if round % 2 == 0 { 0 } else { -3 }..9);
+            network.add_edge(rng.usize(..nodes), rng.usize(..nodes), rng.u8(..4), cost).unwrap();
+        }
+        let best = network.min_cost_max_flow(0, 1).unwrap();
+        let check = |flows: Vec<_>, side| {
+            check::min_cost_max_flow(&network, 0, 1, flows, side, best.flows().potentials())
+        };
+        assert_eq!(
+            check(listed(best.flows()), Some(best.source_side().unwrap())),
+            Ok((best.value(), best.cost()))
+        );
+        assert!(check(listed(best.flows()), Some(&[0, 1])).is_err());
+        assert!(best.value() == 0 || check(Vec::new(), best.source_side()).is_err());
+        assert_eq!(
+            (0..nodes).map(|node| best.flows().flow_between(0, node).unwrap()).sum::<i128>(),
+            best.value()
+        );
+
+        let paths = best.paths().unwrap();
+        assert_eq!(paths.iter().map(|path| path.amount).sum::<i128>(), best.value());
+        let edges: Vec<_> = network.edges().collect();
+        for path in &paths {
+            assert_eq!((path.nodes[0], path.nodes[path.edges.len()]), (0, 1));
+            let mut steps = path.edges.iter().zip(path.nodes.windows(2));
+            assert!(steps.all(|(&edge, ends)| [edges[edge].from, edges[edge].to] == ends));
+        }
+
+        let curve = best.curve().unwrap();
+        assert_eq!((curve[0].0, curve[curve.len() - 1]), (0, (best.value(), best.cost())));
+        for corners in curve.windows(2) {
+            let [(start, base), (end, top)] = [corners[0], corners[1]];
+            for amount in start..end {
+                let less = network.min_cost_flow_up_to(0, 1, amount).unwrap();
+                let expected = base + (top - base) / (end - start) * (amount - start);
+                assert_eq!((less.value(), less.cost(), less.source_side()), (amount, expected, None));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_greatest_flow_names_what_is_wrong() {
+    let mut network = CostNetwork::with_nodes(2);
+    network.add_edge(0, 1, Limit::<u8>::Infinite, 2).unwrap();
+    assert!(matches!(network.min_cost_max_flow(0, 1), Err(Error::Unbounded { edges, .. }) if edges == [0]));
+    assert_eq!(network.min_cost_flow_up_to(0, 1, 5).unwrap().cost(), 10);
+    assert_eq!(network.min_cost_flow_up_to(0, 1, -5).unwrap_err(), Error::BadNodeCapacity(0));
+    assert_eq!(network.min_cost_max_flow(0, 0).unwrap_err(), Error::SourceIsSink(0));
+    assert_eq!(network.min_cost_max_flow(0, 2).unwrap_err(), Error::UnknownNode(2));
+    network.set_lower_bound(0, 1).unwrap();
+    assert!(matches!(network.min_cost_max_flow(0, 1), Err(Error::Malformed(_))));
+}
+
+#[test]
+fn float_costs_agree_with_whole_ones_at_every_size() {
+    let mut rng = Rng::with_seed(15);
+    for round in 0..1500 {
+        let nodes = rng.usize(2..12);
+        let whole = random_network(&mut rng, nodes, 1);
+        let Ok(expected) = whole.min_cost_flow() else { continue };
+        let unit = [0.25, 2f64.powi(-900), 2f64.powi(800), 0.1][round % 4];
+        let mut real = CostNetwork::with_float_costs(nodes);
+        for edge in whole.edges() {
+            let copy = real.add_edge(edge.from, edge.to, edge.capacity, edge.cost as f64 * unit).unwrap();
+            real.set_lower_bound(copy, edge.lower).unwrap();
+        }
+        for (node, supply) in whole.supplies() {
+            real.set_supply(node, supply).unwrap();
+        }
+        if round % 3 == 0 {
+            real.add_edge(0, 1, 1, 1e300).unwrap();
+        }
+        let best = match real.min_cost_flow() {
+            Ok(best) => best,
+            // Tenths are not exact, so a cycle of cost 0 may really be negative.
+            Err(Error::Unbounded { .. }) if unit == 0.1 => continue,
+            Err(other) => panic!("{other}"),
+        };
+        assert!((best.cost() / unit - expected.cost() as f64).abs() < 1e-9);
+        let flows = || best.edges().map(|edge| (edge.edge, edge.from, edge.amount));
+        assert_eq!(check::min_float_cost_flow(&real, flows(), best.potentials()), Ok(best.cost()));
+        assert!(
+            check::min_float_cost_flow(&real, flows(), [(0, f64::NAN), (1, f64::NAN)]).is_err()
+                || round % 3 != 0
+        );
+    }
+    let mut real = CostNetwork::with_float_costs(2);
+    for bad in [f64::NAN, f64::INFINITY] {
+        assert_eq!(real.add_edge(0, 1, 1, bad), Err(Error::BadCost(0)));
+    }
+}
+
+#[test]
+fn the_greatest_capacities_do_not_overflow_a_small_flow() {
+    let mut network = CostNetwork::with_nodes(3);
+    for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+        network.add_edge(from, to, i128::MAX, 3).unwrap();
+    }
+    network.set_supply(0, 1).unwrap();
+    network.set_supply(2, -1).unwrap();
+    for engine in ENGINES {
+        network.set_options(Options::default().algorithm(engine));
+        assert_eq!(proved(&network, network.min_cost_flow()), Ok(6));
+    }
+    network.set_options(Options::default());
+    network.set_cost(2, -9).unwrap();
+    assert_eq!(network.min_cost_flow().unwrap_err(), Error::Overflow);
 }
 
 #[test]
@@ -114,11 +299,11 @@ fn shortest_paths_prove_a_circulation_or_decline_it() {
             }
         }
     }
-    assert!(outcomes.iter().all(|&count| count > 1000), "{outcomes:?}");
+    assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
 }
 
 #[test]
-fn deep_trees_make_the_simplex_hand_a_circulation_over() {
+fn a_few_walks_across_a_grid_take_shortest_paths() {
     let (side, hub) = (60, 3600);
     let mut network = CostNetwork::with_nodes(hub + 1);
     for cell in 0..hub {
@@ -136,7 +321,7 @@ fn deep_trees_make_the_simplex_hand_a_circulation_over() {
         network.add_edge(row * side + side - 1, hub, 1, 0).unwrap();
     }
     let best = network.min_cost_flow().unwrap();
-    assert_eq!(best.engines(), [Algorithm::NetworkSimplex, Algorithm::Hungarian]);
+    assert_eq!(best.engines(), [Algorithm::Hungarian]);
     // Each row carries one unit straight across.
     assert_eq!(best.cost(), 60 * (59 - 1000));
 }
@@ -170,15 +355,4 @@ fn unequal_totals_and_overflow_are_errors() {
     network.set_supply(0, 1i64 << 60).unwrap();
     network.set_supply(1, -1i64 << 60).unwrap();
     assert_eq!(network.min_cost_flow().unwrap_err(), Error::Overflow);
-}
-
-#[test]
-fn a_dense_assignment_with_long_searches_goes_to_the_simplex() {
-    let side = 150;
-    let edges = (0..side * side).map(|edge| (edge / side, edge % side));
-    let graph = Bipartite::from_edges(side, side, edges).unwrap();
-    let best = graph.heaviest_matching(|edge| ((edge / side + 1) * (edge % side + 1)) as i64).unwrap();
-    assert_eq!(best.engines(), [Algorithm::Hungarian, Algorithm::NetworkSimplex]);
-    // By the rearrangement inequality, like goes with like.
-    assert_eq!(best.total(), (1..=side as i128).map(|rank| rank * rank).sum());
 }

@@ -32,3 +32,28 @@ fn a_lattice_flow_has_every_amount() {
     });
     assert_eq!(json!(lattice.max_flow().unwrap()), expected);
 }
+
+#[test]
+fn matchings_and_cheapest_flows_carry_their_proofs() {
+    let graph = DiGraphMap::<_, _>::from_edges([("s", "t", 3)]);
+    let pairs = json!([{ "left": "s", "right": "t", "edge": ["s", "t"] }]);
+    let largest = flow::bipartite_matching(&graph, |node| node == "s").unwrap();
+    assert_eq!(json!(largest), json!({ "pairs": pairs, "cover": ["s"] }));
+    assert_eq!(json!(flow::maximum_matching(&graph).unwrap()), json!({ "pairs": pairs, "barrier": [] }));
+    let heaviest = flow::heaviest_matching(&graph, |node| node == "s", |_| 0.5).unwrap();
+    let prices = json!([["s", 0.5], ["t", 0.0]]);
+    assert_eq!(
+        json!(heaviest),
+        json!({ "total": 0.5, "pairs": pairs, "prices": prices, "bonus": 0.0, "cover": [] })
+    );
+
+    let cheapest = json!(flow::min_cost_max_flow(&graph, "s", "t", |edge| *edge.2, |_| 2).unwrap());
+    assert_eq!((&cheapest["value"], &cheapest["source_side"]), (&json!(3), &json!(["s"])));
+    assert_eq!(
+        (&cheapest["flows"]["cost"], &cheapest["flows"]["potentials"][1][0]),
+        (&json!(6), &json!("t"))
+    );
+    let expected =
+        json!({ "cost": 7, "pairs": [[0, 0]], "prices": [[0], [0]], "bonus": 7, "cover": [[0], []] });
+    assert_eq!(json!(flow::assign(1, 1, |_, _| Some(7)).unwrap()), expected);
+}

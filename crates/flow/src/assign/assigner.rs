@@ -3,15 +3,17 @@
 use std::fmt;
 
 use super::engines::{self, Engines};
-use super::market::HEADROOM;
 use super::result::Assignment;
 use super::table::{self, FloatRange, Range};
 use crate::error::Fault;
 use crate::memory::MAX_ITEMS;
 use crate::number::{Word, add};
 use crate::options::Meter;
-use crate::rounding::{PATH_BITS, Rounding};
+use crate::rounding::Rounding;
 use crate::{Algorithm, Amount, Cost, Error, Options};
+
+/// The bits that a rounded float may take, so that it fits the engines' 64.
+const CELL_BITS: u32 = 56;
 
 /// Solves one assignment after another in the same memory. `A` is `i128`, or `f64` for float costs.
 ///
@@ -128,9 +130,11 @@ impl<A: Amount> Job<'_, A> {
         engines: &mut Engines<W>,
         cost: &mut impl FnMut(usize, usize) -> Option<C>,
     ) -> Result<bool, Fault> {
-        let too_large = W::MAX.wide() / HEADROOM + 1;
+        // A cost that `W` cannot hold is stored as one that is out of range.
         let cell = |row, column| match cost(row, column) {
-            Some(cost) => W::narrow(cost.stated().unwrap_or(too_large).clamp(-too_large, too_large)),
+            Some(cost) => {
+                cost.stated().and_then(W::fitting).filter(|&cost| cost != W::MAX).unwrap_or(-W::MAX)
+            }
             None => W::MAX,
         };
         let mut range = Range::default();
@@ -182,7 +186,7 @@ impl<A: Amount> Job<'_, A> {
 
             // A forbidden pair's penalty is up to twice the largest cost for each pair.
             let steps = if floats.has_gaps { 2 * most_pairs + 1 } else { 1 };
-            let rounding = Rounding::new(ceiling.unwrap_or(floats.largest()), steps, PATH_BITS);
+            let rounding = Rounding::new(ceiling.unwrap_or(floats.largest()), steps, CELL_BITS);
             let (range, exponent) = table::round(&mut engines.market, floats, &rounding, &mut self.meter)?;
             self.solve(engines, range, exponent)?;
 

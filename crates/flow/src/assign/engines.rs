@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::auction;
 use super::market::Market;
-use super::paths::Search;
+use super::paths::{NARROW, Search};
 use super::shortlists::Shortlists;
 use crate::Algorithm;
 use crate::error::Fault;
@@ -12,8 +12,8 @@ use crate::number::Word;
 use crate::options::Meter;
 
 /// One try of the paths may read the table this many times, and do this much work for each row besides.
-const PASSES: u64 = 6;
-const WORK_PER_ROW: u64 = 20_000;
+const PASSES: u64 = 3;
+const WORK_PER_ROW: u64 = 16_000;
 
 /// All arrays for one width of number.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,9 @@ pub(super) fn solve<W: Word>(
 ) -> Result<&'static [Algorithm], Fault> {
     let Engines { market, lists, search } = engines;
     market.open()?;
-    lists.open(market)?;
+    if market.columns > NARROW {
+        lists.open(market)?;
+    }
     search.open(market)?;
     if market.spare_count() == 0 {
         price_by_least_cells(market, meter)?;
@@ -47,6 +49,9 @@ pub(super) fn solve<W: Word>(
         && search.assign_all(market, lists, if is_forced { u64::MAX } else { budget }, meter)?
     {
         return Ok(&[Algorithm::Hungarian]);
+    }
+    if market.columns <= NARROW {
+        lists.open(market)?;
     }
     let mut slack = (market.greatest - market.least) >> 2;
     loop {

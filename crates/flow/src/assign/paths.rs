@@ -114,6 +114,11 @@ impl<W: Word> Search<W> {
             }
             rest_of_root = self.relax_list(market, lists, root, W::ZERO);
         } else {
+            let best = best_in_row(market, root);
+            if market.owner[best] == NONE {
+                market.give(best, root);
+                return Ok(best);
+            }
             self.relax_row(market, root, W::ZERO, meter)?;
         }
 
@@ -236,6 +241,19 @@ fn best_listed<W: Word>(market: &Market<W>, lists: &Shortlists<W>, row: u32) -> 
         }
     }
     best
+}
+
+/// The column with the least key for a row.
+#[inline(always)]
+fn best_in_row<W: Word>(market: &Market<W>, row: u32) -> usize {
+    let mut best = (W::MAX, 0);
+    for (column, ((&cell, &price), &owner)) in
+        market.row(row).iter().zip(&market.price).zip(&market.owner).enumerate()
+    {
+        let key = column_key(cell + price, owner);
+        best = std::hint::select_unpredictable(key < best.0, (key, column), best);
+    }
+    best.1
 }
 
 /// Returns the least key. All slices have one length, and there are no branches, so that this runs on vectors.

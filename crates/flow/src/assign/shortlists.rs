@@ -74,6 +74,13 @@ impl<W: Word> Shortlists<W> {
         // Each row starts at a place of its own, so that rows do not all list the same among equal columns.
         let start = row as usize * cells.len() / market.rows;
         for chunk in (start..cells.len()).chain(0..start) {
+            let mut signs = W::ZERO;
+            for lane in 0..ROOM {
+                signs = signs | (cells[chunk][lane] + prices[chunk][lane] - list.floor);
+            }
+            if signs >= W::ZERO {
+                continue;
+            }
             let mut below = 0u32;
             for lane in 0..ROOM {
                 below |= u32::from(cells[chunk][lane] + prices[chunk][lane] < list.floor) << lane;
@@ -129,7 +136,8 @@ impl<W: Word> List<'_, W> {
 
     fn keep_best(&mut self, price: &[W]) {
         let value = |entry: &Entry<W>| entry.cell + price[entry.column as usize];
-        self.floor = value(self.entries.select_nth_unstable_by_key(KEPT, value).1);
+        self.entries.select_nth_unstable_by_key(KEPT, value);
+        self.floor = value(&self.entries[KEPT]);
         self.len = KEPT;
     }
 }

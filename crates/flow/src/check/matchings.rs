@@ -1,10 +1,12 @@
 //! Checks of matchings, with covers or prices.
 
+use std::cmp::Ordering;
 use std::hash::Hash;
 
-use super::ledger::add_to;
+use super::margin::{Sizes, total_of};
 use super::refusal::{Refusal, UNKNOWN, overflow};
-use crate::{Bipartite, Integer};
+use crate::number::sealed::Decode;
+use crate::{Amount, Bipartite, Cost};
 
 /// Checks that `edges` share no node and that `cover` is as large and touches every edge. Returns the size.
 ///
@@ -62,16 +64,20 @@ pub fn hall_violator<N: Copy + Eq + Hash, E: Copy + Eq + Hash>(
 
 /// Checks that `edges` share no node and that `prices` prove them heaviest. Returns their weight.
 ///
+/// Floats are held to the tolerance that [`Cost`] states.
+///
 /// # Errors
 ///
 /// The first fault found.
-pub fn heaviest_matching<N: Copy + Eq + Hash, E: Copy + Eq + Hash, W: Integer>(
+pub fn heaviest_matching<N: Copy + Eq + Hash, E: Copy + Eq + Hash, W: Cost>(
     graph: &Bipartite<N, E>,
     mut weight: impl FnMut(E) -> W,
     edges: impl IntoIterator<Item = E>,
-    prices: impl IntoIterator<Item = (N, i128)>,
-) -> Result<i128, Refusal<N, E>> {
-    greatest_gain(graph, |edge| weight(edge).widen(), edges, prices)
+    prices: impl IntoIterator<Item = (N, W::Total)>,
+) -> Result<W::Total, Refusal<N, E>> {
+    let zero = W::Total::from_bits(0);
+    let cost = least_cost(graph, |edge| zero.minus(total_of(weight(edge))?), edges, prices, zero)?;
+    zero.minus(cost).ok_or_else(overflow)
 }
 
 /// Checks that `cover` proves `edges` a largest matching, and `prices` and `bonus` the cheapest of that
@@ -80,50 +86,65 @@ pub fn heaviest_matching<N: Copy + Eq + Hash, E: Copy + Eq + Hash, W: Integer>(
 /// # Errors
 ///
 /// The first fault found.
-pub fn cheapest_largest_matching<N: Copy + Eq + Hash, E: Copy + Eq + Hash, W: Integer>(
+pub fn cheapest_largest_matching<N: Copy + Eq + Hash, E: Copy + Eq + Hash, W: Cost>(
     graph: &Bipartite<N, E>,
     mut cost: impl FnMut(E) -> W,
     edges: &[E],
     cover: impl IntoIterator<Item = N>,
-    prices: impl IntoIterator<Item = (N, i128)>,
-    bonus: i128,
-) -> Result<i128, Refusal<N, E>> {
-    let size = matching(graph, edges.iter().copied(), cover)?;
-    let gain =
-        greatest_gain(graph, |edge| bonus.checked_sub(cost(edge).widen()?), edges.iter().copied(), prices)?;
-    bonus.checked_mul(size as i128).and_then(|earned| earned.checked_sub(gain)).ok_or_else(overflow)
+    prices: impl IntoIterator<Item = (N, W::Total)>,
+    bonus: W::Total,
+) -> Result<W::Total, Refusal<N, E>> {
+    matching(graph, edges.iter().copied(), cover)?;
+    least_cost(graph, |edge| total_of(cost(edge)), edges.iter().copied(), prices, bonus)
 }
 
-fn greatest_gain<N: Copy + Eq + Hash, E: Copy + Eq + Hash>(
+/// The cost of `edges`, if the prices show that no matching gains more, where a pair gains `bonus` less its cost.
+fn least_cost<N: Copy + Eq + Hash, E: Copy + Eq + Hash, A: Amount>(
     graph: &Bipartite<N, E>,
-    mut gain: impl FnMut(E) -> Option<i128>,
+    mut cost: impl FnMut(E) -> Option<A>,
     edges: impl IntoIterator<Item = E>,
-    prices: impl IntoIterator<Item = (N, i128)>,
-) -> Result<i128, Refusal<N, E>> {
+    prices: impl IntoIterator<Item = (N, A)>,
+    bonus: A,
+) -> Result<A, Refusal<N, E>> {
     let matched = disjoint(graph, edges)?;
-    let (mut price, mut bound, mut total) = (vec![0; graph.sides.node_count()], 0, 0);
+    let zero = A::from_bits(0);
+    let mut price = vec![zero; graph.sides.node_count()];
     for (node, amount) in prices {
-        if amount < 0 {
+        if amount < zero {
             return Err(Refusal::Node(node, "has a negative price"));
         }
-        add_to(&mut price[graph.sides.node_number(node).ok_or(Refusal::Node(node, UNKNOWN))?], amount)?;
-        add_to(&mut bound, amount)?;
+        let sum = &mut price[graph.sides.node_number(node).ok_or(Refusal::Node(node, UNKNOWN))?];
+        *sum = sum.plus_checked(amount).ok_or_else(overflow)?;
     }
+    let mut cost_at = |slot| cost(graph.sides.edge(slot)).ok_or_else(overflow);
+    let mut sizes = Sizes::default();
+    if A::IS_FLOAT {
+        for (slot, &is_matched) in matched.iter().enumerate() {
+            sizes.note(cost_at(slot)?, is_matched);
+        }
+    }
+    let tolerance = sizes.tolerance(price.len());
+
+    let too_high = || Refusal::Unproved("the prices sum to more than the matching gains");
+    let mut is_single = vec![true; price.len()];
+    let mut total = zero;
     for (left, right, slot) in all_edges(graph) {
-        let gain = gain(graph.sides.edge(slot)).ok_or_else(overflow)?;
-        // Both prices are part of `bound`, so their sum fits.
-        if gain > price[left] + price[right] {
-            return Err(Refusal::Edge(graph.sides.edge(slot), "gains more than the prices of its ends"));
+        let cost = cost_at(slot)?;
+        match tolerance.compare_with_prices(cost, bonus, [price[left], price[right]]).ok_or_else(overflow)? {
+            Ordering::Less => {
+                return Err(Refusal::Edge(graph.sides.edge(slot), "gains more than the prices of its ends"));
+            }
+            Ordering::Greater if matched[slot] => return Err(too_high()),
+            _ => {}
         }
         if matched[slot] {
-            add_to(&mut total, gain)?;
+            total = total.plus_checked(cost).ok_or_else(overflow)?;
+            is_single[left] = false;
+            is_single[right] = false;
         }
     }
-    if total == bound {
-        Ok(total)
-    } else {
-        Err(Refusal::Unproved("the prices sum to more than the matching gains"))
-    }
+    let has_idle_price = price.iter().zip(is_single).any(|(&price, is_single)| is_single && price != zero);
+    if has_idle_price { Err(too_high()) } else { Ok(total) }
 }
 
 /// The numbers of both ends and the slot of every edge.

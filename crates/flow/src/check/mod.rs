@@ -24,7 +24,7 @@ mod matchings;
 mod refusal;
 
 pub use assignment::assignment;
-pub use cost::{infeasible_supplies, min_cost_flow, negative_cycle};
+pub use cost::{infeasible_supplies, min_cost_flow, min_cost_max_flow, min_float_cost_flow, negative_cycle};
 pub use flows::{infeasible, max_flow, min_flow, unbounded};
 pub use general::maximum_matching;
 pub use lattices::{lattice_flow, lattice_unbounded};

@@ -9,6 +9,7 @@ use crate::options::Meter;
 
 /// Whether a graph is bipartite, with the proof either way. `N` and `E` are the graph's node and edge ids.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Bipartition<N = usize, E = usize> {
     /// Every edge has one end on each side.
     Sides {

@@ -4,7 +4,7 @@
 //! list is unpredictable. Copying a batch of lists into one buffer lets the cache misses overlap, and leaves
 //! a single flat loop for the caller.
 
-use super::bipartite::Adjacency;
+use super::adjacency::Adjacency;
 use crate::error::Fault;
 use crate::options::Meter;
 

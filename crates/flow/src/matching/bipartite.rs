@@ -1,124 +1,22 @@
-//! A bipartite graph as adjacency arrays, and the caller's names for its nodes and edges.
+//! A bipartite graph as the caller states it.
 
 use std::hash::Hash;
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use petgraph::visit::EdgeRef;
 
-use super::result::{Matching, Pair};
-use super::{WeightedMatching, engines};
+use super::adjacency::Adjacency;
+use super::engines;
+use super::result::Matching;
+use super::sides::{Pair, Sides};
+use super::weighted::{self, Aim, WeightedMatching};
 use crate::column::Column;
 use crate::error::Fault;
 use crate::ids::Ids;
-use crate::memory::{Groups, MAX_ITEMS, accumulate, collected, filled, push};
+use crate::memory::{Groups, MAX_ITEMS, collected, push};
+use crate::number::stated;
 use crate::options::Meter;
-use crate::{Error, FlowGraph, Integer, Options, import};
-
-/// The neighbours of each node of one side. An edge's place in `targets` is its slot.
-#[derive(Clone, Debug)]
-pub(crate) struct Adjacency {
-    pub(crate) offsets: Vec<u32>,
-    pub(crate) targets: Vec<u32>,
-    pub(crate) right_count: usize,
-}
-
-impl Adjacency {
-    pub(crate) fn left_count(&self) -> usize {
-        self.offsets.len() - 1
-    }
-
-    #[inline]
-    pub(crate) fn slots(&self, left: u32) -> Range<usize> {
-        self.offsets[left as usize] as usize..self.offsets[left as usize + 1] as usize
-    }
-
-    #[inline]
-    pub(crate) fn of(&self, left: u32) -> &[u32] {
-        &self.targets[self.slots(left)]
-    }
-
-    /// The same edges from the right side, without those of the left nodes that `keep` refuses.
-    pub(super) fn transposed(
-        &self,
-        keep: impl Fn(u32) -> bool,
-        meter: &mut Meter,
-    ) -> Result<Adjacency, Fault> {
-        let kept = || (0..self.left_count() as u32).filter(|&left| keep(left));
-        let mut offsets = filled(self.right_count + 2, 0u32)?;
-        for left in kept() {
-            meter.spend(self.of(left).len())?;
-            self.of(left).iter().for_each(|&right| offsets[right as usize + 2] += 1);
-        }
-        accumulate(&mut offsets);
-        let mut targets = filled(offsets[self.right_count + 1] as usize, 0)?;
-        for left in kept() {
-            meter.spend(self.of(left).len())?;
-            for &right in self.of(left) {
-                let next = &mut offsets[right as usize + 1];
-                targets[*next as usize] = left;
-                *next += 1;
-            }
-        }
-        offsets.pop();
-        Ok(Adjacency { offsets, targets, right_count: self.left_count() })
-    }
-}
-
-/// Left nodes have the numbers from 0, and right nodes follow them.
-#[derive(Debug)]
-pub(crate) struct Sides<N, E> {
-    pub(crate) adjacency: Adjacency,
-    nodes: Ids<N>,
-    edges: Ids<E>,
-    /// The number of the edge in each slot, unless the two are the same.
-    order: Option<Vec<u32>>,
-    /// The inverse of `order`, built on first use.
-    slots: OnceLock<Vec<u32>>,
-}
-
-impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Sides<N, E> {
-    pub(crate) fn node_count(&self) -> usize {
-        self.adjacency.left_count() + self.adjacency.right_count
-    }
-
-    #[inline]
-    pub(crate) fn node(&self, number: usize) -> N {
-        self.nodes.id(number)
-    }
-
-    #[inline]
-    pub(crate) fn node_number(&self, node: N) -> Option<usize> {
-        self.nodes.number(node, self.node_count())
-    }
-
-    #[inline]
-    pub(crate) fn edge_number(&self, slot: usize) -> usize {
-        self.order.as_ref().map_or(slot, |order| order[slot] as usize)
-    }
-
-    #[inline]
-    pub(crate) fn edge(&self, slot: usize) -> E {
-        self.edges.id(self.edge_number(slot))
-    }
-
-    pub(crate) fn slot(&self, edge: E) -> Option<usize> {
-        let number = self.edges.number(edge, self.adjacency.targets.len())?;
-        let Some(order) = &self.order else { return Some(number) };
-        let slots = self.slots.get_or_init(|| {
-            let mut slots = vec![0; order.len()];
-            order.iter().zip(0..).for_each(|(&number, slot)| slots[number as usize] = slot);
-            slots
-        });
-        Some(slots[number] as usize)
-    }
-
-    #[inline]
-    pub(super) fn pair(&self, left: u32, slot: usize) -> Pair<N, E> {
-        let right = self.adjacency.left_count() + self.adjacency.targets[slot] as usize;
-        Pair { left: self.node(left as usize), right: self.node(right), edge: self.edge(slot) }
-    }
-}
+use crate::{Cost, Error, FlowGraph, Options, import};
 
 /// A bipartite graph, from plain arrays or copied from a petgraph graph.
 ///
@@ -196,7 +94,7 @@ impl Bipartite {
 
 impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     fn new(adjacency: Adjacency, order: Option<Vec<u32>>, nodes: Ids<N>, edges: Ids<E>) -> Self {
-        let sides = Sides { adjacency, nodes, edges, order, slots: OnceLock::new() };
+        let sides = Sides::new(adjacency, order, nodes, edges);
         Bipartite { sides: Arc::new(sides), options: Options::default() }
     }
 
@@ -230,7 +128,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     }
 
     /// Also returns the weight in each slot.
-    pub(super) fn with_weights<G, W: Integer>(
+    pub(super) fn with_weights<G, W: Cost>(
         graph: G,
         is_left: impl FnMut(N) -> bool,
         mut weight: impl FnMut(G::EdgeRef) -> W,
@@ -239,9 +137,8 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
         G: FlowGraph<NodeId = N, EdgeId = E>,
     {
         let mut weights = Column::default();
-        let bipartite = Bipartite::import(graph, is_left, |edge| {
-            weights.push(weight(edge).widen().ok_or(Fault::Overflow)?)
-        })?;
+        let bipartite =
+            Bipartite::import(graph, is_left, |edge| Ok(weights.push(stated(weight(edge), edge.id())?)?))?;
         let by_slot = (0..weights.len()).map(|slot| weights.get(bipartite.sides.edge_number(slot)));
         let by_slot = Column::from_values(by_slot)?;
         Ok((bipartite, by_slot))
@@ -250,7 +147,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     fn import<G>(
         graph: G,
         mut is_left: impl FnMut(N) -> bool,
-        mut visit: impl FnMut(G::EdgeRef) -> Result<(), Fault>,
+        mut visit: impl FnMut(G::EdgeRef) -> Result<(), Error<N, E>>,
     ) -> Result<Self, Error<N, E>>
     where
         G: FlowGraph<NodeId = N, EdgeId = E>,
@@ -273,7 +170,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
             push(&mut lefts, left)?;
             push(&mut rights, right - left_count as u32)?;
             push(&mut edges, edge.id())?;
-            Ok(visit(edge)?)
+            visit(edge)
         })?;
         Ok(Bipartite::grouped(
             left_count,
@@ -318,12 +215,12 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     ///
     /// # Errors
     ///
-    /// As [`max_matching`](Self::max_matching), and [`Error::Overflow`].
-    pub fn heaviest_matching<W: Integer>(
+    /// As [`max_matching`](Self::max_matching), [`Error::BadCost`] and [`Error::Overflow`].
+    pub fn heaviest_matching<W: Cost>(
         &self,
         weight: impl FnMut(E) -> W,
-    ) -> Result<WeightedMatching<N, E>, Error<N, E>> {
-        self.weighted(&self.by_slot(weight)?, false)
+    ) -> Result<WeightedMatching<N, E, W::Total>, Error<N, E>> {
+        weighted::solve(&self.sides, self.by_slot(weight)?, Aim::Heaviest, self.options)
     }
 
     /// Finds the cheapest of the largest matchings; see
@@ -331,18 +228,19 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     ///
     /// # Errors
     ///
-    /// As [`max_matching`](Self::max_matching), and [`Error::Overflow`].
-    pub fn cheapest_largest_matching<W: Integer>(
+    /// As [`max_matching`](Self::max_matching), [`Error::BadCost`] and [`Error::Overflow`].
+    pub fn cheapest_largest_matching<W: Cost>(
         &self,
         cost: impl FnMut(E) -> W,
-    ) -> Result<WeightedMatching<N, E>, Error<N, E>> {
-        self.weighted(&self.by_slot(cost)?, true)
+    ) -> Result<WeightedMatching<N, E, W::Total>, Error<N, E>> {
+        weighted::solve(&self.sides, self.by_slot(cost)?, Aim::CheapestLargest, self.options)
     }
 
-    fn by_slot<W: Integer>(&self, mut weight: impl FnMut(E) -> W) -> Result<Column, Fault> {
+    fn by_slot<W: Cost>(&self, mut weight: impl FnMut(E) -> W) -> Result<Column, Error<N, E>> {
         let mut weights = Column::default();
         for slot in 0..self.sides.adjacency.targets.len() {
-            weights.push(weight(self.sides.edge(slot)).widen().ok_or(Fault::Overflow)?)?;
+            let edge = self.sides.edge(slot);
+            weights.push(stated(weight(edge), edge)?)?;
         }
         Ok(weights)
     }

@@ -1,6 +1,6 @@
 //! One depth-first search from each free left node, where no two searches enter the same right node. O(E).
 
-use super::bipartite::Adjacency;
+use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::error::Fault;
 use crate::memory::{NONE, push};

@@ -3,8 +3,8 @@
 //! The distance of a right node is the least number of pairs that an alternating path from it to a free right
 //! node must break.
 
+use super::adjacency::Adjacency;
 use super::batch::Batch;
-use super::bipartite::Adjacency;
 use super::state::{CLOSED, State};
 use crate::error::Fault;
 use crate::memory::{NONE, filled};
@@ -44,7 +44,9 @@ impl Distances {
         let Distances { transposed, seen, rights, lefts, batch } = self;
         let (seen, rights, lefts) = (&mut seen[..], &mut rights[..], &mut lefts[..]);
         // No path leads through a free left node.
-        seen.iter_mut().zip(&state.left_mate).for_each(|(seen, &mate)| *seen = mate == NONE);
+        for (seen, &mate) in seen.iter_mut().zip(&state.left_mate) {
+            *seen = mate == NONE;
+        }
         let mut len = 0;
         for (number, right) in (0..).zip(&mut state.right) {
             right.mark = CLOSED;
@@ -54,7 +56,9 @@ impl Distances {
         meter.spend(state.right.len() / 4)?;
         let mut distance = 0;
         while len > 0 {
-            rights[..len].iter().for_each(|&right| state.right[right as usize].mark = distance);
+            for &right in &rights[..len] {
+                state.right[right as usize].mark = distance;
+            }
             let mut found = 0;
             batch.neighbours(transposed, &rights[..len], meter, |neighbours| {
                 let mut end = found;

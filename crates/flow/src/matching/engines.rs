@@ -1,6 +1,6 @@
 //! Chooses and combines the engines for the largest matching.
 
-use super::bipartite::Adjacency;
+use super::adjacency::Adjacency;
 use super::disjoint_paths::{self, Course};
 use super::distances::Distances;
 use super::state::State;

@@ -1,6 +1,6 @@
 //! The matching that every engine starts from.
 
-use super::bipartite::Adjacency;
+use super::adjacency::Adjacency;
 use super::state::{Right, State};
 use crate::error::Fault;
 use crate::memory::{NONE, filled, reserved};
@@ -14,7 +14,9 @@ pub(super) fn start(graph: &Adjacency, meter: &mut Meter) -> Result<State, Fault
     let mut chances = filled(graph.right_count, 0u32)?;
     for rights in graph.targets.chunks(1 << 12) {
         meter.spend(rights.len())?;
-        rights.iter().for_each(|&right| chances[right as usize] += 1);
+        for &right in rights {
+            chances[right as usize] += 1;
+        }
     }
     let mut left_mate = filled(graph.left_count(), NONE)?;
     let mut free = reserved(graph.left_count())?;

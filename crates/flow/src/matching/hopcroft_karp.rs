@@ -4,7 +4,7 @@
 //! an earlier path of the same phase has passed. Every free left node searches, not only the nearest. The
 //! shortest augmenting path still grows with each phase, which keeps the bound of O(√V) phases.
 
-use super::bipartite::Adjacency;
+use super::adjacency::Adjacency;
 use super::disjoint_paths::{self, Course};
 use super::distances::Distances;
 use super::state::State;

@@ -2,7 +2,7 @@
 //!
 //! The search is breadth-first. One that fails closes all that it saw, so failures cost O(E) in total.
 
-use super::bipartite::Adjacency;
+use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::error::Fault;

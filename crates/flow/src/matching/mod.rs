@@ -2,6 +2,7 @@
 //!
 //! The engines for the largest matching share one `State`, so that each can take over from another.
 
+mod adjacency;
 mod batch;
 mod bipartite;
 mod disjoint_paths;
@@ -10,19 +11,21 @@ mod engines;
 mod greedy;
 mod hopcroft_karp;
 mod kuhn;
-mod munkres;
 mod push_relabel;
 mod result;
+mod sides;
 mod state;
 mod structure;
 mod weighted;
 
 pub use bipartite::Bipartite;
-pub use result::{Matching, Pair};
+pub use result::Matching;
+pub use sides::Pair;
 pub use structure::Usage;
 pub use weighted::WeightedMatching;
 
-use crate::{Error, FlowGraph, Integer};
+use self::weighted::Aim;
+use crate::{Cost, Error, FlowGraph};
 
 /// Finds a largest set of edges that share no node, and a set of as many nodes that touches every edge.
 ///
@@ -55,11 +58,12 @@ pub fn bipartite_matching<G: FlowGraph>(
 
 /// Finds a matching of the greatest total weight, whatever its size, and node prices that prove it.
 ///
-/// It costs one min-cost flow; see [`min_cost_flow`](crate::min_cost_flow()).
+/// Weights may be integers, or floats with the guarantee that [`Cost`] states. Shortest augmenting paths, in
+/// O(VE log V) at worst; a graph that holds most pairs is solved as a table, by [`assign`](crate::assign()).
 ///
 /// # Errors
 ///
-/// [`Error::SameSide`], or [`Error::Overflow`] if the weights are too near 2¹²⁷.
+/// [`Error::SameSide`], [`Error::BadCost`], or [`Error::Overflow`] if the weights are too near 2¹²⁷.
 ///
 /// ```
 /// use flow::petgraph::graph::UnGraph;
@@ -70,22 +74,22 @@ pub fn bipartite_matching<G: FlowGraph>(
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[allow(clippy::type_complexity, reason = "an alias would hide the ids from the reader")]
-pub fn heaviest_matching<G: FlowGraph, W: Integer>(
+pub fn heaviest_matching<G: FlowGraph, W: Cost>(
     graph: G,
     is_left: impl FnMut(G::NodeId) -> bool,
     weight: impl FnMut(G::EdgeRef) -> W,
-) -> Result<WeightedMatching<G::NodeId, G::EdgeId>, Error<G::NodeId, G::EdgeId>> {
+) -> Result<WeightedMatching<G::NodeId, G::EdgeId, W::Total>, Error<G::NodeId, G::EdgeId>> {
     let (bipartite, weights) = Bipartite::with_weights(graph, is_left, weight)?;
-    bipartite.weighted(&weights, false)
+    weighted::solve(&bipartite.sides, weights, Aim::Heaviest, bipartite.options)
 }
 
 /// Finds the matching of the least total cost among those with the most edges: the assignment problem.
 ///
-/// It costs one largest matching and one min-cost flow.
+/// It costs one largest matching and one [`heaviest_matching`]. For a table, [`assign`](crate::assign()) is faster.
 ///
 /// # Errors
 ///
-/// [`Error::SameSide`], or [`Error::Overflow`] if the costs times the size are too near 2¹²⁷.
+/// [`Error::SameSide`], [`Error::BadCost`], or [`Error::Overflow`] if the costs times the size are too near 2¹²⁷.
 ///
 /// ```
 /// use flow::petgraph::graph::UnGraph;
@@ -96,11 +100,11 @@ pub fn heaviest_matching<G: FlowGraph, W: Integer>(
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[allow(clippy::type_complexity, reason = "an alias would hide the ids from the reader")]
-pub fn cheapest_largest_matching<G: FlowGraph, W: Integer>(
+pub fn cheapest_largest_matching<G: FlowGraph, W: Cost>(
     graph: G,
     is_left: impl FnMut(G::NodeId) -> bool,
     cost: impl FnMut(G::EdgeRef) -> W,
-) -> Result<WeightedMatching<G::NodeId, G::EdgeId>, Error<G::NodeId, G::EdgeId>> {
+) -> Result<WeightedMatching<G::NodeId, G::EdgeId, W::Total>, Error<G::NodeId, G::EdgeId>> {
     let (bipartite, costs) = Bipartite::with_weights(graph, is_left, cost)?;
-    bipartite.weighted(&costs, true)
+    weighted::solve(&bipartite.sides, costs, Aim::CheapestLargest, bipartite.options)
 }

@@ -5,8 +5,8 @@
 
 use std::hint::black_box;
 
+use super::adjacency::Adjacency;
 use super::batch::{BATCH, Batch};
-use super::bipartite::Adjacency;
 use super::distances::Distances;
 use super::state::{CLOSED, State};
 use crate::Algorithm;

@@ -3,22 +3,10 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::bipartite::Sides;
+use super::sides::{Pair, Sides};
 use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::memory::NONE;
-
-/// An edge and its ends. In a graph without sides, the earlier node is on the left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pair<N, E> {
-    /// The end on the left side.
-    pub left: N,
-    /// The end on the right side.
-    pub right: N,
-    /// The edge.
-    pub edge: E,
-}
 
 /// A largest matching and its proof. `N` and `E` are the graph's node and edge ids.
 #[derive(Clone)]

@@ -5,11 +5,13 @@ use std::hash::Hash;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::result::{Matching, Pair};
+use super::result::Matching;
+use super::sides::Pair;
 use crate::memory::NONE;
 
 /// How many of the largest matchings hold an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Usage {
     /// Every one.
     Always,
@@ -82,7 +84,9 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Matching<N, E> {
 
         let mut component = vec![0; residual.node_count()];
         for (number, members) in kosaraju_scc(&residual).iter().enumerate() {
-            members.iter().for_each(|node| component[node.index()] = number);
+            for node in members {
+                component[node.index()] = number;
+            }
         }
         let usage = |(left, right, slot, used): (u32, u32, usize, bool)| {
             let usage = match (component[left as usize] == component[right as usize], used) {

@@ -5,7 +5,8 @@
 use std::hint::{black_box, select_unpredictable};
 use std::ops::Range;
 
-use super::engines::{Link, Residual, Way};
+use super::engines::{Layered, Link, Residual, Way};
+use crate::memory::NONE;
 use crate::number::Word;
 
 const HAS_ROOM: u32 = 1 << 31;
@@ -86,22 +87,11 @@ impl<W: Word> Residual for Adjacency<W> {
     }
 
     #[inline]
-    fn link_to_label(&self, tail: u32, slot: u32, labels: &[u32], label: u32) -> Option<Link> {
-        let leads_there = |entry: Entry| entry.is_open(Way::Out) & (labels[entry.head() as usize] == label);
+    fn find_link(&self, tail: u32, slot: u32, is_wanted: impl Fn(u32) -> bool) -> Option<Link> {
+        let leads_there = |entry: Entry| entry.is_open(Way::Out) & is_wanted(entry.head());
         let (entry, slot) =
             self.entries_in(slot..self.slots(tail).end).find(|&(entry, _)| leads_there(entry))?;
         Some(Link { tail, head: entry.head(), slot })
-    }
-
-    #[inline]
-    fn lowest_label(&self, node: u32, labels: &[u32]) -> (u32, u32) {
-        let keys = self.entries_in(self.slots(node)).map(|(entry, slot)| {
-            let label =
-                select_unpredictable(entry.is_open(Way::Out), labels[entry.head() as usize], u32::MAX);
-            u64::from(label) << 32 | u64::from(slot)
-        });
-        let best = keys.fold(u64::MAX, u64::min);
-        ((best >> 32) as u32, best as u32)
     }
 
     #[inline]
@@ -130,10 +120,24 @@ impl<W: Word> Residual for Adjacency<W> {
         self.entries[twin] = Entry::new(link.tail, true, !full);
         full
     }
+}
 
-    /// This loop has no branch that waits for a link, so its cache misses overlap.
+impl<W: Word> Layered for Adjacency<W> {
     #[inline]
-    fn prefetch(&self, nodes: &[u32]) {
+    fn lowest_label(&self, node: u32, labels: &[u32]) -> (u32, u32) {
+        // The label in the high half and the slot in the low, so that one minimum finds both.
+        let keys = self.entries_in(self.slots(node)).map(|(entry, slot)| {
+            let label =
+                select_unpredictable(entry.is_open(Way::Out), labels[entry.head() as usize], u32::MAX);
+            u64::from(label) << 32 | u64::from(slot)
+        });
+        let best = keys.fold(u64::MAX, u64::min);
+        ((best >> 32) as u32, best as u32)
+    }
+
+    #[inline]
+    fn label_senders(&self, nodes: &[u32], label: u32, labels: &mut [u32], found: &mut [u32]) -> usize {
+        // This loop has no branch that waits for a link, so its cache misses overlap.
         let mut fetched = 0;
         for &node in nodes {
             let slots = self.slots(node);
@@ -142,5 +146,16 @@ impl<W: Word> Residual for Adjacency<W> {
             }
         }
         black_box(fetched);
+        let mut count = 0;
+        for &node in nodes {
+            for link in self.links(node, Way::In) {
+                if labels[link.head as usize] == NONE {
+                    labels[link.head as usize] = label;
+                    found[count] = link.head;
+                    count += 1;
+                }
+            }
+        }
+        count
     }
 }

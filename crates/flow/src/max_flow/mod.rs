@@ -14,7 +14,7 @@ mod expand;
 mod fixed_point;
 mod lattice;
 mod network;
-mod paths;
+pub(crate) mod paths;
 mod plain;
 mod result;
 mod sample;

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::bounds::{self, Goal, Outcome};
-use super::expand::Expanded;
+use super::expand::{self, Expanded};
 use super::result::Flow;
 use crate::options::Meter;
 use crate::shape::Shape;
@@ -31,7 +31,7 @@ pub struct Network<A = i128, N = usize, E = usize> {
     /// Shared with results, so that solving copies nothing.
     pub(crate) shape: Arc<Shape<N, E>>,
     pub(crate) node_capacities: BTreeMap<u32, i128>,
-    options: Options,
+    pub(crate) options: Options,
     amount: PhantomData<A>,
 }
 
@@ -181,6 +181,14 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> Network<A, N, E> {
     }
 
     fn solve(&self, sources: &[N], sinks: &[N], goal: Goal) -> Result<Flow<A, N, E>, Error<N, E>> {
+        let (sources, sinks) = self.terminals(sources, sinks)?;
+        let binding =
+            expand::binding_capacities::<A>(&self.shape.arcs, &self.node_capacities, &sources, &sinks)?;
+        self.solve_numbered(&sources, &sinks, &binding, goal)
+    }
+
+    /// The numbers of the sources and of the sinks.
+    pub(super) fn terminals(&self, sources: &[N], sinks: &[N]) -> Result<(Vec<u32>, Vec<u32>), Error<N, E>> {
         let shape = &*self.shape;
         let count = shape.node_count()?;
         let sources = shape.names.nodes.numbers(sources, count).map_err(Error::UnknownNode)?;
@@ -189,9 +197,18 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> Network<A, N, E> {
         if let Some(&both) = sources.iter().find(|source| sinks.binary_search(source).is_ok()) {
             return Err(Error::SourceIsSink(shape.node(both)));
         }
+        Ok((sources, sinks))
+    }
 
-        let expanded =
-            Expanded::new(&shape.arcs, &self.node_capacities, &sources, &sinks, goal, A::IS_FLOAT)?;
+    pub(super) fn solve_numbered(
+        &self,
+        sources: &[u32],
+        sinks: &[u32],
+        node_capacities: &BTreeMap<u32, i128>,
+        goal: Goal,
+    ) -> Result<Flow<A, N, E>, Error<N, E>> {
+        let shape = &*self.shape;
+        let expanded = Expanded::new(&shape.arcs, node_capacities, sources, sinks, goal, A::IS_FLOAT)?;
         let arcs = expanded.arcs(&shape.arcs);
         let mut meter = Meter::new(self.options);
         match bounds::solve(arcs, expanded.source, expanded.sink, goal, self.options.algorithm, &mut meter)? {

@@ -8,7 +8,7 @@ use crate::shape::Arcs;
 /// Calls `found` with the amount and the arcs of each path from `source` to `sink`. Cycles are dropped.
 ///
 /// Each path and each cycle empties an arc, so there are at most as many as arcs.
-pub(super) fn decompose(
+pub(crate) fn decompose(
     arcs: &Arcs,
     mut remaining: Vec<i128>,
     source: u32,
@@ -50,7 +50,7 @@ pub(super) fn decompose(
 }
 
 /// The flows to split, without what the two arcs of an undirected edge send back and forth.
-pub(super) fn net_flows(
+pub(crate) fn net_flows(
     flows: &Column,
     arc_count: usize,
     undirected_arcs: usize,

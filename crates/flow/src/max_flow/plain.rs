@@ -81,8 +81,7 @@ fn solve_in<W: Word>(
     meter: &mut Meter,
 ) -> Result<Solution, Fault> {
     let (mut graph, origin) = build::residual(arcs, capacities, source, sink)?;
-    engines::run(&mut graph, algorithm, meter)?;
-    let mut side = engines::reach_of_excess(&graph, meter)?;
+    let mut side = engines::run(&mut graph, algorithm, meter)?;
     side[source as usize] = true;
     let (value, flows) = origin.flows(graph);
     Ok(Solution { value, flows, side })

@@ -2,8 +2,9 @@
 //!
 //! Work is measured in passes: one pass is a search through the whole residual graph.
 
-use super::residual::Residual;
-use super::{dinic::Dinic, push_relabel, search_trees};
+use super::residual::{Layered, Residual, reach_of_excess};
+use super::search_trees::{Forests, Progress, Trees};
+use super::{dinic::Dinic, push_relabel};
 use crate::error::Fault;
 use crate::memory::collected;
 use crate::number::Word;
@@ -26,18 +27,34 @@ const SEARCH_TREE_DEGREE: usize = 32;
 /// augmentation for this many active nodes.
 const SEARCH_TREE_PASSES: usize = 12;
 
+/// They also give way if a pass moves more than two thirds of what the one before it moved, since the end is then
+/// far off. That says nothing once a pass moves less than one part in this many of what the first did.
+const TAIL_SHARE: i128 = 8;
+
 /// Dinic's phases while they pay; then search trees if paths are likely to be short; then push-relabel.
-pub(super) fn run<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
+/// Returns the nodes that the remaining excess can reach.
+pub(super) fn run<G: Layered>(graph: &mut G, meter: &mut Meter) -> Result<Vec<bool>, Fault> {
     let initial = collected(graph.balances().iter().copied())?;
+    let may_plant = suits_trees(graph);
     if paying_phases(graph, meter)? {
-        return Ok(());
+        return reach_of_excess(graph, meter);
     }
-    let unbalanced = initial.iter().filter(|&&balance| balance != G::Word::ZERO).count();
+    if may_plant {
+        let mut forests = Forests::new(graph.node_count())?;
+        let mut trees = forests.trees(0)?;
+        trees.plant(graph, meter)?;
+        if paying_trees(&mut trees, graph, meter)? {
+            return Ok(forests.into_reach());
+        }
+    }
+    push_relabel::run(graph, &initial, meter)?;
+    reach_of_excess(graph, meter)
+}
+
+pub(crate) fn suits_trees<G: Residual>(graph: &G) -> bool {
+    let unbalanced = graph.balances().iter().filter(|&&balance| balance != G::Word::ZERO).count();
     let is_sparse = graph.link_count() / SEARCH_TREE_DEGREE <= graph.node_count();
-    if is_sparse && unbalanced >= graph.node_count() / TERMINAL_SHARE && paying_trees(graph, meter)? {
-        return Ok(());
-    }
-    push_relabel::run(graph, &initial, meter)
+    is_sparse && unbalanced >= graph.node_count() / TERMINAL_SHARE
 }
 
 /// The total excess or the total deficit, whichever is less.
@@ -52,7 +69,7 @@ fn movable<G: Residual>(graph: &G) -> i128 {
 }
 
 /// Returns whether the flow is maximum.
-fn paying_phases<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<bool, Fault> {
+fn paying_phases<G: Layered>(graph: &mut G, meter: &mut Meter) -> Result<bool, Fault> {
     let mut movable = movable(graph);
     let mut dinic = Dinic::new(graph)?;
     loop {
@@ -71,10 +88,28 @@ fn paying_phases<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<bool, 
 }
 
 /// Returns whether the flow is maximum.
-fn paying_trees<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<bool, Fault> {
-    let mut passes = 0;
-    search_trees::run(graph, meter, |progress| {
-        passes += 1;
-        passes < SEARCH_TREE_PASSES && progress.augmentations >= progress.active / SEARCH_TREE_PASSES
-    })
+pub(crate) fn paying_trees<G: Residual>(
+    trees: &mut Trees,
+    graph: &mut G,
+    meter: &mut Meter,
+) -> Result<bool, Fault> {
+    let mut earlier = None;
+    for _ in 0..SEARCH_TREE_PASSES {
+        let Progress { augmentations, moved, active } =
+            trees.run(graph, meter.work() + graph.pass(), meter)?;
+        if active == 0 {
+            return Ok(true);
+        }
+        // Growing the forests takes a pass before anything can be said.
+        let Some((first, last)) = earlier else {
+            earlier = Some((moved, moved));
+            continue;
+        };
+        let is_far_from_done = moved > last / 3 * 2 && moved > first / TAIL_SHARE;
+        if is_far_from_done || augmentations < active / SEARCH_TREE_PASSES {
+            break;
+        }
+        earlier = Some((first, moved));
+    }
+    Ok(false)
 }

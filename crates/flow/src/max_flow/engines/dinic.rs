@@ -3,13 +3,13 @@
 //! A phase serves the excesses of every level, not only the nearest, which saves many phases.
 
 use super::layers::{Extent, Layers};
-use super::residual::{Link, Residual};
+use super::residual::{Layered, Link};
 use crate::error::Fault;
 use crate::memory::{NONE, filled};
 use crate::number::Word;
 use crate::options::{Algorithm, Meter};
 
-pub(super) fn run<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
+pub(super) fn run<G: Layered>(graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
     let mut dinic = Dinic::new(graph)?;
     while dinic.phase(graph, u64::MAX, meter)? > 0 {}
     Ok(())
@@ -24,7 +24,7 @@ pub(super) struct Dinic {
 }
 
 impl Dinic {
-    pub(super) fn new<G: Residual>(graph: &G) -> Result<Self, Fault> {
+    pub(super) fn new<G: Layered>(graph: &G) -> Result<Self, Fault> {
         let count = graph.node_count();
         Ok(Dinic { layers: Layers::new(count)?, current: filled(count, 0)?, path: Vec::new() })
     }
@@ -32,7 +32,7 @@ impl Dinic {
     /// Runs one phase and returns the amount moved, which is zero only if the flow is maximum.
     ///
     /// Once it has moved something, it stops early if the counted work passes `limit`.
-    pub(super) fn phase<G: Residual>(
+    pub(super) fn phase<G: Layered>(
         &mut self,
         graph: &mut G,
         limit: u64,
@@ -54,7 +54,7 @@ impl Dinic {
     }
 
     /// Sends the excess of `start` down the levels until it is gone or no way is left.
-    fn drain<G: Residual>(
+    fn drain<G: Layered>(
         &mut self,
         graph: &mut G,
         start: u32,
@@ -93,10 +93,10 @@ impl Dinic {
     }
 
     #[inline]
-    fn next_link<G: Residual>(&mut self, graph: &G, node: u32) -> Option<Link> {
+    fn next_link<G: Layered>(&mut self, graph: &G, node: u32) -> Option<Link> {
         let below = self.layers.label[node as usize].checked_sub(1)?;
         let current = &mut self.current[node as usize];
-        let link = graph.link_to_label(node, *current, &self.layers.label, below)?;
+        let link = graph.find_link(node, *current, |head| self.layers.label[head as usize] == below)?;
         *current = link.slot;
         Some(link)
     }

@@ -1,6 +1,6 @@
 //! Distances to the nearest deficit, by a breadth-first search against the direction of the flow.
 
-use super::residual::{Residual, Way};
+use super::residual::Layered;
 use crate::error::Fault;
 use crate::memory::{NONE, filled, push};
 use crate::number::Word;
@@ -29,7 +29,7 @@ pub(super) enum Extent {
 
 impl Layers {
     pub(super) fn new(count: usize) -> Result<Self, Fault> {
-        let (label, queue) = (filled(count, NONE)?, filled(count, 0)?);
+        let (label, queue) = (filled(count, NONE)?, filled(count + 1, 0)?);
         Ok(Layers { label, queue, starts: Vec::new(), excesses: Vec::new() })
     }
 
@@ -49,7 +49,7 @@ impl Layers {
     }
 
     /// Labels the nodes afresh.
-    pub(super) fn search<G: Residual>(
+    pub(super) fn search<G: Layered>(
         &mut self,
         graph: &G,
         extent: Extent,
@@ -79,20 +79,10 @@ impl Layers {
             while done < layer_end {
                 let batch = done..layer_end.min(done + BATCH);
                 done = batch.end;
-                graph.prefetch(&queue[batch.clone()]);
-                let mut work = 0;
-                for place in batch {
-                    let node = queue[place];
-                    work += graph.degree(node);
-                    for link in graph.links(node, Way::In) {
-                        if labels[link.head as usize] == NONE {
-                            labels[link.head as usize] = next;
-                            queue[end] = link.head;
-                            end += 1;
-                        }
-                    }
-                }
-                meter.spend(work)?;
+                let (known, found) = queue.split_at_mut(end);
+                let batch = &known[batch];
+                end += graph.label_senders(batch, next, labels, found);
+                meter.spend(batch.iter().map(|&node| graph.degree(node)).sum())?;
             }
             while let [node, rest @ ..] = unlabelled
                 && labels[*node as usize] != NONE

@@ -4,7 +4,7 @@
 //! which avoids most of the pushing to and fro.
 
 use super::layers::{Extent, Layers};
-use super::residual::{Link, Residual};
+use super::residual::{Layered, Link};
 use super::waves::Waves;
 use crate::error::Fault;
 use crate::memory::{NONE, collected, filled, push, reserved};
@@ -21,7 +21,7 @@ const PATH_LENGTH: usize = 4;
 const FEW_LINKS: usize = 8;
 
 /// `initial` holds the balances before any flow moved. No node ends with more excess than it had then.
-pub(super) fn run<G: Residual>(graph: &mut G, initial: &[G::Word], meter: &mut Meter) -> Result<(), Fault> {
+pub(crate) fn run<G: Layered>(graph: &mut G, initial: &[G::Word], meter: &mut Meter) -> Result<(), Fault> {
     meter.note(Algorithm::PushRelabel);
     let mut engine = PushRelabel::new(graph)?;
     engine.settle(graph, meter)?;
@@ -73,7 +73,7 @@ struct PushRelabel {
 }
 
 impl PushRelabel {
-    fn new<G: Residual>(graph: &G) -> Result<Self, Fault> {
+    fn new<G: Layered>(graph: &G) -> Result<Self, Fault> {
         let count = graph.node_count();
         Ok(PushRelabel {
             layers: Layers::new(count)?,
@@ -85,7 +85,7 @@ impl PushRelabel {
     }
 
     /// Moves excess until none can reach a deficit.
-    fn settle<G: Residual>(&mut self, graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
+    fn settle<G: Layered>(&mut self, graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
         loop {
             let before = meter.work();
             self.relabel_all(graph, meter)?;
@@ -99,7 +99,7 @@ impl PushRelabel {
     }
 
     /// Makes every label exact.
-    fn relabel_all<G: Residual>(&mut self, graph: &G, meter: &mut Meter) -> Result<(), Fault> {
+    fn relabel_all<G: Layered>(&mut self, graph: &G, meter: &mut Meter) -> Result<(), Fault> {
         self.layers.search(graph, Extent::Everything, meter)?;
         for (node, current) in (0..).zip(&mut self.current) {
             *current = graph.slots(node).start;
@@ -132,7 +132,7 @@ impl PushRelabel {
     }
 
     /// Moves the excess of `start` on, until it is gone, or `start` is dead or left behind by the wave.
-    fn discharge<G: Residual>(&mut self, graph: &mut G, start: u32, meter: &mut Meter) -> Result<(), Fault> {
+    fn discharge<G: Layered>(&mut self, graph: &mut G, start: u32, meter: &mut Meter) -> Result<(), Fault> {
         let mut path = [Link::default(); PATH_LENGTH];
         let (mut length, mut node) = (0, start);
         loop {
@@ -169,13 +169,14 @@ impl PushRelabel {
     }
 
     #[inline]
-    fn step<G: Residual>(&mut self, graph: &G, node: u32) -> Step {
+    fn step<G: Layered>(&mut self, graph: &G, node: u32) -> Step {
         let labels = &self.layers.label[..];
         let own = labels[node as usize];
         let has_current = graph.degree(node) > FEW_LINKS;
         if has_current
             && let Some(below) = own.checked_sub(1)
-            && let Some(link) = graph.link_to_label(node, self.current[node as usize], labels, below)
+            && let Some(link) =
+                graph.find_link(node, self.current[node as usize], |head| labels[head as usize] == below)
         {
             self.current[node as usize] = link.slot;
             return Step::Down(link);
@@ -189,7 +190,7 @@ impl PushRelabel {
 
     /// Pushes as much as each link takes; what does not fit stays on the way.
     #[inline]
-    fn push_along<G: Residual>(&mut self, graph: &mut G, start: u32, path: &[Link]) {
+    fn push_along<G: Layered>(&mut self, graph: &mut G, start: u32, path: &[Link]) {
         let mut carried = std::mem::replace(graph.balance_mut(start), G::Word::ZERO);
         let mut node = start;
         for &link in path {

@@ -55,18 +55,10 @@ pub(crate) trait Residual {
     /// The links from `node` that have room, or for [`Way::In`] whose twins have.
     fn links(&self, node: u32, way: Way) -> impl Iterator<Item = Link>;
 
-    /// The first link from `node` that is in `slot` or after it, has room, and leads to a node with `label`.
-    fn link_to_label(&self, node: u32, slot: u32, labels: &[u32], label: u32) -> Option<Link> {
-        self.links(node, Way::Out).find(|link| link.slot >= slot && labels[link.head as usize] == label)
-    }
-
-    /// The lowest label that a link with room leads to, and that link's slot. `u32::MAX` if there is none.
+    /// The first link from `node` that is in `slot` or after it, has room, and leads to a wanted node.
     #[inline]
-    fn lowest_label(&self, node: u32, labels: &[u32]) -> (u32, u32) {
-        // The label in the high half and the slot in the low, so that one minimum finds both.
-        let key = |link: Link| u64::from(labels[link.head as usize]) << 32 | u64::from(link.slot);
-        let best = self.links(node, Way::Out).map(key).fold(u64::MAX, u64::min);
-        ((best >> 32) as u32, best as u32)
+    fn find_link(&self, node: u32, slot: u32, is_wanted: impl Fn(u32) -> bool) -> Option<Link> {
+        self.links(node, Way::Out).find(|link| link.slot >= slot && is_wanted(link.head))
     }
 
     fn link(&self, node: u32, slot: u32) -> Link;
@@ -75,9 +67,6 @@ pub(crate) trait Residual {
 
     /// Sends a positive amount along a link, without touching the balances. Returns whether it is now full.
     fn send(&mut self, link: Link, amount: Self::Word) -> bool;
-
-    /// Says that the links of these nodes will be read next.
-    fn prefetch(&self, _nodes: &[u32]) {}
 
     #[inline]
     fn node_count(&self) -> usize {
@@ -103,6 +92,16 @@ pub(crate) trait Residual {
     fn pass(&self) -> u64 {
         (self.link_count() + self.node_count()) as u64
     }
+}
+
+/// What the engines that label nodes by distance need besides.
+pub(crate) trait Layered: Residual {
+    /// The lowest label that a link with room leads to, and that link's slot. `u32::MAX` if there is none.
+    fn lowest_label(&self, node: u32, labels: &[u32]) -> (u32, u32);
+
+    /// Gives `label` to the unlabelled nodes that can send to `nodes`, and lists them at the start of `found`,
+    /// which has a place to spare. Returns their number. No node has a higher label yet.
+    fn label_senders(&self, nodes: &[u32], label: u32, labels: &mut [u32], found: &mut [u32]) -> usize;
 }
 
 /// The nodes that some excess can reach: the smallest source side of a minimum cut, once the flow is maximum.

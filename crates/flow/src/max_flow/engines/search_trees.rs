@@ -1,6 +1,7 @@
 //! Boykov and Kolmogorov's algorithm (2004): trees grow from the excesses and from the deficits, and are
 //! repaired after each augmentation instead of being searched afresh.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::residual::{Link, Residual, Way};
@@ -15,9 +16,9 @@ const ORPHAN: u32 = NONE;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Forest {
+    Deficit = -1,
     Neither,
     Excess,
-    Deficit,
 }
 
 #[derive(Clone, Copy)]
@@ -30,57 +31,77 @@ struct Node {
     depth: u32,
 }
 
-/// What the last pass's worth of work achieved.
-pub(super) struct Progress {
-    pub(super) augmentations: usize,
-    /// The nodes from which the forests have yet to grow.
-    pub(super) active: usize,
+/// What a run achieved.
+pub(crate) struct Progress {
+    pub(crate) augmentations: usize,
+    pub(crate) moved: i128,
+    /// The nodes from which the forests have yet to grow. With none, the flow is maximum.
+    pub(crate) active: usize,
 }
 
-/// Asks `go_on` after each pass's worth of work, and returns false if it says no. The flow is valid either way.
-pub(super) fn run<G: Residual>(
-    graph: &mut G,
-    meter: &mut Meter,
-    mut go_on: impl FnMut(Progress) -> bool,
-) -> Result<bool, Fault> {
-    meter.note(Algorithm::SearchTrees);
-    let pass = graph.pass();
-    // Growing the forests takes a pass before anything can be said.
-    let (mut due, mut augmentations) = (meter.work() + 2 * pass, 0);
-    loop {
-        let mut trees = Trees::new(graph)?;
-        // Planting afresh resets the clock long before it could wrap.
-        while trees.clock < u32::MAX / 2 {
-            let Some(bridge) = trees.grow(graph, meter)? else { return Ok(true) };
-            trees.augment(graph, bridge);
-            augmentations += 1;
-            while let Some(orphan) = trees.orphans.pop_front() {
-                trees.adopt(graph, orphan);
-                meter.spend(std::mem::take(&mut trees.work))?;
-            }
-            meter.spend(std::mem::take(&mut trees.work))?;
-            if meter.work() > due {
-                if !go_on(Progress { augmentations, active: trees.active.len() }) {
-                    return Ok(false);
-                }
-                (due, augmentations) = (meter.work() + pass, 0);
-            }
-        }
-    }
-}
-
-struct Trees {
+/// The memory of the two forests, which outlasts a search.
+#[derive(Clone)]
+pub(crate) struct Forests {
     forest: Vec<Forest>,
     nodes: Vec<Node>,
     queued: Vec<bool>,
-    /// The nodes that may have a neighbour outside their forest.
+}
+
+impl Forests {
+    pub(crate) fn new(count: usize) -> Result<Self, Fault> {
+        Ok(Forests {
+            forest: filled(count, Forest::Neither)?,
+            nodes: filled(count, Node { parent: ROOT, slot: NONE, checked: 0, depth: 0 })?,
+            queued: filled(count, false)?,
+        })
+    }
+
+    /// Takes up the forests again. `clock` is the latest that any earlier search of them reached.
+    pub(crate) fn trees(&mut self, clock: u32) -> Result<Trees<'_>, Fault> {
+        Trees::new(&mut self.forest, &mut self.nodes, &mut self.queued, clock)
+    }
+
+    /// A search of its own for each `len` nodes, which it numbers from 0.
+    pub(crate) fn parts(&mut self, len: usize) -> Result<Vec<Trees<'_>>, Fault> {
+        let parts =
+            self.forest.chunks_mut(len).zip(self.nodes.chunks_mut(len)).zip(self.queued.chunks_mut(len));
+        parts.map(|((forest, nodes), queued)| Trees::new(forest, nodes, queued, 0)).collect()
+    }
+
+    /// Once the flow is maximum, these are the nodes that some excess can reach.
+    #[inline]
+    pub(crate) fn is_with_excess(&self, node: u32) -> bool {
+        self.forest[node as usize] == Forest::Excess
+    }
+
+    pub(crate) fn into_reach(self) -> Vec<bool> {
+        self.forest.into_iter().map(|forest| forest == Forest::Excess).collect()
+    }
+}
+
+/// A search. A node of a forest that is not active can grow only into its own forest.
+pub(crate) struct Trees<'a> {
+    forest: &'a mut [Forest],
+    nodes: &'a mut [Node],
+    queued: &'a mut [bool],
     active: VecDeque<u32>,
     orphans: VecDeque<u32>,
-    clock: u32,
+    pub(crate) clock: u32,
+    /// Not yet told to the meter.
     work: usize,
 }
 
 impl Forest {
+    /// The forest that a node with this balance is a root of.
+    #[inline]
+    fn of<W: Word>(balance: W) -> Forest {
+        match balance.cmp(&W::ZERO) {
+            Ordering::Greater => Forest::Excess,
+            Ordering::Equal => Forest::Neither,
+            Ordering::Less => Forest::Deficit,
+        }
+    }
+
     /// The way that flow goes from a parent to its child.
     #[inline]
     fn growth(self) -> Way {
@@ -106,20 +127,136 @@ fn along<G: Residual>(graph: &G, link: Link, way: Way) -> Link {
     if way == Way::Out { link } else { graph.twin(link) }
 }
 
-impl Trees {
-    fn new<G: Residual>(graph: &G) -> Result<Self, Fault> {
-        let count = graph.node_count();
-        let forest = collected(graph.balances().iter().map(|balance| match balance.cmp(&G::Word::ZERO) {
-            std::cmp::Ordering::Greater => Forest::Excess,
-            std::cmp::Ordering::Equal => Forest::Neither,
-            std::cmp::Ordering::Less => Forest::Deficit,
-        }))?;
-        let queued = collected(forest.iter().map(|&forest| forest != Forest::Neither))?;
-        let mut active = reserved(count)?;
-        active.extend((0..count as u32).filter(|&node| queued[node as usize]));
-        let nodes = filled(count, Node { parent: ROOT, slot: NONE, checked: 0, depth: 0 })?;
-        let orphans = reserved(count)?.into();
-        Ok(Trees { forest, nodes, queued, active: active.into(), orphans, clock: 0, work: 0 })
+/// Moves excess straight to neighbouring deficits, which needs no trees.
+fn meet_neighbours<G: Residual>(graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
+    for node in 0..graph.node_count() as u32 {
+        let mut slot = graph.slots(node).start;
+        while graph.balance(node) > G::Word::ZERO {
+            meter.spend(1)?;
+            let balances = graph.balances();
+            let Some(link) = graph.find_link(node, slot, |head| balances[head as usize] < G::Word::ZERO)
+            else {
+                break;
+            };
+            let amount = graph.balance(node).min(-graph.balance(link.head)).min(graph.room(link));
+            graph.send(link, amount);
+            *graph.balance_mut(node) -= amount;
+            *graph.balance_mut(link.head) += amount;
+            slot = link.slot + 1;
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Trees<'a> {
+    fn new(
+        forest: &'a mut [Forest],
+        nodes: &'a mut [Node],
+        queued: &'a mut [bool],
+        clock: u32,
+    ) -> Result<Self, Fault> {
+        let (active, orphans) = (reserved(nodes.len())?.into(), reserved(nodes.len())?.into());
+        Ok(Trees { forest, nodes, queued, active, orphans, clock, work: 0 })
+    }
+
+    /// Makes a root of each node that has a balance. The forests must be new.
+    pub(crate) fn plant<G: Residual>(&mut self, graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
+        meet_neighbours(graph, meter)?;
+        for (forest, &balance) in self.forest.iter_mut().zip(graph.balances()) {
+            *forest = Forest::of(balance);
+        }
+        // No link with room joins an excess to a deficit now, so roots can grow only into free nodes.
+        for node in 0..graph.node_count() as u32 {
+            if self.forest[node as usize] == Forest::Neither {
+                meter.spend(1)?;
+                self.activate_neighbours(graph, node, Forest::Excess);
+                self.activate_neighbours(graph, node, Forest::Deficit);
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the search of a part whose nodes are numbered from `first` in the whole. Returns its active nodes.
+    pub(crate) fn renumber(self, first: u32) -> Result<Vec<u32>, Fault> {
+        for node in self.nodes.iter_mut().filter(|node| node.parent < ROOT) {
+            node.parent += first;
+        }
+        self.queued.fill(false);
+        collected(self.active.into_iter().map(|node| first + node))
+    }
+
+    /// Mends the forests after the balances or the links of `changed` were edited. A link changes both its ends.
+    pub(crate) fn mend<G: Residual>(
+        &mut self,
+        graph: &G,
+        changed: &[u32],
+        meter: &mut Meter,
+    ) -> Result<(), Fault> {
+        self.tick();
+        for &node in changed {
+            let (forest, wanted) = (self.forest[node as usize], Forest::of(graph.balance(node)));
+            let here = self.nodes[node as usize];
+            if wanted != Forest::Neither {
+                if forest != wanted && forest != Forest::Neither {
+                    self.free(graph, node);
+                }
+                self.forest[node as usize] = wanted;
+                self.nodes[node as usize] = Node { parent: ROOT, slot: NONE, checked: self.clock, depth: 0 };
+            } else if forest == Forest::Neither {
+                continue;
+            } else if here.parent == ROOT
+                || here.parent != ORPHAN && graph.room(here.link(node, forest)) == G::Word::ZERO
+            {
+                self.nodes[node as usize].parent = ORPHAN;
+                self.orphans.push_back(node);
+            }
+            self.activate(node);
+        }
+        self.orphans.retain(|&node| self.nodes[node as usize].parent == ORPHAN);
+        self.adopt_all(graph, meter)
+    }
+
+    /// Augments until the flow is maximum, or until the counted work passes `limit`. The flow is valid either way.
+    #[inline(never)]
+    pub(crate) fn run<G: Residual>(
+        &mut self,
+        graph: &mut G,
+        limit: u64,
+        meter: &mut Meter,
+    ) -> Result<Progress, Fault> {
+        meter.note(Algorithm::SearchTrees);
+        let mut augmentations = 0;
+        let mut moved = 0i128;
+        while meter.work() <= limit
+            && let Some(bridge) = self.grow(graph, meter)?
+        {
+            moved = moved.saturating_add(self.augment(graph, bridge).wide());
+            augmentations += 1;
+            self.adopt_all(graph, meter)?;
+        }
+        Ok(Progress { augmentations, moved, active: self.active.len() })
+    }
+
+    /// Makes every noted depth doubtful.
+    #[inline]
+    fn tick(&mut self) {
+        if self.clock == u32::MAX {
+            self.clock = 0;
+            for node in self.nodes.iter_mut() {
+                (node.checked, node.depth) = (0, 0);
+            }
+        }
+        self.clock += 1;
+    }
+
+    /// Activates the nodes of `forest` that could be the parent of `node`.
+    #[inline]
+    fn activate_neighbours<G: Residual>(&mut self, graph: &G, node: u32, forest: Forest) {
+        for link in graph.links(node, forest.growth().opposite()) {
+            if self.forest[link.head as usize] == forest {
+                self.activate(link.head);
+            }
+        }
     }
 
     #[inline]
@@ -160,8 +297,9 @@ impl Trees {
         Ok(None)
     }
 
-    fn augment<G: Residual>(&mut self, graph: &mut G, bridge: Link) {
-        self.clock += 1;
+    /// Returns the amount.
+    fn augment<G: Residual>(&mut self, graph: &mut G, bridge: Link) -> G::Word {
+        self.tick();
         let ends = [(bridge.tail, Forest::Excess), (bridge.head, Forest::Deficit)];
         let mut amount = graph.room(bridge);
         for (mut node, forest) in ends {
@@ -193,9 +331,19 @@ impl Trees {
                 self.orphans.push_front(node);
             }
         }
+        amount
     }
 
-    /// Gives an orphan the shallowest parent that still has a root, or else frees it and orphans its children.
+    #[inline]
+    fn adopt_all<G: Residual>(&mut self, graph: &G, meter: &mut Meter) -> Result<(), Fault> {
+        while let Some(orphan) = self.orphans.pop_front() {
+            self.adopt(graph, orphan);
+            meter.spend(std::mem::take(&mut self.work))?;
+        }
+        Ok(())
+    }
+
+    /// Gives an orphan the shallowest parent that still has a root, or else frees it.
     fn adopt<G: Residual>(&mut self, graph: &G, orphan: u32) {
         let forest = self.forest[orphan as usize];
         let rootward = forest.growth().opposite();
@@ -216,16 +364,18 @@ impl Trees {
         }
         if best.parent != ORPHAN {
             self.nodes[orphan as usize] = best;
-            return;
+        } else {
+            self.free(graph, orphan);
         }
-        self.forest[orphan as usize] = Forest::Neither;
-        for link in graph.links(orphan, rootward) {
-            if self.forest[link.head as usize] == forest {
-                self.activate(link.head);
-            }
-        }
-        for link in graph.links(orphan, forest.growth()) {
-            if self.forest[link.head as usize] == forest && self.nodes[link.head as usize].parent == orphan {
+    }
+
+    /// Takes a node out of its forest, and orphans its children.
+    #[inline]
+    fn free<G: Residual>(&mut self, graph: &G, node: u32) {
+        let forest = std::mem::replace(&mut self.forest[node as usize], Forest::Neither);
+        self.activate_neighbours(graph, node, forest);
+        for link in graph.links(node, forest.growth()) {
+            if self.forest[link.head as usize] == forest && self.nodes[link.head as usize].parent == node {
                 self.nodes[link.head as usize].parent = ORPHAN;
                 self.orphans.push_back(link.head);
             }

@@ -8,13 +8,13 @@
 
 use std::ops::Range;
 
-use super::grid::{Grid, Offset};
+use super::grid::{Grid, LONGEST_RUN, Offset};
 use crate::error::Fault;
 use crate::memory::{push, reserved};
 use crate::options::Meter;
 
 const BLOCK_BITS: u32 = 6;
-const BLOCK: usize = 1 << BLOCK_BITS;
+pub(super) const BLOCK: usize = 1 << BLOCK_BITS;
 
 /// How a coordinate along one axis adds to a node's place.
 #[derive(Clone, Copy, Default)]
@@ -27,11 +27,24 @@ struct Spread {
 }
 
 impl Spread {
+    /// Modulo 2³², it is right for a negative coordinate too.
     #[inline]
     fn place(self, coordinate: usize) -> usize {
-        (coordinate >> self.bits) * self.block_stride * BLOCK
-            + ((coordinate & ((1 << self.bits) - 1)) << self.shift)
+        let block = (coordinate as isize >> self.bits) as usize;
+        block.wrapping_mul(self.block_stride * BLOCK) | (coordinate & ((1 << self.bits) - 1)) << self.shift
     }
+
+    /// The coordinate within the block.
+    fn coordinate(self, place: usize) -> usize {
+        place >> self.shift & ((1 << self.bits) - 1)
+    }
+}
+
+/// Distances and twins by slot, in arrays so small that no index needs a check.
+#[derive(Clone)]
+pub(super) struct Table {
+    pub(super) distances: [[u32; 8]; BLOCK],
+    pub(super) twins: [u32; 8],
 }
 
 /// What all the links in one slot have in common.
@@ -42,6 +55,8 @@ struct Slot {
 
 pub(super) struct Blocks {
     spreads: Vec<Spread>,
+    /// What each node of a run adds to the place of the first.
+    along_run: Vec<u32>,
     pub(super) is_split: bool,
     /// The number of places, some of which are padding.
     pub(super) place_count: usize,
@@ -66,8 +81,12 @@ impl Blocks {
         if block_count >= (1 << 31) / BLOCK {
             return Err(Fault::TooLarge);
         }
-        let slots = if is_split { split_slots(grid, offsets) } else { paired_slots(grid, offsets) };
+        let slots = slots(grid, offsets, is_split);
+        let last = spreads[spreads.len() - 1];
         let mut blocks = Blocks {
+            along_run: (0..grid.last_axis().size.min(LONGEST_RUN))
+                .map(|step| last.place(step) as u32)
+                .collect(),
             spreads,
             is_split,
             place_count: block_count * BLOCK,
@@ -110,7 +129,7 @@ impl Blocks {
             coordinates.clear();
             coordinates.extend(self.spreads.iter().map(|spread| {
                 let corner = (block / spread.block_stride % spread.block_count) << spread.bits;
-                corner + (within >> spread.shift & ((1 << spread.bits) - 1))
+                corner + spread.coordinate(within)
             }));
             let tail = block * BLOCK + within;
             // The links of an entrance are the twins of arcs, so they lead backward, and to exits.
@@ -135,6 +154,11 @@ impl Blocks {
         self.twins.len()
     }
 
+    /// No link's head is further from its tail than this.
+    pub(super) fn longest_distance(&self) -> usize {
+        self.distances.iter().map(|&distance| (distance as i32).unsigned_abs() as usize).max().unwrap_or(0)
+    }
+
     /// By slot, what to add to `place` to get the link's head.
     #[inline]
     pub(super) fn distances(&self, place: u32) -> &[u32] {
@@ -142,18 +166,44 @@ impl Blocks {
         &self.distances[row * self.degree()..][..self.degree()]
     }
 
+    /// The distances of any block, if one table serves them all for the links that exist. That takes at most eight
+    /// slots and no wrapping.
+    pub(super) fn common_table(grid: &Grid, offsets: &[Offset], is_split: bool) -> Option<Table> {
+        let slots = slots(grid, offsets, is_split);
+        if slots.len() > 8 || grid.axes.iter().any(|axis| axis.wraps) {
+            return None;
+        }
+        let spreads = spreads(grid, is_split);
+        let mut table = Table { distances: [[0; 8]; BLOCK], twins: [0; 8] };
+        for (number, slot) in slots.iter().enumerate() {
+            table.twins[number] = slot.twin;
+            for (within, distances) in table.distances.iter_mut().enumerate() {
+                let is_entrance = is_split && within % 2 == 0;
+                let mut head = usize::from(is_entrance);
+                for (spread, &shift) in spreads.iter().zip(&slot.offset) {
+                    let there = spread.coordinate(within).wrapping_add_signed(if is_entrance {
+                        -shift
+                    } else {
+                        shift
+                    });
+                    head = head.wrapping_add(spread.place(there));
+                }
+                distances[number] = head.wrapping_sub(within) as u32;
+            }
+        }
+        Some(table)
+    }
+
     /// Replaces `places` by those of a run's nodes, or of their entrances.
     pub(super) fn locate(&self, grid: &Grid, run: Range<usize>, places: &mut Vec<u32>) {
-        let last = self.spreads[self.spreads.len() - 1];
-        let first = run.start % grid.last_axis().size;
-        let mut rest = run.start / grid.last_axis().size;
-        let mut line = 0;
-        for (spread, axis) in self.spreads.iter().zip(&grid.axes).rev().skip(1) {
-            line += spread.place(rest % axis.size);
+        let mut rest = run.start;
+        let mut first = 0;
+        for (spread, axis) in self.spreads.iter().zip(&grid.axes).rev() {
+            first += spread.place(rest % axis.size) as u32;
             rest /= axis.size;
         }
         places.clear();
-        places.extend((first..first + run.len()).map(|coordinate| (line + last.place(coordinate)) as u32));
+        places.extend(self.along_run[..run.len()].iter().map(|step| first + step));
     }
 }
 
@@ -177,6 +227,10 @@ fn spreads(grid: &Grid, is_split: bool) -> Vec<Spread> {
         block_stride = block_stride.saturating_mul(block_count);
     }
     spreads
+}
+
+fn slots(grid: &Grid, offsets: &[Offset], is_split: bool) -> Vec<Slot> {
+    if is_split { split_slots(grid, offsets) } else { paired_slots(grid, offsets) }
 }
 
 /// Opposite offsets are each other's twins. An offset without an opposite gets a new slot for its twins.

@@ -6,7 +6,7 @@ use crate::error::Fault;
 use crate::memory::MAX_ITEMS;
 
 /// A run is short enough for its numbers to stay in the first-level cache.
-const LONGEST_RUN: usize = 1024;
+pub(super) const LONGEST_RUN: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
@@ -95,17 +95,23 @@ impl Grid {
         })
     }
 
-    /// What [`step`](Self::step) gives for each node of a run.
-    #[inline]
+    /// The parts of a run whose nodes have another node at `offset`, each with that of its first node. The rest
+    /// follow in order.
     pub(super) fn steps(
         &self,
         run: Range<usize>,
         offset: &[isize],
-    ) -> impl Iterator<Item = Option<usize>> + use<> {
+    ) -> impl Iterator<Item = (Range<usize>, usize)> + use<> {
         let axis = self.last_axis();
         let (outer, shift) = (&offset[..offset.len() - 1], offset[offset.len() - 1]);
-        let line = self.step(run.start / axis.size, outer).map(|line| line * axis.size);
-        let first = run.start % axis.size;
-        (first..first + run.len()).map(move |coordinate| Some(line? + axis.shifted(coordinate, shift)?))
+        let own_line = run.start - run.start % axis.size;
+        let other_line = self.step(run.start / axis.size, outer).map(|line| line * axis.size);
+        // On one side of this node the steps pass the end of the line.
+        let edge = own_line + if shift < 0 { shift.unsigned_abs() } else { axis.size - shift.unsigned_abs() };
+        let edge = edge.clamp(run.start, run.end);
+        [run.start..edge, edge..run.end].into_iter().filter(|part| !part.is_empty()).filter_map(move |part| {
+            let head = other_line? + axis.shifted(part.start - own_line, shift)?;
+            (head != part.start).then_some((part, head))
+        })
     }
 }

@@ -1,6 +1,5 @@
 //! The calls that state a lattice.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::grid::{Axis, Grid};
@@ -77,7 +76,7 @@ impl Lattice {
         Ok(Lattice { stated: Arc::new(stated), options: Options::default() })
     }
 
-    /// Chooses the engine and the deadline. Later calls that set capacities watch the deadline too.
+    /// Chooses the engine, the threads and the deadline. Later calls that set capacities watch the deadline too.
     pub fn set_options(&mut self, options: Options) {
         self.options = options;
     }
@@ -161,14 +160,21 @@ impl Lattice {
         }
         let offset = grid.offset(offset);
         let number = self.offset_count();
-        let plane = self.plane(
-            |run| grid.steps(run, &offset),
-            |from, to| match to {
-                Some(to) if to != from => capacity(from, to).encode(),
-                _ => Some(0),
-            },
-            |from| Error::BadCapacity(LatticeEdge::Step { from, offset: number }),
-        )?;
+        let mut meter = Meter::new(self.options);
+        let mut plane = Plane::with_capacity(grid.node_count)?;
+        let mut buffer = Vec::new();
+        for run in grid.runs() {
+            meter.spend(run.len())?;
+            for (tails, head) in grid.steps(run.clone(), &offset) {
+                plane.pad(tails.start);
+                let distance = head.wrapping_sub(tails.start);
+                let value = |from: usize| capacity(from, from.wrapping_add(distance)).encode();
+                if let Some(from) = plane.extend_with(tails, &mut buffer, value)? {
+                    return Err(Error::BadCapacity(LatticeEdge::Step { from, offset: number }));
+                }
+            }
+            plane.pad(run.end);
+        }
         let stated = Arc::make_mut(&mut self.stated);
         stated.offsets.push(offset);
         stated.capacities.steps.push(plane);
@@ -180,29 +186,12 @@ impl Lattice {
         mut capacity: impl FnMut(usize) -> C,
         refusal: impl Fn(usize) -> LatticeError,
     ) -> Result<Plane, LatticeError> {
-        self.plane(|run| run, |node, _| capacity(node).encode(), refusal)
-    }
-
-    /// `value` gets each node with its item of `items`. `refusal` gets the first node for which it has none.
-    fn plane<I: Iterator>(
-        &self,
-        items: impl Fn(Range<usize>) -> I,
-        mut value: impl FnMut(usize, I::Item) -> Option<i128>,
-        refusal: impl Fn(usize) -> LatticeError,
-    ) -> Result<Plane, LatticeError> {
         let mut meter = Meter::new(self.options);
         let mut plane = Plane::with_capacity(self.node_count())?;
+        let mut buffer = Vec::new();
         for run in self.stated.grid.runs() {
             meter.spend(run.len())?;
-            let mut refused = None;
-            let values = run.clone().zip(items(run.clone())).map(|(node, item)| {
-                value(node, item).unwrap_or_else(|| {
-                    refused.get_or_insert(node);
-                    0
-                })
-            });
-            plane.extend(run.len(), values)?;
-            if let Some(node) = refused {
+            if let Some(node) = plane.extend_with(run, &mut buffer, |node| capacity(node).encode())? {
                 return Err(refusal(node));
             }
         }
@@ -250,7 +239,7 @@ impl Lattice {
     /// Flows near 2¹²⁷ give [`Error::Overflow`].
     pub fn max_flow(&self) -> Result<LatticeFlow, Error<usize, LatticeEdge>> {
         let mut meter = Meter::new(self.options);
-        match solve::solve(&self.stated, self.options.algorithm, &mut meter)? {
+        match solve::solve(&self.stated, self.options, &mut meter)? {
             Outcome::Solved(solution) => {
                 Ok(LatticeFlow { stated: self.stated.clone(), solution, engines: meter.into_engines() })
             }

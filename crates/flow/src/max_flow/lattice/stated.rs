@@ -130,9 +130,11 @@ impl Stated {
                 });
             }
             for (offset, plane) in self.offsets.iter().zip(steps) {
-                for (from, to) in run.clone().zip(self.grid.steps(run.clone(), offset)) {
-                    if sides[from] == Side::Source && to.is_some_and(|to| sides[to] == Side::Sink) {
-                        total = total.saturating_add(plane.get(from));
+                for (tails, head) in self.grid.steps(run.clone(), offset) {
+                    for (from, to) in tails.zip(head..) {
+                        if sides[from] == Side::Source && sides[to] == Side::Sink {
+                            total = total.saturating_add(plane.get(from));
+                        }
                     }
                 }
             }

@@ -1,80 +1,46 @@
-//! The primal network simplex method (Dantzig, 1951), with Cunningham's leaving rule (1976).
-//!
-//! Supplies and demands start on artificial arcs at an extra root, too dear to stay in any feasible optimum.
-//! The tree is strongly feasible: every node can send some flow up to the root, which rules out cycling.
+//! The simplex's tree of flows, and the pivots that improve it.
 
-use super::pricing::{Candidate, Pricing};
+use super::basis::Basis;
+use super::pricing::{Candidate, Pricing, REVERSED};
 use super::start;
-use super::tree::Tree;
+use super::tree::{Branch, Tree, shift};
 use crate::Algorithm;
-use crate::column::{Column, INFINITE};
+use crate::column::Column;
 use crate::error::Fault;
-use crate::max_flow::bounds::add;
-use crate::memory::{NONE, collected, filled, reserved};
+use crate::memory::{NONE, collected, filled, push, reserved};
+use crate::min_cost::problem::{Problem, Verdict};
 use crate::number::Word;
 use crate::options::Meter;
-use crate::shape::Arcs;
-
-pub(crate) enum Verdict {
-    Optimal {
-        flows: Column,
-        potentials: Column,
-    },
-    Infeasible,
-    /// The arcs, in order, of a cycle of negative cost and infinite capacity.
-    NegativeCycle(Vec<usize>),
-}
 
 /// Pivots are dear once their work in the tree comes to this many passes over the arcs.
 const DEAR_PASSES: usize = 2;
 
 /// Another engine, which gives `None` if it does not apply or gives up.
-pub(crate) type Relief<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<Option<Verdict>, Fault>;
+type Relief<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<Option<Verdict>, Fault>;
 
-/// The supplies sum to zero. `costs` and `supplies` may end early, and are zero from there on. `relief` gets one
-/// try, if pivots prove dear.
-pub(crate) fn solve(
-    arcs: &Arcs,
-    costs: &Column,
-    supplies: &Column,
+/// Starts from `basis`, if there is one, and leaves the last tree there. `relief` gets one try, if pivots prove dear.
+pub(in crate::min_cost) fn solve(
+    problem: &Problem,
+    basis: Option<&mut Basis>,
     relief: Option<Relief>,
     meter: &mut Meter,
 ) -> Result<Verdict, Fault> {
     meter.note(Algorithm::NetworkSimplex);
-    let mut surplus = collected((0..arcs.node_count).map(|node| supplies.get_or_zero(node)))?;
-    for ((tail, head), lower) in arcs.ends().zip(arcs.lower.iter()) {
-        surplus[tail as usize] = add(surplus[tail as usize], -lower)?;
-        surplus[head as usize] = add(surplus[head as usize], lower)?;
-    }
     // A tree arc carries what the supplies and the full arcs on one side of it leave over.
-    let finite = arcs.capacity.iter().filter(|&capacity| capacity != INFINITE);
-    let most_flow = finite.chain(surplus.iter().map(|amount| amount.abs())).try_fold(0, add)?;
-    let dearest = costs.iter().map(i128::abs).max().unwrap_or(0);
-    let artificial = add(dearest.checked_mul(arcs.node_count as i128).ok_or(Fault::Overflow)?, 1)?;
+    let most_flow = problem.most_flow()?;
+    let artificial = problem.far()?;
 
     // A potential is at most twice the artificial cost, and a reduced cost at most five times.
     let fits = |limit: i128| artificial < limit / 5 && most_flow < limit;
     if fits(i32::MAX.into()) {
-        Simplex::<i32>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, relief, meter)
+        Simplex::<i32>::solve(problem, basis, relief, meter)
     } else if fits(i64::MAX.into()) {
-        Simplex::<i64>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, relief, meter)
+        Simplex::<i64>::solve(problem, basis, relief, meter)
     } else if fits(i128::MAX) {
-        Simplex::<i128>::new(arcs, costs, &surplus, artificial, meter)?.run(arcs, relief, meter)
+        Simplex::<i128>::solve(problem, basis, relief, meter)
     } else {
         Err(Fault::Overflow)
     }
-}
-
-/// Set in `Simplex::arc_of` while the candidate is reversed.
-const REVERSED: u32 = 1 << 31;
-
-/// The tree arc from a node to its parent. `W::MAX` is infinite room.
-#[derive(Clone, Copy)]
-struct Branch<W> {
-    /// The candidate, or `NONE` for an artificial arc.
-    candidate: u32,
-    room_up: W,
-    room_down: W,
 }
 
 struct Simplex<W> {
@@ -88,38 +54,55 @@ struct Simplex<W> {
     paths: [Vec<u32>; 2],
 }
 
-/// How much an arc can carry above its lower bound.
 #[inline]
-fn room_of<W: Word>(arcs: &Arcs, arc: usize) -> W {
-    W::narrow(arcs.room(arc, arcs.lower.get_or_zero(arc)).min(W::MAX.wide()))
-}
-
-#[inline]
-fn shift<W: Word>(room: &mut W, amount: W) {
-    if *room != W::MAX {
-        *room += amount;
-    }
+fn room_of<W: Word>(problem: &Problem, arc: usize) -> W {
+    W::narrow(problem.room(arc).min(W::MAX.wide()))
 }
 
 impl<W: Word> Simplex<W> {
-    fn new(
-        arcs: &Arcs,
-        costs: &Column,
-        surplus: &[i128],
-        artificial: i128,
+    fn solve(
+        problem: &Problem,
+        basis: Option<&mut Basis>,
+        relief: Option<Relief>,
         meter: &mut Meter,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Verdict, Fault> {
+        let mut simplex = Self::new(problem, basis.as_deref(), meter)?;
+        let outcome = simplex.run(problem, relief, meter);
+        if let Some(basis) = basis {
+            *basis = simplex.basis()?;
+        }
+        match outcome? {
+            Some(verdict) => Ok(verdict),
+            None => simplex.verdict(problem),
+        }
+    }
+
+    fn new(problem: &Problem, basis: Option<&Basis>, meter: &mut Meter) -> Result<Self, Fault> {
+        let arcs = problem.arcs;
         let stride = (arcs.len() / arcs.node_count.max(1)).max(3);
         let mut arc_of = reserved(arcs.len())?;
         for start in 0..stride {
             arc_of.extend((start as u32..arcs.len() as u32).step_by(stride));
         }
-        let candidates = collected(arc_of.iter().map(|&arc| arc as usize).map(|arc| Candidate {
+        let mut candidates = collected(arc_of.iter().map(|&arc| arc as usize).map(|arc| Candidate {
             from: arcs.tails[arc],
             to: arcs.heads[arc],
-            cost: W::narrow(costs.get_or_zero(arc)),
+            cost: W::narrow(problem.cost(arc)),
         }))?;
 
+        let mut surplus = collected(problem.surplus.iter())?;
+        let hung = if let Some(basis) = basis.filter(|basis| !basis.hung.is_empty()) {
+            basis.plant(problem, (&mut candidates, &mut arc_of), &mut surplus)?
+        } else {
+            // These arcs are empty and point to the root, so the tree is strongly feasible.
+            let room = |candidate: u32| room_of::<W>(problem, arc_of[candidate as usize] as usize);
+            let found =
+                start::paths_to_demands(&candidates, &surplus, |candidate| room(candidate) > W::ZERO, meter)?;
+            let branch = |candidate| Branch { candidate, room_up: room(candidate), room_down: W::ZERO };
+            collected(found.into_iter().map(|(node, candidate)| (node, branch(candidate))))?
+        };
+
+        let artificial = problem.far()?;
         let mut potential = filled(arcs.node_count + 1, W::ZERO)?;
         let mut branch = reserved(arcs.node_count)?;
         for (&amount, potential) in surplus.iter().zip(&mut potential) {
@@ -131,17 +114,15 @@ impl<W: Word> Simplex<W> {
             }
         }
 
-        // These arcs are empty and point to the root, so the tree is strongly feasible.
-        let room = |candidate: u32| room_of::<W>(arcs, arc_of[candidate as usize] as usize);
-        let hung =
-            start::paths_to_demands(&candidates, surplus, |candidate| room(candidate) > W::ZERO, meter)?;
-        for &(node, candidate) in &hung {
-            let Candidate { to, cost, .. } = candidates[candidate as usize];
-            potential[node as usize] = potential[to as usize] - cost;
-            branch[node as usize] = Branch { candidate, room_up: room(candidate), room_down: W::ZERO };
+        let mut parents = reserved(hung.len())?;
+        for (node, own) in hung {
+            let Candidate { from, to, cost } = candidates[own.candidate as usize];
+            let (parent, rise) = if from == node { (to, cost) } else { (from, -cost) };
+            potential[node as usize] = potential[parent as usize] - rise;
+            branch[node as usize] = own;
+            parents.push((node, parent));
         }
-        let parents = hung.iter().map(|&(node, candidate)| (node, candidates[candidate as usize].to));
-        let tree = Tree::new(arcs.node_count as u32, parents)?;
+        let tree = Tree::new(arcs.node_count as u32, parents.into_iter())?;
         Ok(Simplex { candidates, arc_of, potential, branch, tree, paths: Default::default() })
     }
 
@@ -151,22 +132,27 @@ impl<W: Word> Simplex<W> {
     }
 
     fn reverse(&mut self, candidate: usize) {
-        let Candidate { from, to, cost } = self.candidates[candidate];
-        self.candidates[candidate] = Candidate { from: to, to: from, cost: -cost };
+        self.candidates[candidate].reverse();
         self.arc_of[candidate] ^= REVERSED;
     }
 
-    fn run(mut self, arcs: &Arcs, mut relief: Option<Relief>, meter: &mut Meter) -> Result<Verdict, Fault> {
+    /// Pivots until the tree is optimal, and returns a verdict only if it comes sooner.
+    fn run(
+        &mut self,
+        problem: &Problem,
+        mut relief: Option<Relief>,
+        meter: &mut Meter,
+    ) -> Result<Option<Verdict>, Fault> {
         let mut pricing = Pricing::new(self.candidates.len());
-        let mut allowance = DEAR_PASSES * arcs.len();
+        let mut allowance = DEAR_PASSES * self.candidates.len();
         while let (Some((reduced, entering)), priced) = pricing.choose(&self.candidates, &self.potential) {
             let arc = (self.arc_of[entering] & !REVERSED) as usize;
-            let Some(work) = self.pivot(entering, reduced, room_of(arcs, arc)) else {
+            let Some(work) = self.pivot(entering, reduced, room_of(problem, arc)) else {
                 let [down, up] = &self.paths;
                 let around =
                     up.iter().chain(down.iter().rev()).map(|&node| self.branch[node as usize].candidate);
                 let rest = around.filter_map(|candidate| self.arc(candidate));
-                return Ok(Verdict::NegativeCycle([arc].into_iter().chain(rest).collect()));
+                return Ok(Some(Verdict::NegativeCycle([arc].into_iter().chain(rest).collect())));
             };
             pricing.note_pivot(work);
             meter.spend(priced + work)?;
@@ -175,10 +161,10 @@ impl<W: Word> Simplex<W> {
                 && let Some(relief) = relief.take()
                 && let Some(verdict) = relief(meter)?
             {
-                return Ok(verdict);
+                return Ok(Some(verdict));
             }
         }
-        self.verdict(arcs)
+        Ok(None)
     }
 
     /// Sends flow round the cycle that the candidate closes. Returns the work, or `None` if nothing limits it.
@@ -259,14 +245,33 @@ impl<W: Word> Simplex<W> {
         Some(work + moved as usize)
     }
 
-    fn verdict(mut self, arcs: &Arcs) -> Result<Verdict, Fault> {
-        let mut flows = Column::zeros(arcs.len())?;
-        for (arc, lower) in arcs.lower.iter().enumerate() {
-            flows.set(arc, lower)?;
+    /// The arcs of the reversed candidates. Those outside the tree are full.
+    fn reversed_arcs(&self) -> impl Iterator<Item = usize> {
+        self.arc_of.iter().filter(|&arc| arc & REVERSED != 0).map(|arc| (arc ^ REVERSED) as usize)
+    }
+
+    fn basis(&self) -> Result<Basis, Fault> {
+        let mut basis = Basis::default();
+        let mut in_tree = filled(self.arc_of.len(), false)?;
+        let mut node = self.tree.next[self.branch.len()];
+        while let Some(branch) = self.branch.get(node as usize) {
+            if let Some(arc) = self.arc(branch.candidate) {
+                in_tree[arc] = true;
+                push(&mut basis.hung, (node, arc as u32))?;
+            }
+            node = self.tree.next[node as usize];
         }
-        for arc in self.arc_of.iter().filter(|&arc| arc & REVERSED != 0).map(|arc| (arc ^ REVERSED) as usize)
-        {
-            flows.set(arc, arcs.capacity.get(arc))?;
+        for arc in self.reversed_arcs().filter(|&arc| !in_tree[arc]) {
+            push(&mut basis.full, arc as u32)?;
+        }
+        Ok(basis)
+    }
+
+    fn verdict(mut self, problem: &Problem) -> Result<Verdict, Fault> {
+        let arcs = problem.arcs;
+        let mut flows = Column::zeros(arcs.len())?;
+        for arc in self.reversed_arcs() {
+            flows.set(arc, problem.room(arc))?;
         }
         for (node, branch) in (0..).zip(&self.branch) {
             let Some(arc) = self.arc(branch.candidate) else {
@@ -275,8 +280,8 @@ impl<W: Word> Simplex<W> {
                 }
                 continue;
             };
-            let above_lower = if arcs.tails[arc] == node { branch.room_down } else { branch.room_up };
-            flows.set(arc, add(above_lower.wide(), arcs.lower.get_or_zero(arc))?)?;
+            let flow = if arcs.tails[arc] == node { branch.room_down } else { branch.room_up };
+            flows.set(arc, flow.wide())?;
         }
         self.potential.pop();
         Ok(Verdict::Optimal { flows, potentials: W::column(self.potential) })

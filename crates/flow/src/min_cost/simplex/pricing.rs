@@ -18,7 +18,14 @@ pub(super) struct Candidate<W> {
     pub(super) cost: W,
 }
 
+/// Set in the number of a candidate's arc while the candidate is reversed.
+pub(super) const REVERSED: u32 = 1 << 31;
+
 impl<W: Word> Candidate<W> {
+    pub(super) fn reverse(&mut self) {
+        *self = Candidate { from: self.to, to: self.from, cost: -self.cost };
+    }
+
     #[inline]
     fn reduced(&self, potential: &[W]) -> W {
         self.cost + potential[self.from as usize] - potential[self.to as usize]

@@ -2,6 +2,23 @@
 
 use crate::error::Fault;
 use crate::memory::{NONE, collected, filled};
+use crate::number::Word;
+
+/// The tree arc from a node to its parent. `W::MAX` is infinite room.
+#[derive(Clone, Copy)]
+pub(super) struct Branch<W> {
+    /// The candidate, or `NONE` for an artificial arc.
+    pub(super) candidate: u32,
+    pub(super) room_up: W,
+    pub(super) room_down: W,
+}
+
+#[inline]
+pub(super) fn shift<W: Word>(room: &mut W, amount: W) {
+    if *room != W::MAX {
+        *room += amount;
+    }
+}
 
 /// The root is the last node. The preorder is a ring through all nodes.
 pub(super) struct Tree {

@@ -6,14 +6,21 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::bipartite::Adjacency;
-use super::weighted::Priced;
 use crate::Algorithm;
 use crate::column::Column;
 use crate::error::Fault;
+use crate::matching::adjacency::Adjacency;
 use crate::memory::{NONE, filled};
 use crate::number::Word;
 use crate::options::Meter;
+
+#[derive(Clone, Debug)]
+pub(super) struct Priced {
+    /// The slot of each left node's matched edge.
+    pub(super) slots: Vec<u32>,
+    /// Left nodes come first.
+    pub(super) prices: Column,
+}
 
 #[derive(Clone, Copy)]
 struct Right<W> {
@@ -25,26 +32,28 @@ struct Right<W> {
     via: (u32, u32),
 }
 
-/// `weights` are by slot, and at most a quarter of `W::MAX` in size. Gives up, with `None`, once
-/// `budget` is spent.
+/// `weights` are by slot, and at most a quarter of `W::MAX` in size. Stops once `budget` is spent,
+/// and says whether all left nodes have joined.
 pub(super) fn solve<W: Word>(
     graph: &Adjacency,
     weights: &[W],
     budget: u64,
     meter: &mut Meter,
-) -> Result<Option<Priced>, Fault> {
+) -> Result<(Priced, bool), Fault> {
     let limit = meter.work().saturating_add(budget);
     meter.note(Algorithm::Hungarian);
     let unseen = Right { price: W::ZERO, distance: W::MAX, mate: NONE, via: (NONE, NONE) };
     let mut rights = filled(graph.right_count, unseen)?;
     let mut prices = filled(graph.left_count(), W::ZERO)?;
     let mut slots = filled(graph.left_count(), NONE)?;
-    let (mut heap, mut touched, mut scanned) = (BinaryHeap::new(), Vec::new(), Vec::new());
+    let mut heap = BinaryHeap::new();
+    let mut touched = Vec::new();
+    let mut scanned = Vec::new();
 
-    for root in 0..graph.left_count() as u32 {
-        if meter.work() > limit {
-            return Ok(None);
-        }
+    let mut roots = 0..graph.left_count() as u32;
+    while meter.work() <= limit
+        && let Some(root) = roots.next()
+    {
         let profit = |slot: usize| weights[slot] - rights[graph.targets[slot] as usize].price;
         prices[root as usize] = graph.slots(root).map(profit).fold(W::ZERO, W::max);
 
@@ -108,7 +117,7 @@ pub(super) fn solve<W: Word>(
     }
 
     let all_prices = prices.iter().chain(rights.iter().map(|right| &right.price)).map(|price| price.wide());
-    Ok(Some(Priced { slots, prices: Column::from_values(all_prices)? }))
+    Ok((Priced { slots, prices: Column::from_values(all_prices)? }, roots.is_empty()))
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,46 @@
+//! Chooses the engine for a min-cost flow.
+
+use super::paths::{self, Patience};
+use super::problem::{Problem, Verdict};
+use super::simplex::{self, Basis};
+use crate::Algorithm;
+use crate::error::Fault;
+use crate::options::Meter;
+
+/// Shortest paths go first if there are this many nodes for each unit of surplus and each negative arc.
+const FEW: usize = 16;
+
+/// The paths hold on for long where they finish some of the flow for their work, because the simplex is
+/// slowest on just the networks where single searches are long.
+const AT_FIRST: Patience = Patience { free: 12, earned: 400 };
+const IN_RELIEF: Patience = Patience { free: 80, earned: 400 };
+
+/// If there is a `basis`, the simplex starts from it and leaves its last tree there.
+pub(crate) fn solve(
+    problem: &Problem,
+    algorithm: Algorithm,
+    basis: Option<&mut Basis>,
+    meter: &mut Meter,
+) -> Result<Verdict, Fault> {
+    let verdict = match algorithm {
+        Algorithm::Auto if basis.is_none() => auto(problem, meter)?,
+        Algorithm::Auto | Algorithm::NetworkSimplex => simplex::solve(problem, basis, None, meter)?,
+        Algorithm::Hungarian => paths::solve(problem, None, meter)?.ok_or(Fault::Inapplicable(algorithm))?,
+        other => return Err(Fault::Inapplicable(other)),
+    };
+    problem.restore(verdict)
+}
+
+fn auto(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
+    let units = problem.total_surplus()?;
+    let negatives = (0..problem.arcs.len()).filter(|&arc| problem.cost(arc) < 0).count();
+    if units.saturating_add(negatives as i128) <= (problem.arcs.node_count / FEW) as i128 {
+        if let Some(verdict) = paths::solve(problem, Some(AT_FIRST), meter)? {
+            return Ok(verdict);
+        }
+    } else if units == 0 {
+        let mut relief = |meter: &mut Meter| paths::solve(problem, Some(IN_RELIEF), meter);
+        return simplex::solve(problem, None, Some(&mut relief), meter);
+    }
+    simplex::solve(problem, None, None, meter)
+}
