@@ -11,7 +11,8 @@ use crate::memory::{MAX_ITEMS, NONE, filled, push};
 /// A graph that this crate can read. It is implemented for every type that qualifies.
 ///
 /// That includes references to petgraph's `Graph`, `StableGraph`, `GraphMap`, `Csr`, `MatrixGraph` and
-/// `adj::List`, directed or not, and the `Reversed`, `NodeFiltered` and `EdgeFiltered` views of them.
+/// `adj::List`, directed or not, and the `Reversed`, `UndirectedAdaptor`, `NodeFiltered` and
+/// `EdgeFiltered` views of them.
 pub trait FlowGraph:
     GraphBase<NodeId: Eq + Hash, EdgeId: Eq + Hash> + GraphProp + IntoEdges + IntoNodeIdentifiers + NodeIndexable
 {
@@ -40,7 +41,17 @@ pub(crate) fn nodes_of<G: FlowGraph>(graph: G) -> Result<Vec<G::NodeId>, Fault> 
 pub(crate) fn for_each_edge<G: FlowGraph>(
     graph: G,
     nodes: &[G::NodeId],
+    visit: impl FnMut(u32, u32, G::EdgeRef) -> Result<(), GraphError<G>>,
+) -> Result<(), GraphError<G>> {
+    for_each_edge_and_mirror(graph, nodes, visit, |_, _| Ok(()))
+}
+
+/// Also calls `mirror` for each undirected edge with the id that it has at its other end, and its ends in order.
+pub(crate) fn for_each_edge_and_mirror<G: FlowGraph>(
+    graph: G,
+    nodes: &[G::NodeId],
     mut visit: impl FnMut(u32, u32, G::EdgeRef) -> Result<(), GraphError<G>>,
+    mut mirror: impl FnMut(G::EdgeId, [u32; 2]) -> Result<(), Fault>,
 ) -> Result<(), GraphError<G>> {
     // Indices can have holes, and `node_bound` is too small for a MatrixGraph with removed nodes.
     let bound = nodes.iter().map(|&node| graph.to_index(node) + 1).max().unwrap_or(0);
@@ -53,7 +64,17 @@ pub(crate) fn for_each_edge<G: FlowGraph>(
         found.ok_or(Error::UnknownNode(node))
     };
 
-    if graph.is_directed() {
+    // An `UndirectedAdaptor` lists a loop twice at its node, and over an undirected graph every edge.
+    let repeats_edges = || {
+        let starts_at = |here, edge: &G::EdgeRef| {
+            [edge.source(), edge.target()].into_iter().all(|end| position(end).is_ok_and(|end| end >= here))
+        };
+        let counts = (0..)
+            .zip(nodes)
+            .map(|(here, &node)| graph.edges(node).filter(|edge| starts_at(here, edge)).count());
+        counts.sum::<usize>() > graph.edge_references().count()
+    };
+    if graph.is_directed() || repeats_edges() {
         for edge in graph.edge_references() {
             visit(position(edge.source())?, position(edge.target())?, edge)?;
         }
@@ -65,6 +86,8 @@ pub(crate) fn for_each_edge<G: FlowGraph>(
             let (from, to) = (position(edge.source())?, position(edge.target())?);
             if from.min(to) == here {
                 visit(from, to, edge)?;
+            } else {
+                mirror(edge.id(), [from.min(to), here])?;
             }
         }
     }

@@ -27,7 +27,10 @@ pub use matching::{
     Bipartite, Matching, Pair, Usage, WeightedMatching, bipartite_matching, cheapest_largest_matching,
     heaviest_matching,
 };
-pub use max_flow::{Cut, Flow, Lattice, LatticeEdge, LatticeFlow, Network, Path, Side, max_flow};
+pub use max_flow::{
+    Cut, CutTree, Flow, IncrementalFlow, Lattice, LatticeEdge, LatticeFlow, Network, Path, Side,
+    gomory_hu_tree, max_flow,
+};
 pub use min_cost::{
     CostFlow, CostNetwork, IncrementalCostFlow, MinCostMaxFlow, min_cost_flow, min_cost_max_flow,
 };

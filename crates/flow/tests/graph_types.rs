@@ -8,7 +8,7 @@ use flow::petgraph::graph::{Graph, NodeIndex};
 use flow::petgraph::graphmap::GraphMap;
 use flow::petgraph::matrix_graph::MatrixGraph;
 use flow::petgraph::stable_graph::StableGraph;
-use flow::petgraph::visit::{EdgeFiltered, EdgeRef, NodeFiltered, Reversed};
+use flow::petgraph::visit::{EdgeFiltered, EdgeRef, NodeFiltered, Reversed, UndirectedAdaptor};
 use flow::petgraph::{Directed, EdgeType, Undirected, adj};
 use flow::{Algorithm, Bipartite, Error, FlowGraph, Network, Options, check};
 
@@ -132,6 +132,8 @@ fn all_types<Ty: EdgeType>(edges: &Edges) {
     let turned: Vec<_> = edges.iter().map(|&(a, b, weight)| (b, a, weight)).collect();
     agrees(Reversed(&graph), NodeIndex::new, &turned);
     agrees(Reversed(&map), |node| 100 - node, &turned);
+    agrees(UndirectedAdaptor(&graph), NodeIndex::new, edges);
+    agrees(UndirectedAdaptor(&map), |node| 100 - node, edges);
 }
 
 #[test]
@@ -153,6 +155,24 @@ fn an_undirected_path_carries_its_capacity_once() {
     all_types::<Undirected>(&[(0, 3, 3), (2, 3, 3), (1, 2, 3)]);
     let graph = Graph::<(), u32, Undirected>::from_edges([(0, 1, 3), (1, 0, 4), (1, 1, 5)]);
     assert_eq!(flow::max_flow(&graph, 0.into(), 1.into(), |edge| *edge.weight()).unwrap().value(), 7);
+}
+
+#[test]
+fn an_undirected_edge_answers_to_both_its_ids() {
+    let map = GraphMap::<_, u32, Undirected>::from_edges([
+        ("s", "m", 5),
+        ("m", "a", 3),
+        ("a", "t", 4),
+        ("s", "t", 1),
+    ]);
+    let best = flow::max_flow(&map, "s", "t", |edge| *edge.2).unwrap();
+    let cheapest = flow::min_cost_max_flow(&map, "s", "t", |edge| *edge.2, |_| 1).unwrap();
+    for (a, b, &capacity) in map.all_edges() {
+        for id in [(a, b), (b, a)] {
+            assert_eq!([best.flow(id), cheapest.flows().flow(id)], [Some(capacity.min(3).into()); 2]);
+        }
+    }
+    assert_eq!(best.flow(("s", "a")), None);
 }
 
 #[test]

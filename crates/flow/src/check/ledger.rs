@@ -66,7 +66,7 @@ impl<Q: Quantity> Ledger<Q> {
             if std::mem::replace(&mut listed[number], true) {
                 return Err(Refusal::Edge(edge, TWICE));
             }
-            let own = if shape.names.undirected { 2 * number..2 * number + 2 } else { number..number + 1 };
+            let own = shape.arcs_of(number);
             let arc = own.into_iter().find(|&arc| shape.node(arcs.tails[arc]) == from);
             on_arc[arc.ok_or(Refusal::Edge(edge, "does not leave the node that is given for it"))?] = amount;
         }
@@ -133,7 +133,7 @@ pub(super) fn infinite_walk<N: Copy + Eq + Hash, E: Copy + Eq + Hash>(
     let mut walk: Vec<usize> = Vec::new();
     for &edge in edges {
         let number = shape.edge_number(edge).ok_or(Refusal::Edge(edge, UNKNOWN))?;
-        let mut own = if shape.names.undirected { 2 * number..2 * number + 2 } else { number..number + 1 };
+        let mut own = shape.arcs_of(number);
         let follows =
             |tail: u32| walk.last().map_or_else(|| may_start(tail), |&arc| shape.arcs.heads[arc] == tail);
         let arc = own

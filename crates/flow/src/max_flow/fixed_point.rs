@@ -9,19 +9,19 @@ use crate::shape::Arcs;
 const TOTAL_BITS: i32 = 122;
 
 /// A positive float, given by its bits, as an odd mantissa and an exponent.
-fn split(bits: i128) -> (i128, i32) {
+pub(super) fn split(bits: i128) -> (i128, i32) {
     let (fraction, biased) = (bits & ((1 << 52) - 1), (bits >> 52) as i32);
     let (mantissa, exponent) =
         if biased == 0 { (fraction, -1074) } else { (fraction | 1 << 52, biased - 1075) };
     (mantissa >> mantissa.trailing_zeros(), exponent + mantissa.trailing_zeros() as i32)
 }
 
-fn bit_length(number: i128) -> i32 {
+pub(super) fn bit_length(number: i128) -> i32 {
     128 - number.leading_zeros() as i32
 }
 
 /// The least e such that the float is below 2^e.
-fn magnitude(bits: i128) -> i32 {
+pub(super) fn magnitude(bits: i128) -> i32 {
     let (mantissa, exponent) = split(bits);
     exponent + bit_length(mantissa)
 }

@@ -8,10 +8,12 @@
 mod adjacency;
 pub(crate) mod bounds;
 mod build;
+mod cut_tree;
 mod draw;
 mod engines;
 mod expand;
 mod fixed_point;
+mod incremental;
 mod lattice;
 mod network;
 pub(crate) mod paths;
@@ -21,6 +23,8 @@ mod sample;
 mod terminals;
 mod walk;
 
+pub use cut_tree::{CutTree, gomory_hu_tree};
+pub use incremental::IncrementalFlow;
 pub use lattice::{Lattice, LatticeEdge, LatticeFlow, Side};
 pub use network::Network;
 pub use result::{Cut, Flow, Path};

@@ -9,6 +9,7 @@ use super::bounds::Goal;
 use super::expand::Expanded;
 use super::plain::Solution;
 use super::{paths, walk};
+use crate::column::Column;
 use crate::options::Meter;
 use crate::shape::Shape;
 use crate::{Algorithm, Amount, EdgeFlow, Error};
@@ -76,6 +77,16 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> Flow<A, N, E> {
         A::decode(units, self.expanded.exponent)
     }
 
+    /// The flow on each arc, and the power of two that is its unit.
+    pub(super) fn units(&self) -> (&Column, i32) {
+        (&self.solution.flows, self.expanded.exponent)
+    }
+
+    /// Whether the node with this number is in the side of [`min_cut`](Self::min_cut).
+    pub(super) fn is_with_source(&self, node: usize) -> bool {
+        self.expanded.sides(node, &self.solution.side) == (true, true)
+    }
+
     /// The total that goes from the sources to the sinks.
     pub fn value(&self) -> A {
         self.decode(self.solution.value)
@@ -83,8 +94,8 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> Flow<A, N, E> {
 
     /// The flow on an edge, or `None` if there is no such edge. O(1), after O(E) on the first call.
     ///
-    /// An undirected `GraphMap`, `MatrixGraph` or `Csr` has two ids for each edge, and only the one given by
-    /// [`edges`](Self::edges) is known here. Use [`flow_between`](Self::flow_between) for those.
+    /// An undirected `GraphMap`, `MatrixGraph` or `Csr` has two ids for each edge, and either will do.
+    /// [`flow_between`](Self::flow_between) tells which way the flow goes.
     pub fn flow(&self, edge: E) -> Option<A> {
         Some(self.edge(self.shape.edge_number(edge)?).amount)
     }
