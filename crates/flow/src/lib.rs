@@ -6,6 +6,7 @@ mod column;
 mod debug;
 mod error;
 mod general;
+mod global_cut;
 mod ids;
 mod import;
 mod matching;
@@ -22,6 +23,7 @@ mod shape;
 pub use assign::{Assigner, Assignment, assign};
 pub use error::Error;
 pub use general::{Bipartition, GeneralGraph, GeneralMatching, bipartition, maximum_matching};
+pub use global_cut::global_min_cut;
 pub use import::FlowGraph;
 pub use matching::{
     Bipartite, Matching, Pair, Usage, WeightedMatching, bipartite_matching, cheapest_largest_matching,
