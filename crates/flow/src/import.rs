@@ -6,6 +6,7 @@ use petgraph::visit::{EdgeRef, GraphBase, GraphProp, IntoEdges, IntoNodeIdentifi
 
 use crate::Error;
 use crate::error::Fault;
+use crate::ids::Ids;
 use crate::memory::{MAX_ITEMS, NONE, filled, push};
 
 /// A graph that this crate can read. It is implemented for every type that qualifies.
@@ -37,22 +38,12 @@ pub(crate) fn nodes_of<G: FlowGraph>(graph: G) -> Result<Vec<G::NodeId>, Fault> 
     if nodes.len() > MAX_ITEMS { Err(Fault::TooLarge) } else { Ok(nodes) }
 }
 
-/// Calls `visit` once for each edge, with the positions of its ends in `nodes`.
+/// Calls `visit` once for each edge, with the positions of its ends in `nodes`. Returns the edges' ids in that order.
 pub(crate) fn for_each_edge<G: FlowGraph>(
     graph: G,
     nodes: &[G::NodeId],
-    visit: impl FnMut(u32, u32, G::EdgeRef) -> Result<(), GraphError<G>>,
-) -> Result<(), GraphError<G>> {
-    for_each_edge_and_mirror(graph, nodes, visit, |_, _| Ok(()))
-}
-
-/// Also calls `mirror` for each undirected edge with the id that it has at its other end, and its ends in order.
-pub(crate) fn for_each_edge_and_mirror<G: FlowGraph>(
-    graph: G,
-    nodes: &[G::NodeId],
     mut visit: impl FnMut(u32, u32, G::EdgeRef) -> Result<(), GraphError<G>>,
-    mut mirror: impl FnMut(G::EdgeId, [u32; 2]) -> Result<(), Fault>,
-) -> Result<(), GraphError<G>> {
+) -> Result<Ids<G::EdgeId>, GraphError<G>> {
     // Indices can have holes, and `node_bound` is too small for a MatrixGraph with removed nodes.
     let bound = nodes.iter().map(|&node| graph.to_index(node) + 1).max().unwrap_or(0);
     let mut positions = filled(bound, NONE)?;
@@ -64,32 +55,44 @@ pub(crate) fn for_each_edge_and_mirror<G: FlowGraph>(
         found.ok_or(Error::UnknownNode(node))
     };
 
-    // An `UndirectedAdaptor` lists a loop twice at its node, and over an undirected graph every edge.
-    let repeats_edges = || {
-        let starts_at = |here, edge: &G::EdgeRef| {
-            [edge.source(), edge.target()].into_iter().all(|end| position(end).is_ok_and(|end| end >= here))
-        };
-        let counts = (0..)
-            .zip(nodes)
-            .map(|(here, &node)| graph.edges(node).filter(|edge| starts_at(here, edge)).count());
-        counts.sum::<usize>() > graph.edge_references().count()
-    };
-    if graph.is_directed() || repeats_edges() {
-        for edge in graph.edge_references() {
-            visit(position(edge.source())?, position(edge.target())?, edge)?;
+    let (mut ids, mut ends, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
+    let mut take = |edge: G::EdgeRef| {
+        let (from, to) = (position(edge.source())?, position(edge.target())?);
+        if ids.len() == MAX_ITEMS {
+            return Err(Error::TooLarge);
         }
-        return Ok(());
+        push(&mut ids, edge.id())?;
+        if !graph.is_directed() {
+            push(&mut ends, [from.min(to), from.max(to)])?;
+        }
+        visit(from, to, edge)
+    };
+    if graph.is_directed() {
+        graph.edge_references().try_for_each(take)?;
+        return Ok(Ids::listed(ids));
     }
-    // An undirected Csr lists each edge twice under different ids, so edges are taken from their lower end.
+
+    // An undirected Csr lists each edge twice under different ids, so edges are taken from their lower end. But an
+    // `UndirectedAdaptor` has a loop twice at its node, and over an undirected graph every edge: its list is right.
+    let mut at_lower_ends = 0;
+    for (here, &node) in (0..).zip(nodes) {
+        for edge in graph.edges(node) {
+            at_lower_ends += usize::from(position(edge.source())?.min(position(edge.target())?) == here);
+        }
+    }
+    let repeats_edges = at_lower_ends > graph.edge_references().count();
+    if repeats_edges {
+        graph.edge_references().try_for_each(&mut take)?;
+    }
     for (here, &node) in (0..).zip(nodes) {
         for edge in graph.edges(node) {
             let (from, to) = (position(edge.source())?, position(edge.target())?);
-            if from.min(to) == here {
-                visit(from, to, edge)?;
+            if !repeats_edges && from.min(to) == here {
+                take(edge)?;
             } else {
-                mirror(edge.id(), [from.min(to), here])?;
+                push(&mut aliases, (edge.id(), [from.min(to), from.max(to)]))?;
             }
         }
     }
-    Ok(())
+    Ok(Ids::with_aliases(ids, ends, aliases))
 }

@@ -1,9 +1,7 @@
 //! A network's arcs as plain arrays, and the caller's names for them.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use petgraph::visit::EdgeRef;
 
@@ -95,11 +93,6 @@ pub(crate) struct Names<N, E> {
     pub(crate) nodes: Ids<N>,
     pub(crate) edges: Ids<E>,
     pub(crate) undirected: bool,
-    /// Each undirected edge's id at its higher end, and its ends in order. The id differs from that in `edges` only
-    /// in graph types that have no parallel edges.
-    mirrors: Vec<(E, [u32; 2])>,
-    /// The edge numbers of `mirrors`, built when an id is first missed in `edges`.
-    mirror_numbers: OnceLock<HashMap<E, usize>>,
 }
 
 /// What a max-flow and a min-cost network have in common.
@@ -111,13 +104,7 @@ pub(crate) struct Shape<N, E> {
 
 impl Shape<usize, usize> {
     pub(crate) fn with_nodes(count: usize) -> Self {
-        let names = Names {
-            nodes: Ids::counted(),
-            edges: Ids::counted(),
-            undirected: false,
-            mirrors: Vec::new(),
-            mirror_numbers: OnceLock::new(),
-        };
+        let names = Names { nodes: Ids::counted(), edges: Ids::counted(), undirected: false };
         Shape { names, arcs: Arcs::with_nodes(count) }
     }
 
@@ -158,26 +145,16 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Shape<N, E> {
     {
         let nodes = import::nodes_of(graph)?;
         let undirected = !graph.is_directed();
-        let (mut arcs, mut edges) = (Arcs::with_nodes(nodes.len()), Vec::new());
-        let mut mirrors = Vec::new();
-        let add = |from, to, edge: G::EdgeRef| {
+        let mut arcs = Arcs::with_nodes(nodes.len());
+        let edges = import::for_each_edge(graph, &nodes, |from, to, edge| {
             let capacity = capacity(edge)?.encode().ok_or(Error::BadCapacity(edge.id()))?;
-            if edges.len() == MAX_ITEMS {
-                return Err(Error::TooLarge);
-            }
-            push(&mut edges, edge.id())?;
             arcs.add(from, to, capacity)?;
             if undirected {
                 arcs.add(to, from, capacity)?;
             }
             Ok(())
-        };
-        import::for_each_edge_and_mirror(graph, &nodes, add, |id, ends| push(&mut mirrors, (id, ends)))?;
-        let (nodes, edges) = (Ids::listed(nodes), Ids::listed(edges));
-        Ok(Shape {
-            names: Names { nodes, edges, undirected, mirrors, mirror_numbers: OnceLock::new() },
-            arcs,
-        })
+        })?;
+        Ok(Shape { names: Names { nodes: Ids::listed(nodes), edges, undirected }, arcs })
     }
 
     pub(crate) fn node_count(&self) -> Result<usize, Fault> {
@@ -204,19 +181,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Shape<N, E> {
 
     #[inline]
     pub(crate) fn edge_number(&self, edge: E) -> Option<usize> {
-        self.names.edges.number(edge, self.edge_count()).or_else(|| self.mirror_number(edge))
-    }
-
-    fn mirror_number(&self, edge: E) -> Option<usize> {
-        if self.names.mirrors.is_empty() {
-            return None;
-        }
-        let numbers = self.names.mirror_numbers.get_or_init(|| {
-            let ends = self.arcs.ends().step_by(2).map(|(tail, head)| [tail.min(head), tail.max(head)]);
-            let by_ends: HashMap<_, _> = ends.zip(0..).collect();
-            self.names.mirrors.iter().filter_map(|(id, ends)| Some((*id, *by_ends.get(ends)?))).collect()
-        });
-        numbers.get(&edge).copied()
+        self.names.edges.number(edge, self.edge_count())
     }
 
     /// The one or two arcs of an edge number.

@@ -33,7 +33,7 @@ fn follows_fresh_solves<C: Capacity>(seed: u64, capacity: impl Fn(&mut Rng) -> C
                 }
                 assert_eq!(solver.is_on_source_side(0), None);
             }
-            let fresh = solver.network().max_flow(0, 1);
+            let fresh = solver.flow();
             assert_eq!(solver.solve(), fresh.as_ref().map(|best| best.value()).map_err(Error::clone));
             let Ok(fresh) = fresh else { continue };
             let side: Vec<_> = (0..nodes).filter(|&node| solver.is_on_source_side(node).unwrap()).collect();

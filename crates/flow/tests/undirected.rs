@@ -10,7 +10,7 @@ use flow::petgraph::graphmap::UnGraphMap;
 use flow::petgraph::matrix_graph::UnMatrix;
 use flow::petgraph::stable_graph::StableUnGraph;
 use flow::petgraph::visit::{EdgeRef, NodeFiltered, Reversed, UndirectedAdaptor};
-use flow::{Error, FlowGraph, Limit, global_min_cut, gomory_hu_tree};
+use flow::{Bipartite, Error, FlowGraph, GeneralGraph, Limit, check, global_min_cut, gomory_hu_tree};
 
 const NODES: usize = 7;
 type Edges = [(usize, usize, u32)];
@@ -96,6 +96,18 @@ fn every_type_agrees_with_brute_force() {
         agrees(UndirectedAdaptor(&directed), NodeIndex::new, &edges);
         agrees(UndirectedAdaptor(&map), |node| 100 - node, &edges);
     }
+}
+
+#[test]
+fn a_matching_is_checked_under_either_id() {
+    let map = UnGraphMap::<_, ()>::from_edges([("a", "b")]);
+    let bipartite = Bipartite::from_graph(&map, |node| node == "a").unwrap();
+    let general = GeneralGraph::from_graph(&map).unwrap();
+    for id in [("a", "b"), ("b", "a")] {
+        assert_eq!(check::matching(&bipartite, [id], ["a"]), Ok(1));
+        assert_eq!(check::maximum_matching(&general, [id], []), Ok(1));
+    }
+    assert!(check::maximum_matching(&general, [("a", "b"), ("b", "a")], []).is_err());
 }
 
 #[test]

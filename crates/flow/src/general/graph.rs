@@ -3,8 +3,6 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use petgraph::visit::EdgeRef;
-
 use super::bipartition::{self, Bipartition};
 use super::blossom;
 use super::links::Links;
@@ -66,16 +64,8 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> GeneralGraph<N, E> {
     pub fn from_graph<G: FlowGraph<NodeId = N, EdgeId = E>>(graph: G) -> Result<Self, Error<N, E>> {
         let nodes = import::nodes_of(graph)?;
         let mut ends = Vec::new();
-        let mut edges = Vec::new();
-        import::for_each_edge(graph, &nodes, |from, to, edge| {
-            if ends.len() == MAX_ITEMS {
-                return Err(Error::TooLarge);
-            }
-            push(&mut ends, [from, to])?;
-            Ok(push(&mut edges, edge.id())?)
-        })?;
-        let links =
-            Links { node_count: nodes.len(), ends, nodes: Ids::listed(nodes), edges: Ids::listed(edges) };
+        let edges = import::for_each_edge(graph, &nodes, |from, to, _| Ok(push(&mut ends, [from, to])?))?;
+        let links = Links { node_count: nodes.len(), ends, nodes: Ids::listed(nodes), edges };
         Ok(GeneralGraph { links: Arc::new(links), options: Options::default() })
     }
 

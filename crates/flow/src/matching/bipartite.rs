@@ -158,28 +158,17 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
         let (left_count, right_count) = (nodes.len(), right_nodes.len());
         nodes.extend(right_nodes);
 
-        let (mut lefts, mut rights, mut edges) = (Vec::new(), Vec::new(), Vec::new());
-        import::for_each_edge(graph, &nodes, |from, to, edge| {
+        let (mut lefts, mut rights) = (Vec::new(), Vec::new());
+        let edges = import::for_each_edge(graph, &nodes, |from, to, edge| {
             let (left, right) = (from.min(to), from.max(to));
             if left as usize >= left_count || (right as usize) < left_count {
                 return Err(Error::SameSide(edge.id()));
             }
-            if edges.len() == MAX_ITEMS {
-                return Err(Error::TooLarge);
-            }
             push(&mut lefts, left)?;
             push(&mut rights, right - left_count as u32)?;
-            push(&mut edges, edge.id())?;
             visit(edge)
         })?;
-        Ok(Bipartite::grouped(
-            left_count,
-            right_count,
-            &lefts,
-            rights,
-            Ids::listed(nodes),
-            Ids::listed(edges),
-        )?)
+        Ok(Bipartite::grouped(left_count, right_count, &lefts, rights, Ids::listed(nodes), edges)?)
     }
 
     /// The number of left nodes, of right nodes and of edges.

@@ -13,12 +13,11 @@ use crate::error::Fault;
 use crate::memory::collected;
 use crate::options::Meter;
 use crate::shape::Arcs;
-use crate::{Amount, Capacity, Error, Options};
+use crate::{Amount, Capacity, Error, Flow, Options};
 
 /// A [`Network`] that keeps its residual graph and its search trees, so that a small edit needs little work.
 ///
-/// A solve gives the value and the minimum cut with the smallest source side. For the flow on each edge, which the
-/// [check](crate::check::max_flow) needs beside that cut, solve [`network`](Self::network) afresh.
+/// A solve gives the value and the minimum cut with the smallest source side, and [`flow`](Self::flow) their proof.
 ///
 /// Every solve is a fresh one if the network has lower bounds or node capacities, if the value is 2⁹⁴ or more, or if
 /// it is a float zero. With floats the value may be too low by E parts in 2⁷⁴, before it is rounded to `f64`.
@@ -138,7 +137,7 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> IncrementalFlow<A, N, 
         {
             return Ok(value);
         }
-        let fresh = self.network.max_flow(self.source, self.sink)?;
+        let fresh = self.flow()?;
         let arcs = &self.network.shape.arcs;
         let sides = collected((0..arcs.node_count).map(|node| fresh.is_with_source(node)))?;
         if arcs.lower.is_empty() && self.network.node_capacities.is_empty() {
@@ -149,6 +148,16 @@ impl<A: Amount, N: Copy + Eq + Hash, E: Copy + Eq + Hash> IncrementalFlow<A, N, 
         }
         self.sides = Sides::Listed(sides);
         Ok(fresh.value())
+    }
+
+    /// A greatest flow with all edits so far, which the [check](crate::check::max_flow) takes as proof of the cut. It
+    /// costs a fresh solve, because the kept graph leaves flow stranded where a capacity fell.
+    ///
+    /// # Errors
+    ///
+    /// As [`Network::max_flow`].
+    pub fn flow(&self) -> Result<Flow<A, N, E>, Error<N, E>> {
+        self.network.max_flow(self.source, self.sink)
     }
 
     /// Keeps the residual graph if it yields the value.
