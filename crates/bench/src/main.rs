@@ -3,6 +3,10 @@
 //! It builds the graph, prints `ready`, and then prints a value and the seconds of one call, as the peers'
 //! runners do. `plain` solves a ready `Network` or `Bipartite`, `petgraph` solves a `DiGraph`, and `copy`
 //! only turns the one into the other.
+//!
+//! `gridflow-bench segmentation SIDE` times floats, two sources, node capacities and edits on a square picture.
+
+mod segmentation;
 
 use std::error::Error;
 use std::time::Instant;
@@ -12,7 +16,7 @@ use flow::{Bipartite, Network};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: gridflow-bench plain|petgraph|copy PACKED";
+const USAGE: &str = "usage: gridflow-bench plain|petgraph|copy PACKED, or gridflow-bench segmentation SIDE";
 
 /// A max-flow or matching instance, as harness/instances/formats.py packs it.
 struct Instance {
@@ -104,9 +108,12 @@ fn max_flow(instance: &Instance, route: &str) -> Outcome {
 
 fn main() -> Outcome {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [route, path] = arguments.as_slice() else {
+    let [route, operand] = arguments.as_slice() else {
         return Err(USAGE.into());
     };
-    let instance = Instance::read(path)?;
+    if route == "segmentation" {
+        return segmentation::run(operand.parse()?);
+    }
+    let instance = Instance::read(operand)?;
     if instance.rows > 0 { matching(&instance, route) } else { max_flow(&instance, route) }
 }
