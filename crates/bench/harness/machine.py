@@ -44,7 +44,7 @@ def describe() -> dict[str, str]:
         "Processor": f"{processor()}, {cores} logical cores",
         "Memory": f"{memory / 2**30:.0f} GiB",
         "System": platform.freedesktop_os_release().get("PRETTY_NAME", platform.system()),
-        "Threads": f"One for each peer; gridflow is free to use all {cores}, or as many as `--jobs` says",
+        "Threads": "One, for gridflow as for each peer, unless a table says otherwise",
         "Compilers": compilers(),
         "Peers": peers(),
     }

@@ -122,6 +122,9 @@ pub(crate) struct Solve {
     /// Print up to so many different optima, and say whether those are all
     #[arg(long, value_name = "N")]
     pub(crate) solutions: Option<NonZeroUsize>,
+    /// Let cuts and walks on large boards use so many threads; the result is the same
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub(crate) threads: NonZeroUsize,
     /// Draw the answer to an .svg or .png file
     #[arg(long, value_name = "OUT")]
     pub(crate) picture: Option<PathBuf>,
@@ -254,6 +257,7 @@ pub(crate) enum Algorithm {
     PushRelabel,
     SearchTrees,
     Hungarian,
+    Auction,
     NetworkSimplex,
     Backtrack,
 }
@@ -307,6 +311,7 @@ impl Solving {
             Algorithm::PushRelabel => Method::Flow(flow::Algorithm::PushRelabel),
             Algorithm::SearchTrees => Method::Flow(flow::Algorithm::SearchTrees),
             Algorithm::Hungarian => Method::Flow(flow::Algorithm::Hungarian),
+            Algorithm::Auction => Method::Flow(flow::Algorithm::Auction),
             Algorithm::NetworkSimplex => Method::Flow(flow::Algorithm::NetworkSimplex),
             Algorithm::Backtrack => Method::Backtrack,
         };

@@ -1,6 +1,7 @@
 """Time and memory of the whole process on large boards, and how an earlier gridflow compares."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from .. import process, product
@@ -16,6 +17,7 @@ CASES = [
     "knights:2000",
     "assign-uniform:3000",
 ]
+ON_LATTICES = ("pit", "seam", "enclose", "escape")
 LIMIT = 120.0
 
 
@@ -23,6 +25,7 @@ LIMIT = 120.0
 class Row:
     seconds: float
     bytes_a_cell: float
+    two_threads: float | None
     baseline: float | None
 
 
@@ -34,22 +37,31 @@ def prepare(context: Context, case: str) -> Path:
 def measure(context: Context, case: str) -> Row:
     file = prepare(context, case)
 
-    def best(binary: Path) -> product.Solved:
-        return context.best_of(
-            lambda: product.solve(binary, file, limit=LIMIT, peak=True), lambda run: run.whole
-        )
+    def best(binary: Path, *options: str) -> product.Solved:
+        solve = partial(product.solve, binary, file, *options, limit=LIMIT, peak=True)
+        return context.best_of(solve, lambda run: run.whole)
 
+    family, _, side = case.partition(":")
     ours = best(context.tools.gridflow)
+    two_threads = best(context.tools.gridflow, "--threads=2").whole if family in ON_LATTICES else None
     earlier = best(context.baseline) if context.baseline else None
     if earlier:
         process.agree({"gridflow": ours.value, "the baseline": earlier.value})
-    cells = sized(int(case.partition(":")[2]), context.scale, least=30) ** 2
-    return Row(ours.whole, ours.peak_bytes / cells, earlier.whole if earlier else None)
+    cells = sized(int(side), context.scale, least=30) ** 2
+    return Row(ours.whole, ours.peak_bytes / cells, two_threads, earlier.whole if earlier else None)
 
 
 def render(rows: dict[str, Row]) -> str:
-    header = "Board | Seconds: | Peak bytes a cell:"
-    lines = [[case, figure(row.seconds), figure(row.bytes_a_cell)] for case, row in rows.items()]
+    header = "Board | Seconds: | Two threads, s: | Peak bytes a cell:"
+    lines = [
+        [
+            case,
+            figure(row.seconds),
+            figure(row.two_threads) if row.two_threads else "–",
+            figure(row.bytes_a_cell),
+        ]
+        for case, row in rows.items()
+    ]
     if any(row.baseline for row in rows.values()):
         header += " | Baseline, s: | Speed-up:"
         for line, row in zip(lines, rows.values(), strict=True):

@@ -21,7 +21,8 @@ pub(super) struct Task(&'static str, &'static str);
 
 const FLOW_ENGINES: &str = "`dinic`, `push-relabel` or `search-trees`";
 pub(super) const MATCHING: Task = Task("a matching", "`dinic`, `push-relabel` or `hungarian`");
-pub(super) const WEIGHTED_MATCHING: Task = Task("a weighted matching", "`hungarian` or `network-simplex`");
+pub(super) const WEIGHTED_MATCHING: Task =
+    Task("a weighted matching", "`hungarian`, `network-simplex` or on a table `auction`");
 pub(super) const MAX_FLOW: Task = Task("a max-flow", FLOW_ENGINES);
 const LEAST_FLOW: Task = Task("a least flow", FLOW_ENGINES);
 pub(super) const MIN_COST: Task = Task("a min-cost flow", "`network-simplex`");
@@ -41,6 +42,7 @@ pub(crate) struct Run {
     /// Whether to check each flow against its dual, because no kind's check will.
     pub(super) audits: bool,
     pub(super) decimals: u32,
+    threads: usize,
     started: Instant,
     is_explaining: bool,
 }
@@ -58,6 +60,7 @@ impl Run {
             algorithm,
             audits: false,
             decimals,
+            threads: options.threads.max(1),
             started: Instant::now(),
             is_explaining: false,
         }
@@ -128,7 +131,7 @@ impl Run {
     ) -> Result<Result<S, Blocked<E>>, Error> {
         self.stats.nodes = self.stats.nodes.max(nodes);
         self.stats.edges = self.stats.edges.max(edges);
-        let mut options = flow::Options::default().algorithm(self.algorithm);
+        let mut options = flow::Options::default().algorithm(self.algorithm).threads(self.threads);
         if let Some(deadline) = self.watch.deadline {
             options = options.deadline(deadline);
         }
