@@ -9,7 +9,7 @@ from . import chart
 from .context import Suite
 from .markdown import paragraphs, table
 from .process import Failure
-from .suites import batch, boards, kinds, peers, petgraph, scaling, specialists, unseen
+from .suites import batch, boards, kinds, peers, petgraph, python, scaling, specialists, unseen
 from .tools import ROOT
 
 SUITES: dict[str, Suite[Any]] = {
@@ -23,6 +23,7 @@ SUITES: dict[str, Suite[Any]] = {
         kinds.SUITE,
         batch.SUITE,
         petgraph.SUITE,
+        python.SUITE,
     )
 }
 

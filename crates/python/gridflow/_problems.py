@@ -1,0 +1,185 @@
+"""Solving and verifying a problem that is a file, or keywords."""
+
+import json
+import operator
+import os
+import sys
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._errors import TIME_LIMIT, Error, InputWarning
+from ._keys import to_toml
+from ._result import Result
+from ._tables import Axes, take_table
+
+File = str | os.PathLike[str]
+
+# What the library's messages call the text that keywords become.
+KEYWORDS_FILE = "problem.toml"
+
+
+@dataclass
+class _Opened:
+    problem: _native.Problem
+    warnings: list[Error]
+    axes: Axes = field(default_factory=lambda: [None, None])
+
+
+def _by_keyword(error: Error, keywords: list[str]) -> Error:
+    """Point at the keyword, instead of at a line of the text that it became."""
+    if error.file == KEYWORDS_FILE:
+        error.keyword = keywords[error.position[0] - 1] if error.position else None
+        error.file = error.position = None
+    return error
+
+
+def _from_keys(keys: dict[str, Any], settings: _native.Settings) -> _Opened:
+    table = take_table(keys)
+    if table and "read" in keys and "board_file" not in keys:
+        raise Error("an array or a frame is not read from a file", "leave the key out", keyword="read")
+    if isinstance(variant := keys.get("variant"), str | os.PathLike) and os.fspath(variant) == KEYWORDS_FILE:
+        keys["variant"] = os.path.join(os.curdir, KEYWORDS_FILE)
+    toml = to_toml(keys)
+    try:
+        problem = _native.Problem.parse(toml, table, settings)
+    except Error as error:
+        raise _by_keyword(error, list(keys)) from None
+    doubts = [_by_keyword(doubt, list(keys)) for doubt in problem.warnings()]
+    return _Opened(problem, doubts, table.axes) if table else _Opened(problem, doubts)
+
+
+def _read(path: File | None, keys: dict[str, Any], settings: _native.Settings) -> _Opened:
+    keys = {keyword: value for keyword, value in keys.items() if value is not None}
+    if path is None:
+        if not keys.keys() & {"board", "board_file", "size", "weights", "weights_file", "graph_file"}:
+            raise Error("there is no board", "give a path, or `board`, `board_file`, `size` or `weights`")
+        return _from_keys(keys, settings)
+    if not isinstance(path, str | os.PathLike) or "\n" in os.fspath(path):
+        raise Error("the problem is not a path", "give a board as `board=`, and numbers as `weights=`")
+    if keys.keys() <= {"variant"}:
+        variant = os.fspath(keys["variant"]) if keys else None
+        problem = _native.Problem.open(path, variant, settings)
+        return _Opened(problem, problem.warnings())
+    if Path(path).suffix.lower() == ".toml":
+        cause = f"a problem file has its own keys, so `{min(keys.keys() - {'variant'})}` does not apply"
+        raise Error(cause, "to use its rules on another board, give it as `variant=`", os.fspath(path))
+    if "board_file" in keys:
+        raise Error("the path and `board_file` both give the problem", "keep one of them")
+    return _from_keys({"name": Path(path).stem, "board_file": path, **keys}, settings)
+
+
+def _open(
+    path: File | None, keys: dict[str, Any], settings: _native.Settings, strict: bool, level: int
+) -> _Opened:
+    """`level` is the number of our own calls between the user's and this one."""
+    opened = _read(path, keys, settings)
+    for doubt in opened.warnings:
+        if strict:
+            raise doubt
+        warnings.warn(str(doubt), InputWarning, stacklevel=level + 2)
+    return opened
+
+
+def _solve(
+    path: File | None, keys: dict[str, Any], settings: _native.Settings, strict: bool, stats: bool
+) -> tuple[_native.Report, Axes, list[str]]:
+    try:
+        opened = _open(path, keys, settings, strict, 2)
+    except Error as error:
+        if error.exit_code != TIME_LIMIT:
+            raise
+        return _native.Report.unread(Path(path or KEYWORDS_FILE).stem), [None, None], []
+    return opened.problem.solve(settings, stats), opened.axes, [str(doubt) for doubt in opened.warnings]
+
+
+def solve(
+    problem: File | None = None,
+    *,
+    time_limit: float | None = None,
+    algorithm: str = "auto",
+    explain: bool = False,
+    stats: bool = False,
+    strict: bool = False,
+    **keys: Any,
+) -> Result:
+    """Solve the problem in a file, or the one that keywords state, and check its proof.
+
+    `keys` are those of a problem file, with `_` for `-`. `board` may also be a mask, in which True is open,
+    or an array of symbols. `weights` may be an array or a frame, in which NaN is a gap. The other arguments
+    are the flags of `gridflow solve`.
+
+    An infeasible problem, or one that runs out of time, has that as its `status`. Bad input raises `Error`,
+    and a missed `expect` raises `Refused`.
+    """
+    settings = _native.Settings(algorithm, time_limit, bool(explain), 0)
+    return Result(*_solve(problem, keys, settings, strict, bool(stats)))
+
+
+def solutions(
+    problem: File | None = None,
+    *,
+    limit: int,
+    time_limit: float | None = None,
+    algorithm: str = "auto",
+    strict: bool = False,
+    **keys: Any,
+) -> list[Result]:
+    """Up to `limit` different optima, each checked. Their `all_listed` says whether there are no others.
+
+    Without an optimum, the list holds the one result that says why. The other arguments are those of `solve`.
+    """
+    if operator.index(limit) < 1:
+        raise Error(f"the limit is {limit}", "ask for at least one solution")
+    settings = _native.Settings(algorithm, time_limit, False, min(limit, sys.maxsize))
+    report, axes, doubts = _solve(problem, keys, settings, strict, False)
+    return [Result(optimum, axes, doubts) for optimum in report.optima()]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A claim that has passed: what was verified, the optimum, and the fields that could not be checked."""
+
+    summary: str
+    value: int | float | None
+    unchecked: list[str]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise Error(f"a result cannot hold a {type(value).__name__}", keyword="answer")
+
+
+def verify(
+    problem: File | None = None,
+    answer: Result | Mapping[str, Any] | File | np.ndarray[Any, np.dtype[np.bool_]] | None = None,
+    *,
+    time_limit: float | None = None,
+    algorithm: str = "auto",
+    strict: bool = False,
+    **keys: Any,
+) -> Verdict:
+    """Check that anybody's answer is legal and optimal, and raise `Refused` if it is not.
+
+    The answer is a `Result`, a dict with some of its fields, a mask of the chosen cells, or the path of a
+    file that `gridflow verify` reads. The problem is given as for `solve`.
+    """
+    settings = _native.Settings(algorithm, time_limit, False, 0)
+    opened = _open(problem, keys, settings, strict, 1).problem
+    if isinstance(answer, Result):
+        return Verdict(*opened.verify_json(answer.to_json(), settings))
+    if isinstance(answer, Mapping):
+        return Verdict(*opened.verify_json(json.dumps(dict(answer), default=_plain), settings))
+    if isinstance(answer, str | os.PathLike):
+        return Verdict(*opened.verify_file(answer, settings))
+    if isinstance(answer, np.ndarray) and answer.dtype == np.bool_ and answer.ndim == 2:
+        return Verdict(*opened.verify_mask(np.not_equal(answer, False), settings))
+    raise Error(
+        "expected a result, a dict, a mask or a path", "give cells as `{'cells': ...}`", keyword="answer"
+    )
