@@ -32,7 +32,9 @@ VERSION: str
 
 @final
 class Settings:
-    def __new__(cls, algorithm: str, time_limit: float | None, explain: bool, optima: int) -> Self: ...
+    def __new__(
+        cls, algorithm: str, time_limit: float | None, explain: bool, optima: int, threads: int = 1
+    ) -> Self: ...
 
 @final
 class Problem:

@@ -105,6 +105,7 @@ def solve(
     algorithm: str = "auto",
     explain: bool = False,
     stats: bool = False,
+    threads: int = 1,
     strict: bool = False,
     **keys: Any,
 ) -> Result:
@@ -117,7 +118,9 @@ def solve(
     An infeasible problem, or one that runs out of time, has that as its `status`. Bad input raises `Error`,
     and a missed `expect` raises `Refused`.
     """
-    settings = _native.Settings(algorithm, time_limit, bool(explain), 0)
+    if operator.index(threads) < 1:
+        raise Error(f"the number of threads is {threads}", "ask for at least one")
+    settings = _native.Settings(algorithm, time_limit, bool(explain), 0, min(threads, sys.maxsize))
     return Result(*_solve(problem, keys, settings, strict, bool(stats)))
 
 

@@ -34,12 +34,20 @@ pub(crate) struct Settings(Options);
 #[pymethods]
 impl Settings {
     #[new]
-    fn new(algorithm: &str, time_limit: Option<f64>, explain: bool, optima: usize) -> PyResult<Settings> {
+    #[pyo3(signature = (algorithm, time_limit, explain, optima, threads = 1))]
+    fn new(
+        algorithm: &str,
+        time_limit: Option<f64>,
+        explain: bool,
+        optima: usize,
+        threads: usize,
+    ) -> PyResult<Settings> {
         let mut options = Options::default();
         options.method = method(algorithm).map_err(raise)?;
         options.deadline = time_limit.map(deadline).transpose().map_err(raise)?;
         options.explain = explain;
         options.optima = optima;
+        options.threads = threads;
         Ok(Settings(options))
     }
 }

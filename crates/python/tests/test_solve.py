@@ -183,6 +183,12 @@ def test_flags() -> None:
     assert solve(variant="queens", size=(300, 300), time_limit=0).status == "limit"
 
 
+def test_threads_do_not_change_a_result() -> None:
+    keys: dict[str, Any] = {"kind": "select", "boundary": 2}
+    keys["weights"] = np.random.default_rng(3).integers(-9, 10, (60, 60))
+    assert solve(**keys, threads=2).to_json() == solve(**keys).to_json()
+
+
 def test_pictures(examples: Path) -> None:
     result = solve("rota.toml")
     assert "Zoë" in "".join(ElementTree.fromstring(str(result._repr_svg_())).itertext())
@@ -256,6 +262,7 @@ NESTED.append(NESTED)
         ("`a` is used twice", {"weights": pd.DataFrame(COSTS, ["a", "a"])}),
         ("labels differ", {"weights": pd.DataFrame(COSTS, [1, 2]), "board": pd.DataFrame(COSTS > 0, [2, 1])}),
         ("500", {"size": (10**6, 10**6)}),
+        ("number of threads is 0", {"board": MASK, "threads": 0}),
         ("unknown algorithm", {"board": MASK, "algorithm": "magic"}),
         ("time limit is NaN", {"board": MASK, "time_limit": math.nan}),
     ],
