@@ -134,7 +134,7 @@ fn a_generated_problem_finds_its_variant_from_any_folder() {
 #[test]
 fn explain_sees_weightless_cells_on_an_odd_cycle() {
     let kings = "variant = 'kings'\nweights = [[0, 1], [0, 0]]";
-    let result = crate::sandbox::solve("a.toml", kings, "--explain --format json").json();
+    let result = Sandbox::new().write("a.toml", kings).run("solve a.toml --explain --format json").json();
     assert_eq!(result["always"].to_string(), "[[0,1]]");
     assert_eq!(result["never"].to_string(), "[[0,0],[1,0],[1,1]]");
 }
