@@ -1,5 +1,6 @@
 //! Long lists of whole numbers, most of which are small.
 
+use crate::bits::ones;
 use crate::{Error, filled};
 
 /// A list of whole numbers, each kept in the narrowest of 8, 32, 64 and 128 bits that holds them all.
@@ -94,16 +95,30 @@ impl Numbers {
     /// The numbers that are not 0, with their positions.
     #[inline]
     pub fn nonzero(&self) -> impl Iterator<Item = (usize, i128)> + '_ {
-        let mut next = 0;
-        std::iter::from_fn(move || {
-            next += 1 + at_any_width!(&self.0, list => list[next..].iter().position(|&number| number != 0))?;
-            Some((next - 1, self.get(next - 1)))
-        })
+        // Zeros fall at random, so a branch for each number would be slow.
+        let mask = |first: usize| {
+            at_any_width!(&self.0, list => {
+                let chunk = &list[first..list.len().min(first + 64)];
+                chunk.iter().enumerate().fold(0, |mask, (bit, &number)| mask | u64::from(number != 0) << bit)
+            })
+        };
+        let positions = (0..self.len())
+            .step_by(64)
+            .flat_map(move |first| ones(mask(first)).map(move |bit| first + bit as usize));
+        positions.map(|position| (position, self.get(position)))
     }
 
     /// Replaces the number at a position. Panics beyond the end.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, position: usize, number: i128) -> Result<(), Error> {
+        if let (Width::Bits8(list), Ok(small)) = (&mut self.0, i8::try_from(number)) {
+            list[position] = small;
+            return Ok(());
+        }
+        self.set_at_any_width(position, number)
+    }
+
+    fn set_at_any_width(&mut self, position: usize, number: i128) -> Result<(), Error> {
         while at_any_width!(&mut self.0, list => number.try_into().map(|fitted| list[position] = fitted).is_err())
         {
             self.widen()?;

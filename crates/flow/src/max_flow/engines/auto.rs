@@ -27,7 +27,7 @@ const SEARCH_TREE_DEGREE: usize = 32;
 /// augmentation for this many active nodes.
 const SEARCH_TREE_PASSES: usize = 12;
 
-/// They also give way if a pass moves more than two thirds of what the one before it moved, since the end is then
+/// Hasty trees also give way if a pass moves more than two thirds of what the one before it moved, since the end is then
 /// far off. That says nothing once a pass moves less than one part in this many of what the first did.
 const TAIL_SHARE: i128 = 8;
 
@@ -43,7 +43,7 @@ pub(super) fn run<G: Layered>(graph: &mut G, meter: &mut Meter) -> Result<Vec<bo
         let mut forests = Forests::new(graph.node_count())?;
         let mut trees = forests.trees(0)?;
         trees.plant(graph, meter)?;
-        if paying_trees(&mut trees, graph, meter)? {
+        if paying_trees(&mut trees, graph, false, meter)? {
             return Ok(forests.into_reach());
         }
     }
@@ -87,10 +87,12 @@ fn paying_phases<G: Layered>(graph: &mut G, meter: &mut Meter) -> Result<bool, F
     }
 }
 
-/// Returns whether the flow is maximum.
+/// Returns whether the flow is maximum. The trees are `hasty` to give way where push-relabel is quick to take over,
+/// which is so on a lattice and not on lists of arcs.
 pub(crate) fn paying_trees<G: Residual>(
     trees: &mut Trees,
     graph: &mut G,
+    hasty: bool,
     meter: &mut Meter,
 ) -> Result<bool, Fault> {
     let mut earlier = None;
@@ -105,7 +107,7 @@ pub(crate) fn paying_trees<G: Residual>(
             earlier = Some((moved, moved));
             continue;
         };
-        let is_far_from_done = moved > last / 3 * 2 && moved > first / TAIL_SHARE;
+        let is_far_from_done = hasty && moved > last / 3 * 2 && moved > first / TAIL_SHARE;
         if is_far_from_done || augmentations < active / SEARCH_TREE_PASSES {
             break;
         }

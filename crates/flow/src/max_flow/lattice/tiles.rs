@@ -67,7 +67,7 @@ pub(super) fn search<W: Word + Send, T: Wiring>(
         }
         trees.mend(mesh, &changed, meter)?;
     }
-    Ok(engines::paying_trees(&mut trees, mesh, meter)?.then(|| forests.into_reach()))
+    Ok(engines::paying_trees(&mut trees, mesh, true, meter)?.then(|| forests.into_reach()))
 }
 
 /// `first` is the tile's first place in the whole.
@@ -77,7 +77,7 @@ fn grow(mut tile: impl Residual, mut trees: Trees, first: usize, options: Option
     }
     let mut meter = Meter::new(options);
     trees.plant(&mut tile, &mut meter)?;
-    engines::paying_trees(&mut trees, &mut tile, &mut meter)?;
+    engines::paying_trees(&mut trees, &mut tile, true, &mut meter)?;
     Ok(Grown { clock: trees.clock, active: trees.renumber(first as u32)?, work: meter.work() })
 }
 

@@ -50,7 +50,7 @@ impl Held {
         Ok(held)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, problem: &Problem, cell: Cell, amount: u64) -> Result<(), Refusal> {
         let index = index_of(problem, cell)?;
         let place = || problem.place_of(cell);

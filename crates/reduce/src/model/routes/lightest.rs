@@ -21,6 +21,8 @@ use crate::{Error, Stage};
 
 /// Heights and distances stay within a few bonuses, so they fit in 64 bits.
 const GREATEST_BONUS: i128 = 1 << 60;
+/// Each start may search the whole lattice. Where many crowd each other, the engines of `flow` repay their lists of arcs.
+const MOST_STARTS: usize = 32;
 const UNSEEN: i64 = i64::MAX;
 /// In place of a pattern's number: the step between a node's own entrance and exit.
 const WITHIN: u16 = u16::MAX;
@@ -53,7 +55,7 @@ struct Search<'a> {
     steps: usize,
 }
 
-/// Returns the flow and each node's three potentials; or `None` if the engine or the numbers do not suit, or there is
+/// Returns the flow and each node's three potentials; or `None` if the engine or the sizes do not suit, or there is
 /// no limit.
 pub(super) fn solve(
     routes: &Routes,
@@ -61,7 +63,8 @@ pub(super) fn solve(
     run: &mut Run,
 ) -> Result<Option<(Traffic, Numbers)>, Error> {
     let Arcs::Lattice { extent, patterns, is_present } = &routes.arcs else { return Ok(None) };
-    if run.algorithm != Algorithm::Auto || bonus > GREATEST_BONUS {
+    let starts = (0..routes.len()).filter(|&node| routes.starts.get(node) != 0).count();
+    if run.algorithm != Algorithm::Auto || bonus > GREATEST_BONUS || starts > MOST_STARTS {
         return Ok(None);
     }
     let count = routes.len();
