@@ -8,7 +8,6 @@ from typing import Any
 from . import chart
 from .context import Suite
 from .markdown import paragraphs, table
-from .process import Failure
 from .suites import batch, boards, kinds, peers, petgraph, python, scaling, specialists, unseen
 from .tools import ROOT
 
@@ -67,13 +66,12 @@ class Results:
         return report
 
     def publish(self) -> None:
-        """Rewrite the manual's chart, and its blocks for the suites that have results."""
+        """Rewrite the manual's chart, and each of its marked blocks whose suite has results."""
         path = ROOT / "docs/performance.md"
         page = path.read_text(encoding="utf-8")
         for name, block in self.blocks().items():
             found = re.search(f"<!-- bench:{name} -->(.*)<!-- /bench:{name} -->", page, re.DOTALL)
-            if not found:
-                raise Failure(f"docs/performance.md has no markers for bench:{name}")
-            page = f"{page[: found.start(1)]}\n\n{block}\n\n{page[found.end(1) :]}"
+            if found:
+                page = f"{page[: found.start(1)]}\n\n{block}\n\n{page[found.end(1) :]}"
         path.write_text(page, encoding="utf-8")
         self.write_chart(path.parent)

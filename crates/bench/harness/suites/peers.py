@@ -162,9 +162,7 @@ def render(rows: dict[str, Row]) -> str:
         summary_table(rows),
         table(f"{standings.HEADER} | Parsing, MB/s:", lines),
         f"On these instances the gridflow process used at most {cores:.2f} CPU seconds a second.",
-        f"With `--quick`, {where} met only the two likeliest winners and the two likeliest Dinics."
-        if quick
-        else "",
+        f"With `--quick`, {where} met only the two likeliest winners." if quick else "",
         standings.failures(rows),
         board_table(rows),
         dinic_table(rows),
