@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,14 @@ ENDLESS: dict[str, Any] = {
     "algorithm": "backtrack",
     "weights": np.random.default_rng(1).integers(1, 1000, (40, 40)),
 }
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heeded() -> Iterator[None]:
+    """A shell starts a background job with SIGINT ignored, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def test_ctrl_c_stops_its_own_solve_and_no_other() -> None:
