@@ -256,9 +256,11 @@ pub(crate) enum Algorithm {
     Dinic,
     PushRelabel,
     SearchTrees,
+    PlanarDual,
     Hungarian,
     Auction,
     NetworkSimplex,
+    CostScaling,
     Backtrack,
 }
 
@@ -310,9 +312,11 @@ impl Solving {
             Algorithm::Dinic => Method::Flow(flow::Algorithm::Dinic),
             Algorithm::PushRelabel => Method::Flow(flow::Algorithm::PushRelabel),
             Algorithm::SearchTrees => Method::Flow(flow::Algorithm::SearchTrees),
+            Algorithm::PlanarDual => Method::Flow(flow::Algorithm::PlanarDual),
             Algorithm::Hungarian => Method::Flow(flow::Algorithm::Hungarian),
             Algorithm::Auction => Method::Flow(flow::Algorithm::Auction),
             Algorithm::NetworkSimplex => Method::Flow(flow::Algorithm::NetworkSimplex),
+            Algorithm::CostScaling => Method::Flow(flow::Algorithm::CostScaling),
             Algorithm::Backtrack => Method::Backtrack,
         };
         options

@@ -15,6 +15,7 @@ mod memory;
 mod min_cost;
 mod number;
 mod options;
+mod radix;
 mod rounding;
 #[cfg(feature = "serde")]
 mod serialize;

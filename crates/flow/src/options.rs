@@ -29,6 +29,27 @@ pub enum Algorithm {
     NetworkSimplex,
     /// Bertsekas' auction with ε-scaling, for [`assign`](crate::assign()). Shortest paths make its prices exact.
     Auction,
+    /// Goldberg and Tarjan's cost scaling, for large min-cost flows, in polynomial time. It does not apply where totals
+    /// need more than 58 bits, and leaves it to the simplex to show that there is no optimum.
+    CostScaling,
+    /// Hassin's shortest paths in the dual graph, in O(V log C) for a flow of C. For a [`Lattice`](crate::Lattice) of two
+    /// axes with orthogonal unit steps, whose sources lie on one stretch of the border and whose sinks on the rest.
+    PlanarDual,
+}
+
+impl Algorithm {
+    /// Every engine, and `Auto` first.
+    pub const ALL: &[Algorithm] = &[
+        Algorithm::Auto,
+        Algorithm::Dinic,
+        Algorithm::PushRelabel,
+        Algorithm::SearchTrees,
+        Algorithm::PlanarDual,
+        Algorithm::Hungarian,
+        Algorithm::Auction,
+        Algorithm::NetworkSimplex,
+        Algorithm::CostScaling,
+    ];
 }
 
 impl fmt::Display for Algorithm {
@@ -41,6 +62,8 @@ impl fmt::Display for Algorithm {
             Algorithm::Hungarian => "hungarian",
             Algorithm::NetworkSimplex => "network-simplex",
             Algorithm::Auction => "auction",
+            Algorithm::CostScaling => "cost-scaling",
+            Algorithm::PlanarDual => "planar-dual",
         })
     }
 }

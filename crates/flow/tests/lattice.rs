@@ -131,6 +131,69 @@ fn every_engine_agrees_with_the_network_spelled_out() {
     assert!((10..200).contains(&unbounded));
 }
 
+/// Sources on one stretch of the border, and sinks on the rest.
+fn random_planar(rng: &mut Rng, longest: usize, top: u128) -> Lattice {
+    let [rows, columns] = [(); 2].map(|()| rng.usize(2..longest));
+    let mut ring: Vec<usize> = (0..rows).map(|row| row * columns).collect();
+    ring.extend((1..columns).map(|column| (rows - 1) * columns + column));
+    ring.extend((1..rows).rev().map(|row| row * columns - 1));
+    ring.extend((1..columns - 1).rev());
+    let turn = rng.usize(..ring.len());
+    ring.rotate_left(turn);
+    let (sources, sinks) = ring.split_at(rng.usize(1..ring.len()));
+    let draw = |rng: &mut Rng, infinities: u8| match rng.u8(..100) {
+        lot if lot < infinities => Limit::Infinite,
+        90.. => Limit::Finite(0),
+        _ => Limit::Finite(rng.u128(1..top)),
+    };
+    let terminal = |rng: &mut Rng, stretch: &[usize], node| match stretch.iter().position(|&own| own == node)
+    {
+        None => Limit::Finite(0),
+        Some(0) => Limit::Finite(top),
+        Some(_) => draw(rng, 50),
+    };
+    let mut lattice = Lattice::new(&[rows, columns]).unwrap();
+    lattice.set_source_capacities(|node| terminal(rng, sources, node)).unwrap();
+    lattice.set_sink_capacities(|node| terminal(rng, sinks, node)).unwrap();
+    let mut infinities = 5;
+    if rng.bool() {
+        lattice.set_node_capacities(|_| draw(rng, 5)).unwrap();
+        infinities = [5, 100][rng.usize(..2)];
+    }
+    for offset in SIDES {
+        if rng.u8(..10) > 0 {
+            lattice.add_offset(&offset, |_, _| draw(rng, infinities)).unwrap();
+        }
+    }
+    lattice
+}
+
+#[test]
+fn the_planar_dual_alone_finds_a_greatest_flow() {
+    let mut rng = Rng::with_seed(7);
+    let mut solved = 0;
+    for round in 0..4000 {
+        let top = [2, 4, 100, 1 << 28, 1 << 50, 1 << 90][round % 6];
+        let mut lattice = random_planar(&mut rng, if round % 5 == 0 { 30 } else { 8 }, top);
+        lattice.set_options(Options::default().algorithm(Algorithm::Dinic));
+        let Ok(expected) = lattice.max_flow() else { continue };
+        lattice.set_options(Options::default());
+        let best = lattice.max_flow().unwrap();
+        assert!(best.engines() == [Algorithm::PlanarDual] || top > 1 << 60, "round {round}");
+        assert_eq!(best.min_cut(), expected.min_cut(), "round {round}");
+        assert_eq!(
+            check::lattice_flow(&lattice, |edge| best.flow(edge), best.min_cut()),
+            Ok(expected.value())
+        );
+        solved += 1;
+
+        lattice.add_offset(&[1, 1], |_, _| 1).unwrap();
+        lattice.set_options(Options::default().algorithm(Algorithm::PlanarDual));
+        assert_eq!(lattice.max_flow().unwrap_err(), Error::Inapplicable(Algorithm::PlanarDual));
+    }
+    assert!(solved > 2000);
+}
+
 /// The capacities are small, so the first try is in 16 bits, but all the flow must pass one infinite node.
 #[test]
 fn an_infinite_edge_carries_more_than_a_narrow_word_holds() {

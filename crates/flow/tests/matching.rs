@@ -67,6 +67,38 @@ fn sizes_violators_and_usage_agree_with_brute_force() {
 }
 
 #[test]
+fn positions_change_no_size_on_few_diagonals_or_many() {
+    let mut rng = Rng::with_seed(16);
+    let mut pushed = 0;
+    for round in 0..60 {
+        let width = rng.i32(60..120);
+        let mut strides = vec![0, 1, width, -width, 0, -1, width + 1, 2 * width, 7, -9];
+        strides.truncate(rng.usize(3..=10));
+        let [left, right] =
+            [(); 2].map(|()| Vec::from_iter((0..(width * width) as u32).filter(|_| rng.u8(..50) > 0)));
+        let mut edges = Vec::new();
+        for (from, position) in left.iter().enumerate() {
+            for &stride in &strides {
+                if let Ok(to) = right.binary_search(&position.wrapping_add_signed(stride))
+                    && rng.usize(..strides.len()) < 3 + round % 2
+                {
+                    edges.push((from, to));
+                }
+            }
+        }
+        let mut graph = Bipartite::from_edges(left.len(), right.len(), edges).unwrap();
+        let backward = left.iter().rev().copied().collect();
+        assert!(matches!(graph.set_positions(backward, right.clone()), Err(Error::Malformed(_))));
+        assert!(matches!(graph.set_positions(left.clone(), right[1..].to_vec()), Err(Error::Malformed(_))));
+        graph.set_positions(left, right).unwrap();
+        let results = proved(&graph);
+        assert!(results.iter().all(|best| best.len() == results[0].len()));
+        pushed += usize::from(results[0].engines().contains(&Algorithm::PushRelabel));
+    }
+    assert!(pushed > 20, "{pushed}");
+}
+
+#[test]
 fn engines_are_proved_on_larger_graphs() {
     let mut rng = Rng::with_seed(7);
     for round in 0..200 {

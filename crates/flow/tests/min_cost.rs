@@ -115,6 +115,47 @@ fn every_engine_proves_every_outcome() {
 }
 
 #[test]
+fn cost_scaling_finds_each_optimum_itself() {
+    let mut rng = Rng::with_seed(13);
+    let mut optima = 0;
+    for round in 0..3000 {
+        let nodes = rng.usize(1..if round % 7 == 0 { 300 } else { 9 });
+        let mut network = random_network(&mut rng, nodes, [1, 1000, 1 << 24, 1 << 40][round % 4]);
+        let expected = proved(&network, network.min_cost_flow());
+        network.set_options(Options::default().algorithm(Algorithm::CostScaling));
+        let outcome = network.min_cost_flow();
+        if let Ok(best) = &outcome {
+            assert_eq!(best.engines(), [Algorithm::CostScaling], "round {round}");
+            optima += 1;
+        }
+        assert_eq!(proved(&network, outcome), expected);
+    }
+    assert!(optima > 500);
+
+    let mut network = CostNetwork::with_nodes(2);
+    network.add_edge(0, 1, 1, 1i64 << 60).unwrap();
+    network.set_options(Options::default().algorithm(Algorithm::CostScaling));
+    assert_eq!(network.min_cost_flow().unwrap_err(), Error::Inapplicable(Algorithm::CostScaling));
+}
+
+#[test]
+fn many_nodes_with_much_to_send_take_cost_scaling() {
+    let mut rng = Rng::with_seed(14);
+    let pairs = 50_000;
+    let mut network = CostNetwork::with_nodes(2 * pairs);
+    for from in 0..pairs {
+        network.set_supply(from, 2).unwrap();
+        network.set_supply(pairs + from, -2).unwrap();
+        for other in [from, from ^ 1] {
+            network.add_edge(from, pairs + other, 2, rng.i32(0..100)).unwrap();
+        }
+    }
+    let best = network.min_cost_flow().unwrap();
+    assert_eq!(best.engines(), [Algorithm::CostScaling]);
+    assert_eq!(check::min_cost_flow(&network, listed(&best), best.potentials()), Ok(best.cost()));
+}
+
+#[test]
 fn long_runs_of_edits_agree_with_fresh_solves() {
     let mut rng = Rng::with_seed(12);
     let mut optima = 0;

@@ -1,5 +1,7 @@
 //! A rectangle of tiles, at one byte a cell.
 
+use std::sync::Arc;
+
 use crate::{Cell, Error, MAX_CELLS, Numbers, Role, Step, Tile, Wrap};
 
 /// A rectangle of tiles. A cell's index is its position in reading order.
@@ -15,7 +17,7 @@ pub struct Board {
     census: Vec<usize>,
     /// The role for each code, padded so that no look-up needs a bounds check.
     roles: [Role; 256],
-    weights: Option<Numbers>,
+    weights: Option<Arc<Numbers>>,
     wrap: Wrap,
 }
 
@@ -82,7 +84,7 @@ impl Board {
         if weights.len() != self.len() {
             return Err(Error::Malformed("the number of weights is not the number of cells"));
         }
-        self.weights = Some(weights);
+        self.weights = Some(Arc::new(weights));
         Ok(())
     }
 
@@ -185,13 +187,16 @@ impl Board {
     }
 
     /// The weight of a cell: its own, or else its tile's.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self, cell: Cell) -> i128 {
-        self.weights.as_ref().map_or_else(|| self.tile(cell).weight, |weights| weights.get(self.index(cell)))
+        match &self.weights {
+            Some(weights) => weights.get(self.index(cell)),
+            None => self.tile(cell).weight,
+        }
     }
 
     /// The cells' own weights, in reading order, if they have any.
-    pub fn weight_list(&self) -> Option<&Numbers> {
+    pub fn weight_list(&self) -> Option<&Arc<Numbers>> {
         self.weights.as_ref()
     }
 
@@ -201,7 +206,7 @@ impl Board {
     }
 
     /// Where a step from `cell` lands, or `None` if that is off the board.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, cell: Cell, step: Step) -> Option<Cell> {
         let axis = |at: u32, by: i32, size: u32, wraps: bool| match i64::from(at) + i64::from(by) {
             to if (to as u64) < u64::from(size) => Some(to as u32),

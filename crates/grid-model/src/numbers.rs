@@ -1,6 +1,6 @@
 //! Long lists of whole numbers, most of which are small.
 
-use crate::bits::ones;
+use crate::bits::{mask_of, ones};
 use crate::{Error, filled};
 
 /// A list of whole numbers, each kept in the narrowest of 8, 32, 64 and 128 bits that holds them all.
@@ -81,9 +81,14 @@ impl Numbers {
     }
 
     /// The number at a position. Panics beyond the end.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, position: usize) -> i128 {
         at_any_width!(&self.0, list => list[position].into())
+    }
+
+    /// The numbers as they lie in memory, if they are kept in 32 bits.
+    pub fn as_slice(&self) -> Option<&[i32]> {
+        if let Width::Bits32(list) = &self.0 { Some(list) } else { None }
     }
 
     /// The numbers in order.
@@ -97,10 +102,13 @@ impl Numbers {
     pub fn nonzero(&self) -> impl Iterator<Item = (usize, i128)> + '_ {
         // Zeros fall at random, so a branch for each number would be slow.
         let mask = |first: usize| {
+            let mut flags = [0; 64];
             at_any_width!(&self.0, list => {
-                let chunk = &list[first..list.len().min(first + 64)];
-                chunk.iter().enumerate().fold(0, |mask, (bit, &number)| mask | u64::from(number != 0) << bit)
-            })
+                for (flag, &number) in flags.iter_mut().zip(&list[first..]) {
+                    *flag = u8::from(number != 0);
+                }
+            });
+            mask_of(&flags)
         };
         let positions = (0..self.len())
             .step_by(64)
@@ -111,11 +119,12 @@ impl Numbers {
     /// Replaces the number at a position. Panics beyond the end.
     #[inline(always)]
     pub fn set(&mut self, position: usize, number: i128) -> Result<(), Error> {
-        if let (Width::Bits8(list), Ok(small)) = (&mut self.0, i8::try_from(number)) {
-            list[position] = small;
-            return Ok(());
+        match &mut self.0 {
+            Width::Bits8(list) if let Ok(small) = number.try_into() => list[position] = small,
+            Width::Bits32(list) if let Ok(small) = number.try_into() => list[position] = small,
+            _ => self.set_at_any_width(position, number)?,
         }
-        self.set_at_any_width(position, number)
+        Ok(())
     }
 
     fn set_at_any_width(&mut self, position: usize, number: i128) -> Result<(), Error> {
@@ -188,6 +197,12 @@ impl ExactSizeIterator for Iter<'_> {}
 impl Default for Numbers {
     fn default() -> Self {
         Numbers(Width::Bits8(Vec::new()))
+    }
+}
+
+impl From<Vec<i8>> for Numbers {
+    fn from(list: Vec<i8>) -> Self {
+        Numbers(Width::Bits8(list))
     }
 }
 

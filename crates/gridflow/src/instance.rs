@@ -100,7 +100,7 @@ impl Instance {
         let mut drawing = rest.clone();
         drawing.codes = board.codes().to_vec();
         if let Some(weights) = board.weight_list() {
-            drawing.weights = Weights::new(weights.clone(), rules.decimals);
+            drawing.weights = Weights::new(weights.as_ref().clone(), rules.decimals);
         }
         Ok(Grid { drawing })
     }

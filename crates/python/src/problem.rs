@@ -14,16 +14,6 @@ use crate::report::Report;
 use crate::running::interruptibly;
 use crate::table::Table;
 
-const ALGORITHMS: &[Algorithm] = &[
-    Algorithm::Auto,
-    Algorithm::Dinic,
-    Algorithm::PushRelabel,
-    Algorithm::SearchTrees,
-    Algorithm::Hungarian,
-    Algorithm::NetworkSimplex,
-    Algorithm::Auction,
-];
-
 /// A century serves for any longer limit, and can be added to any moment.
 const LONGEST_LIMIT: f64 = 3.2e9;
 
@@ -72,9 +62,9 @@ fn method(name: &str) -> gridflow::Result<Method> {
     if is_meant("backtrack") {
         return Ok(Method::Backtrack);
     }
-    let algorithm = ALGORITHMS.iter().find(|algorithm| is_meant(&algorithm.to_string()));
+    let algorithm = Algorithm::ALL.iter().find(|algorithm| is_meant(&algorithm.to_string()));
     algorithm.copied().map(Method::Flow).ok_or_else(|| {
-        let names = Vec::from_iter(ALGORITHMS.iter().map(Algorithm::to_string));
+        let names = Vec::from_iter(Algorithm::ALL.iter().map(Algorithm::to_string));
         Error::new(format!("unknown algorithm `{name}`"))
             .cure(format!("use {} or backtrack", names.join(", ")))
     })

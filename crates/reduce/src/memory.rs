@@ -23,7 +23,12 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<(), TryReserveError
 
 pub(crate) fn collected<T>(mut source: impl Iterator<Item = T>) -> Result<Vec<T>, TryReserveError> {
     let mut items = Vec::new();
-    items.try_reserve_exact(source.size_hint().0)?;
+    let (least, most) = source.size_hint();
+    items.try_reserve_exact(least)?;
+    if most == Some(least) {
+        items.extend(source);
+        return Ok(items);
+    }
     source.try_for_each(|item| push(&mut items, item))?;
     Ok(items)
 }

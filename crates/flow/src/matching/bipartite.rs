@@ -6,6 +6,7 @@ use std::sync::Arc;
 use petgraph::visit::EdgeRef;
 
 use super::adjacency::Adjacency;
+use super::diagonals::Positions;
 use super::engines;
 use super::result::Matching;
 use super::sides::{Pair, Sides};
@@ -32,6 +33,7 @@ use crate::{Cost, Error, FlowGraph, Options, import};
 pub struct Bipartite<N = usize, E = usize> {
     /// Shared with results, so that solving copies nothing.
     pub(crate) sides: Arc<Sides<N, E>>,
+    positions: Option<Arc<Positions>>,
     pub(super) options: Options,
 }
 
@@ -90,12 +92,38 @@ impl Bipartite {
         }
         Ok(Bipartite::new(Adjacency { offsets, targets, right_count }, None, Ids::counted(), Ids::counted()))
     }
+
+    /// Tells where the left and the right nodes lie along a line, such as the cells of a board in reading order.
+    ///
+    /// If the ends of the edges are at most eight different distances apart, [`max_matching`](Self::max_matching)
+    /// is then several times as fast on a large graph. Otherwise this has no effect. O(V).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Malformed`] unless each list rises strictly, and has a position for each node of its side.
+    ///
+    /// ```
+    /// // Dominoes on a strip of four cells, where the even ones are left.
+    /// let mut graph = flow::Bipartite::from_edges(2, 2, [(0, 0), (1, 0), (1, 1)])?;
+    /// graph.set_positions(vec![0, 2], vec![1, 3])?;
+    /// assert_eq!(graph.max_matching()?.len(), 2);
+    /// # Ok::<(), flow::Error>(())
+    /// ```
+    pub fn set_positions(&mut self, left: Vec<u32>, right: Vec<u32>) -> Result<(), Error> {
+        let (left_count, right_count, _) = self.counts();
+        let fits = |list: &[u32], count| list.len() == count && list.is_sorted_by(|a, b| a < b);
+        if !fits(&left, left_count) || !fits(&right, right_count) {
+            return Err(Error::Malformed("each node needs a position, above that of the node before it"));
+        }
+        self.positions = Some(Arc::new(Positions { left, right }));
+        Ok(())
+    }
 }
 
 impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     fn new(adjacency: Adjacency, order: Option<Vec<u32>>, nodes: Ids<N>, edges: Ids<E>) -> Self {
         let sides = Sides::new(adjacency, order, nodes, edges);
-        Bipartite { sides: Arc::new(sides), options: Options::default() }
+        Bipartite { sides: Arc::new(sides), positions: None, options: Options::default() }
     }
 
     fn grouped(
@@ -196,7 +224,8 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
     /// Only those of [`Options`], and [`Error::OutOfMemory`].
     pub fn max_matching(&self) -> Result<Matching<N, E>, Error<N, E>> {
         let mut meter = Meter::new(self.options);
-        let state = engines::solve(&self.sides.adjacency, self.options.algorithm, &mut meter)?;
+        let positions = self.positions.as_deref();
+        let state = engines::solve(&self.sides.adjacency, positions, self.options.algorithm, &mut meter)?;
         Ok(Matching::new(self.sides.clone(), state, meter.into_engines()))
     }
 

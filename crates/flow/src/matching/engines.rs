@@ -1,6 +1,7 @@
 //! Chooses and combines the engines for the largest matching.
 
 use super::adjacency::Adjacency;
+use super::diagonals::{self, Positions};
 use super::disjoint_paths::{self, Course};
 use super::distances::Distances;
 use super::state::State;
@@ -9,16 +10,20 @@ use crate::Algorithm;
 use crate::error::Fault;
 use crate::options::Meter;
 
-pub(super) fn solve(graph: &Adjacency, algorithm: Algorithm, meter: &mut Meter) -> Result<State, Fault> {
-    let engine = match algorithm {
-        Algorithm::Auto => auto,
-        Algorithm::Dinic => hopcroft_karp::run,
-        Algorithm::PushRelabel => push_relabel::run,
-        Algorithm::Hungarian => kuhn::run,
-        other => return Err(Fault::Inapplicable(other)),
-    };
+pub(super) fn solve(
+    graph: &Adjacency,
+    positions: Option<&Positions>,
+    algorithm: Algorithm,
+    meter: &mut Meter,
+) -> Result<State, Fault> {
     let mut state = greedy::start(graph, meter)?;
-    engine(graph, &mut state, meter)?;
+    match algorithm {
+        Algorithm::Auto => auto(graph, positions, &mut state, meter)?,
+        Algorithm::Dinic => hopcroft_karp::run(graph, &mut state, meter)?,
+        Algorithm::PushRelabel => push_relabel::run(graph, &mut state, meter)?,
+        Algorithm::Hungarian => kuhn::run(graph, &mut state, meter)?,
+        other => return Err(Fault::Inapplicable(other)),
+    }
     state.free = Vec::new();
     Ok(state)
 }
@@ -30,7 +35,12 @@ pub(super) fn solve(graph: &Adjacency, algorithm: Algorithm, meter: &mut Meter) 
 /// An edge is closed only once, so the searches cost O(E) in all.
 ///
 /// No Dinic phase runs: it needs the same distances as a round of pushes, and gains less from them.
-fn auto(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<(), Fault> {
+fn auto(
+    graph: &Adjacency,
+    positions: Option<&Positions>,
+    state: &mut State,
+    meter: &mut Meter,
+) -> Result<(), Fault> {
     /// Below this much work, setting up another engine costs more than it can save.
     const LEAST: u64 = 4096;
     /// The searches may look at one in this many edges before they have closed any.
@@ -40,7 +50,15 @@ fn auto(graph: &Adjacency, state: &mut State, meter: &mut Meter) -> Result<(), F
 
     let advance = LEAST + graph.targets.len() as u64 / ADVANCE;
     kuhn::run_within(graph, state, |closed| advance + REWARD * closed, meter)?;
-    if state.free.is_empty() { Ok(()) } else { push_and_dive(graph, state, meter) }
+    if state.free.is_empty() {
+        return Ok(());
+    }
+    if let Some(positions) = positions
+        && diagonals::run(graph, positions, state, meter)?
+    {
+        return Ok(());
+    }
+    push_and_dive(graph, state, meter)
 }
 
 /// Runs push-relabel, and tries depth-first passes whenever it stalls.

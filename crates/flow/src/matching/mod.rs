@@ -5,6 +5,7 @@
 mod adjacency;
 mod batch;
 mod bipartite;
+mod diagonals;
 mod disjoint_paths;
 mod distances;
 mod engines;

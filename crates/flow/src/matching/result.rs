@@ -43,7 +43,12 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Matching<N, E> {
     #[inline]
     pub(super) fn slot(&self, left: u32) -> Option<usize> {
         let (graph, mate) = (&self.sides.adjacency, self.state.left_mate[left as usize]);
-        Some(graph.slots(left).start + graph.of(left).iter().position(|&right| right == mate)?)
+        // A branch on each neighbour could not be predicted.
+        let mut found = usize::MAX;
+        for (slot, &right) in graph.slots(left).zip(graph.of(left)).rev() {
+            found = std::hint::select_unpredictable(right == mate, slot, found);
+        }
+        (found != usize::MAX).then_some(found)
     }
 
     /// The node that `node` is paired with, if any. O(1), after O(V) on the first call.

@@ -73,7 +73,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Sides<N, E> {
         Some(slots[number] as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pair(&self, left: u32, slot: usize) -> Pair<N, E> {
         let right = self.adjacency.left_count() + self.adjacency.targets[slot] as usize;
         Pair { left: self.node(left as usize), right: self.node(right), edge: self.edge(slot) }

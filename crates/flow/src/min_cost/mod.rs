@@ -7,6 +7,7 @@ mod network;
 mod paths;
 pub(crate) mod problem;
 mod result;
+mod scaling;
 pub(crate) mod simplex;
 
 pub use greatest::MinCostMaxFlow;

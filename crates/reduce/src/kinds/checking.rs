@@ -9,7 +9,7 @@ use crate::{Answer, Certificate, Problem, Refusal, Segment};
 macro_rules! legal {
     ($condition:expr, $($message:tt)+) => {
         if !$condition {
-            return Err($crate::Refusal::Illegal(format!($($message)+)));
+            return Err($crate::Refusal::Illegal($crate::kinds::checking::worded(|| format!($($message)+))));
         }
     };
 }
@@ -18,11 +18,18 @@ macro_rules! legal {
 macro_rules! proved {
     ($condition:expr, $($message:tt)+) => {
         if !$condition {
-            return Err($crate::Refusal::Unproved(format!($($message)+)));
+            return Err($crate::Refusal::Unproved($crate::kinds::checking::worded(|| format!($($message)+))));
         }
     };
 }
 pub(super) use {legal, proved};
+
+/// Keeps the wording of a refusal out of the loops that check each cell.
+#[cold]
+#[inline(never)]
+pub(super) fn worded(message: impl FnOnce() -> String) -> String {
+    message()
+}
 
 pub(super) fn wrong_answer(problem: &Problem) -> Refusal {
     Refusal::Illegal(format!("this is not an answer to a `{}` problem", problem.rules.kind))
@@ -33,7 +40,7 @@ pub(super) fn wrong_certificate() -> Refusal {
 }
 
 /// Adds `amount` × `times` to a total that a stranger's certificate could make overflow.
-#[inline]
+#[inline(always)]
 pub(super) fn add_times(total: &mut i128, amount: i128, times: i128) -> Result<(), Refusal> {
     // A checked product of 128 bits is slow, and two of 64 bits need no check.
     let product = match (i64::try_from(amount), i64::try_from(times)) {
@@ -44,6 +51,7 @@ pub(super) fn add_times(total: &mut i128, amount: i128, times: i128) -> Result<(
     Ok(())
 }
 
+#[cold]
 pub(super) fn too_large() -> Refusal {
     Refusal::Unproved("the certificate's totals are too large for 128 bits".into())
 }
@@ -60,14 +68,14 @@ pub(super) fn meets(problem: &Problem, reached: i128, bound: i128) -> Result<(),
 }
 
 /// The index of a cell that is claimed to be on the board.
-#[inline]
+#[inline(always)]
 pub(super) fn index_of(problem: &Problem, cell: Cell) -> Result<usize, Refusal> {
     legal!(problem.board.contains(cell), "{} is not on the board", problem.place_of(cell));
     Ok(problem.board.index(cell))
 }
 
 /// The index of a cell that is claimed to be open.
-#[inline]
+#[inline(always)]
 pub(super) fn open_index(problem: &Problem, cell: Cell) -> Result<usize, Refusal> {
     let index = index_of(problem, cell)?;
     legal!(problem.board.role(cell) == Role::Open, "{} is not an open cell", problem.place_of(cell));
@@ -82,7 +90,7 @@ pub(super) fn moves_between(problem: &Problem, from: Cell, to: Option<Cell>) -> 
     landed.filter(|&landed| landed == to && to != Some(from)).count()
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn is_move(problem: &Problem, from: Cell, to: Option<Cell>) -> bool {
     to != Some(from) && problem.moves_at(from).iter().any(|&step| problem.board.step(from, step) == to)
 }
@@ -109,7 +117,7 @@ pub(super) fn per_goal<'a>(
 }
 
 /// Adds `amount` to one of a list of totals.
-#[inline]
+#[inline(always)]
 pub(super) fn add_at(totals: &mut Numbers, position: usize, amount: i128) -> Result<i128, Refusal> {
     let total = totals.get(position).checked_add(amount).ok_or_else(too_large)?;
     totals.set(position, total)?;

@@ -33,7 +33,11 @@ pub(super) fn column_by_tile(
         return Ok(Column::same(board.len(), first));
     }
     let of_tile: Vec<i128> = board.tiles().iter().map(number).collect();
-    Ok(Numbers::try_from_iter(board.codes().iter().map(|&code| of_tile[usize::from(code)]))?.into())
+    let numbers = match of_tile.iter().map(|&number| i8::try_from(number)).collect::<Result<Vec<_>, _>>() {
+        Ok(small) => by_tile(board, small.into_iter())?.into(),
+        Err(_) => Numbers::try_from_iter(board.codes().iter().map(|&code| of_tile[usize::from(code)]))?,
+    };
+    Ok(numbers.into())
 }
 
 pub(super) fn weights(board: &Board) -> Result<Column, Error> {
@@ -61,11 +65,9 @@ pub(super) fn step_of(pattern: &Pattern) -> Step {
 
 /// A pattern without a limit for each step that some tile on the board has.
 pub(super) fn patterns(board: &Board, steps_by_tile: &[Vec<Step>]) -> Result<Vec<Pattern>, Error> {
-    let mut is_used = [false; 256];
-    for &code in board.codes() {
-        is_used[usize::from(code)] = true;
-    }
-    let used = || steps_by_tile.iter().zip(is_used).filter(|&(_, is_used)| is_used).map(|(steps, _)| steps);
+    let is_used = |tile| board.census().any(|(used, _)| std::ptr::eq(used, tile));
+    let used =
+        || steps_by_tile.iter().zip(board.tiles()).filter(|&(_, tile)| is_used(tile)).map(|(steps, _)| steps);
     let mut steps: Vec<Step> = used().flatten().copied().collect();
     steps.sort_unstable();
     steps.dedup();
@@ -78,29 +80,36 @@ pub(super) fn patterns(board: &Board, steps_by_tile: &[Vec<Step>]) -> Result<Vec
     Ok(patterns)
 }
 
-/// The links of some ties on a lattice, whose patterns have these steps. Any later ties are left out.
-pub(super) fn links(board: &Board, steps: &[Step], amounts: &Numbers) -> Result<Vec<Link>, Error> {
+/// The links of some ties on a lattice, whose patterns have these steps. Any later ties are left out. Each link is
+/// passed through `finish`.
+#[inline]
+pub(super) fn links(
+    board: &Board,
+    steps: &[Step],
+    amounts: &Numbers,
+    finish: impl Fn(Link) -> Link,
+) -> Result<Vec<Link>, Error> {
     let mut links = Vec::new();
-    links.try_reserve_exact(amounts.iter().filter(|&amount| amount != 0).count())?;
-    let mut amounts = amounts.iter();
-    for &step in steps {
-        for (from, amount) in board.cells().zip(&mut amounts) {
-            if amount != 0 {
-                links.push(Link { from, to: board.step(from, step), amount });
-            }
+    links.try_reserve_exact(amounts.nonzero().count())?;
+    let mut pattern = 0;
+    amounts.nonzero().for_each(|(tie, amount)| {
+        while tie >= (pattern + 1) * board.len() {
+            pattern += 1;
         }
-    }
+        if let Some(&step) = steps.get(pattern) {
+            let from = board.cell(tie - pattern * board.len());
+            links.push(finish(Link { from, to: board.step(from, step), amount }));
+        }
+    });
     Ok(links)
 }
 
-/// Turns the links whose flow runs against them.
-pub(super) fn along_the_flow(mut links: Vec<Link>) -> Vec<Link> {
-    for link in &mut links {
-        if let (Some(to), ..0) = (link.to, link.amount) {
-            *link = Link { from: to, to: Some(link.from), amount: -link.amount };
-        }
-    }
-    links
+/// Turns a link if its flow runs against it.
+#[inline]
+pub(super) fn along_the_flow(link: Link) -> Link {
+    let Some(to) = link.to else { return link };
+    let [from, to] = std::hint::select_unpredictable(link.amount < 0, [to, link.from], [link.from, to]);
+    Link { from, to: Some(to), amount: link.amount.abs() }
 }
 
 /// The cells of a path whose links come in any order.
@@ -114,7 +123,7 @@ pub(super) fn chain(links: &[Link]) -> Vec<Cell> {
 /// The segment graph's own arrays, and the way back from them.
 pub(super) fn segment_graph(board: &Board, families: [&Family; 2]) -> Result<(Adjacency, Legend), Error> {
     let (offsets, targets, legend) = SegmentGraph::new(board, families[0], families[1])?.into_parts();
-    Ok((Adjacency { offsets, targets, right_count: legend.counts().1 }, legend))
+    Ok((Adjacency { offsets, targets, right_count: legend.counts().1, positions: None }, legend))
 }
 
 /// The segment of a node of the segment graph of two families, which have these positions in the rules.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use grid_model::{Board, Cell, MAX_CELLS, Numbers, Step, Wrap};
 
-use crate::memory::{NONE, collected, push};
+use crate::memory::{NONE, collected, filled};
 use crate::model::Adjacency;
 use crate::watch::Watch;
 use crate::{Error, Problem, words};
@@ -20,6 +20,8 @@ pub(super) struct MoveGraph<'a> {
     indices: Vec<u32>,
     /// The node of the cell at each index, or `NONE`.
     nodes: Vec<u32>,
+    /// Whether the sides are a chessboard's colours.
+    is_chequered: bool,
     /// All nodes are left if there is an odd cycle.
     pub(super) left_count: usize,
     /// An odd cycle in the user's words, if there is one.
@@ -42,42 +44,50 @@ impl<'a> MoveGraph<'a> {
         let board = &problem.board;
         let steps = distinct_steps(board, &problem.rules.moves);
         let mut depths = collected(board.cells().map(|cell| if include(cell) { UNSEEN } else { NONE }))?;
-        let odd_cycle = match stripes(board, &steps) {
+        let stripes = stripes(board, &steps);
+        let row_length = board.columns().max(1) as usize;
+        let odd_cycle = match stripes {
             Some([down, right]) => {
-                for (depth, cell) in depths.iter_mut().zip(board.cells()).filter(|(depth, _)| **depth != NONE)
-                {
-                    *depth = down * cell.row + right * cell.column;
+                for (row, depths) in (0..).zip(depths.chunks_mut(row_length)) {
+                    for (column, depth) in (0..).zip(depths) {
+                        *depth = if *depth == NONE { NONE } else { down * row + right * column };
+                    }
                 }
                 None
             }
             None => colour(problem, &mut depths, watch)?,
         };
 
-        let mut indices = Vec::new();
-        indices.try_reserve_exact(depths.iter().filter(|&&depth| depth != NONE).count())?;
-        let is_right = |depth: u32| odd_cycle.is_none() && depth % 2 == 1;
-        let is_inner = |at: u32, size: u32, reach: u32| at >= reach && size - at > reach;
+        let side = |depth: u32| match depth {
+            NONE => 2,
+            _ => usize::from(odd_cycle.is_none() & (depth % 2 == 1)),
+        };
+        let [left_count, right_count] =
+            [0, 1].map(|own| depths.iter().filter(|&&depth| side(depth) == own).count());
+        let len = left_count + right_count;
+        let is_inner = |at: u32, size: u32, reach: u32| (at >= reach) & (size - at > reach);
         let reach_down = steps.iter().map(|step| step.down.unsigned_abs()).max().unwrap_or(0);
         let reach_right = steps.iter().map(|step| step.right.unsigned_abs()).max().unwrap_or(0);
-        let mut left_count = 0;
-        for right in [false, true] {
-            left_count = indices.len();
-            for ((index, cell), &depth) in (0..).zip(board.cells()).zip(&depths) {
-                if depth != NONE && is_right(depth) == right {
-                    let inner = is_inner(cell.row, board.rows(), reach_down)
-                        && is_inner(cell.column, board.columns(), reach_right);
-                    indices.push(if inner { index | INNER } else { index });
-                }
+        // Walls fall at random, so the cells that are no nodes all go to a spare place, and need no branch.
+        let mut indices = filled(len + 1, 0)?;
+        let mut next = [0, left_count, len];
+        let mut nodes = depths;
+        for (row, nodes) in (0..).zip(nodes.chunks_mut(row_length)) {
+            for (column, node) in (0..).zip(nodes) {
+                let inner =
+                    is_inner(row, board.rows(), reach_down) & is_inner(column, board.columns(), reach_right);
+                let side = side(*node);
+                indices[next[side]] = (row * board.columns() + column) | (INNER * u32::from(inner));
+                *node = if side == 2 { NONE } else { next[side] as u32 };
+                next[side] += usize::from(side < 2);
             }
         }
-        let mut nodes = depths;
-        for (node, &index) in (0..).zip(&indices) {
-            nodes[(index & !INNER) as usize] = node;
-        }
+        indices.pop();
         let stride =
             |step: &Step| (step.down as u32).wrapping_mul(board.columns()).wrapping_add_signed(step.right);
         let strides = steps.iter().map(stride).collect();
-        Ok(MoveGraph { board, steps, strides, indices, nodes, left_count, odd_cycle })
+        let is_chequered = stripes == Some([1, 1]);
+        Ok(MoveGraph { board, steps, strides, indices, nodes, is_chequered, left_count, odd_cycle })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -89,59 +99,85 @@ impl<'a> MoveGraph<'a> {
         self.board.cell((self.indices[node] & !INNER) as usize)
     }
 
+    /// Visits each left node with the later nodes that it has an edge to. That numbers the edges.
+    #[inline(always)]
+    fn for_each_node(&self, mut visit: impl FnMut(u32, &[u32]) -> Result<(), Error>) -> Result<(), Error> {
+        let mut others = vec![0; self.steps.len()];
+        for (node, &marked) in (0..).zip(&self.indices[..self.left_count]) {
+            let mut count = 0;
+            let mut consider = |other: u32| {
+                others[count] = other;
+                count += usize::from((other != NONE) & (other > node));
+            };
+            if marked & INNER != 0 {
+                for &stride in &self.strides {
+                    consider(self.nodes[(marked & !INNER).wrapping_add(stride) as usize]);
+                }
+            } else {
+                for cell in
+                    self.steps.iter().filter_map(|&step| self.board.step(self.cell(node as usize), step))
+                {
+                    consider(self.nodes[self.board.index(cell)]);
+                }
+            }
+            visit(node, &others[..count])?;
+        }
+        Ok(())
+    }
+
     /// Visits each edge once, from its earlier node, in the order of those.
     #[inline]
     pub(super) fn for_each_edge(
         &self,
         mut visit: impl FnMut([u32; 2]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        for (node, &marked) in (0..).zip(&self.indices[..self.left_count]) {
-            for (&step, &stride) in self.steps.iter().zip(&self.strides) {
-                let other = if marked & INNER != 0 {
-                    self.nodes[(marked & !INNER).wrapping_add(stride) as usize]
-                } else {
-                    self.board
-                        .step(self.cell(node as usize), step)
-                        .map_or(NONE, |cell| self.nodes[self.board.index(cell)])
-                };
-                if other != NONE && other > node {
-                    visit([node, other])?;
-                }
-            }
-        }
-        Ok(())
+        self.for_each_node(|node, others| others.iter().try_for_each(|&other| visit([node, other])))
     }
 
     /// Visits the cells of the edges that have an amount, with that amount.
+    #[inline]
     pub(super) fn used_edges(
         &self,
         amounts: &Numbers,
         mut visit: impl FnMut([Cell; 2], i128) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut amounts = amounts.iter();
-        self.for_each_edge(|[a, b]| match amounts.next() {
-            None | Some(0) => Ok(()),
-            Some(amount) => visit([self.cell(a as usize), self.cell(b as usize)], amount),
+        let mut used = amounts.nonzero().peekable();
+        let mut first = 0;
+        self.for_each_node(|node, others| {
+            while let Some((edge, amount)) = used.next_if(|&(edge, _)| edge < first + others.len()) {
+                visit([self.cell(node as usize), self.cell(others[edge - first] as usize)], amount)?;
+            }
+            first += others.len();
+            Ok(())
         })
     }
 
     /// There must be no odd cycle.
     pub(super) fn adjacency(&self, watch: &Watch) -> Result<Adjacency, Error> {
-        let mut offsets = Vec::new();
+        let mut offsets = vec![0];
         let mut targets = Vec::new();
-        offsets.try_reserve_exact(self.left_count + 1)?;
-        self.for_each_edge(|[left, right]| {
-            while offsets.len() <= left as usize {
-                offsets.push(targets.len() as u32);
-            }
-            watch.tick(targets.len())?;
-            if targets.len() == MAX_CELLS {
-                return Err(Error::TooLarge);
-            }
-            Ok(push(&mut targets, right - self.left_count as u32)?)
+        offsets.try_reserve_exact(self.left_count)?;
+        self.for_each_node(|left, others| {
+            watch.tick(left as usize)?;
+            targets.try_reserve(others.len())?;
+            targets.extend(others.iter().map(|right| right - self.left_count as u32));
+            offsets.push(targets.len() as u32);
+            if targets.len() > MAX_CELLS { Err(Error::TooLarge) } else { Ok(()) }
         })?;
-        offsets.resize(self.left_count + 1, targets.len() as u32);
-        Ok(Adjacency { offsets, targets, right_count: self.len() - self.left_count })
+        let (lefts, rights) = self.indices.split_at(self.left_count);
+        let positions = Some([self.positions(lefts)?, self.positions(rights)?]);
+        Ok(Adjacency { offsets, targets, right_count: rights.len(), positions })
+    }
+
+    /// In rows of odd length the colours of a chessboard alternate throughout, so each side fits in half the places.
+    fn positions(&self, indices: &[u32]) -> Result<Vec<u32>, Error> {
+        let columns = self.board.columns();
+        let position = |marked: &u32| match marked & !INNER {
+            index if self.is_chequered && columns % 2 == 0 => (index + index / columns) / 2,
+            index if self.is_chequered => index / 2,
+            index => index,
+        };
+        Ok(collected(indices.iter().map(position))?)
     }
 }
 

@@ -167,7 +167,7 @@ impl Runs {
     }
 
     /// The key of a segment that is claimed to exist.
-    #[inline]
+    #[inline(always)]
     pub(super) fn key_of(&self, problem: &Problem, segment: Segment) -> Result<usize, Refusal> {
         let key = self.keys[index_of(problem, segment.start)?];
         legal!(key != NONE, "no segment of that family holds {}", problem.place_of(segment.start));

@@ -1,6 +1,7 @@
 //! A number for each item, which takes no room while all are the same.
 
 use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
 
 use flow::Limit;
 use grid_model::Numbers;
@@ -14,6 +15,13 @@ pub(crate) fn from_limit(limit: Option<u64>) -> i128 {
     limit.map_or(UNLIMITED, i128::from)
 }
 
+/// The sum of two limits.
+#[inline]
+pub(super) fn sum(a: i128, b: i128) -> i128 {
+    if a == UNLIMITED || b == UNLIMITED { UNLIMITED } else { a + b }
+}
+
+#[inline]
 pub(super) fn as_limit(bound: i128) -> Limit<i128> {
     if bound == UNLIMITED { Limit::Infinite } else { Limit::Finite(bound) }
 }
@@ -22,13 +30,22 @@ pub(super) fn as_limit(bound: i128) -> Limit<i128> {
 pub(crate) struct Column {
     len: usize,
     first: i128,
-    /// `None` while every number equals the first.
-    each: Option<Numbers>,
+    each: Each,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Each {
+    /// Every number equals the first.
+    #[default]
+    Same,
+    Own(Numbers),
+    /// The board's own list, until it is changed.
+    Shared(Arc<Numbers>),
 }
 
 impl Column {
     pub(crate) fn same(len: usize, number: i128) -> Column {
-        Column { len, first: number, each: None }
+        Column { len, first: number, each: Each::Same }
     }
 
     pub(crate) fn collect(numbers: impl IntoIterator<Item = i128>) -> Result<Column, Error> {
@@ -43,21 +60,41 @@ impl Column {
         self.len
     }
 
-    #[inline]
+    /// `None` if the numbers are known to be the same.
+    #[inline(always)]
+    pub(crate) fn list(&self) -> Option<&Numbers> {
+        match &self.each {
+            Each::Same => None,
+            Each::Own(numbers) => Some(numbers),
+            Each::Shared(numbers) => Some(numbers),
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn get(&self, item: usize) -> i128 {
-        self.each.as_ref().map_or(self.first, |each| each.get(item))
+        match self.list() {
+            None => self.first,
+            Some(list) => list.get(item),
+        }
+    }
+
+    /// The numbers that are not 0, with their items.
+    pub(crate) fn nonzero(&self) -> impl Iterator<Item = (usize, i128)> + '_ {
+        let same = self.uniform().filter(|&number| number != 0);
+        let all = same.into_iter().flat_map(|number| (0..self.len).map(move |item| (item, number)));
+        all.chain(self.list().into_iter().flat_map(Numbers::nonzero))
     }
 
     /// The number that all items share, if it is known that they do.
     pub(crate) fn uniform(&self) -> Option<i128> {
-        self.each.is_none().then_some(self.first)
+        self.list().is_none().then_some(self.first)
     }
 
     #[inline]
     pub(crate) fn push(&mut self, number: i128) -> Result<(), Error> {
         if self.len == 0 {
             self.first = number;
-        } else if self.each.is_some() || number != self.first {
+        } else if self.list().is_some() || number != self.first {
             self.spelled_out()?.push(number)?;
         }
         self.len += 1;
@@ -66,7 +103,7 @@ impl Column {
 
     #[inline]
     pub(crate) fn set(&mut self, item: usize, number: i128) -> Result<(), Error> {
-        if self.each.is_some() || number != self.first {
+        if self.list().is_some() || number != self.first {
             self.spelled_out()?.set(item, number)?;
         }
         Ok(())
@@ -74,18 +111,35 @@ impl Column {
 
     #[inline]
     fn spelled_out(&mut self) -> Result<&mut Numbers, Error> {
-        if self.each.is_none() {
-            self.each = Some(Numbers::try_from_iter(std::iter::repeat_n(self.first, self.len))?);
+        if !matches!(self.each, Each::Own(_)) {
+            self.each = Each::Own(Numbers::try_from_iter((0..self.len).map(|item| self.get(item)))?);
         }
-        Ok(self.each.get_or_insert_default())
+        let Each::Own(numbers) = &mut self.each else { unreachable!("it has just been spelled out") };
+        Ok(numbers)
+    }
+
+    fn of(each: Each) -> Column {
+        let mut column = Column { len: 0, first: 0, each };
+        let Some(list) = column.list() else { return column };
+        let first = list.iter().next().unwrap_or(0);
+        if list.iter().all(|number| number == first) {
+            return Column::same(list.len(), first);
+        }
+        column.len = list.len();
+        column.first = first;
+        column
     }
 }
 
 impl From<Numbers> for Column {
     fn from(numbers: Numbers) -> Column {
-        let first = numbers.iter().next().unwrap_or(0);
-        let differs = numbers.iter().any(|number| number != first);
-        Column { len: numbers.len(), first, each: differs.then_some(numbers) }
+        Column::of(Each::Own(numbers))
+    }
+}
+
+impl From<Arc<Numbers>> for Column {
+    fn from(numbers: Arc<Numbers>) -> Column {
+        Column::of(Each::Shared(numbers))
     }
 }
 

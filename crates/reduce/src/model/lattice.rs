@@ -1,8 +1,10 @@
 //! What a model need not spell out, because it is regular.
 
-use flow::Bipartite;
+use std::ops::Range;
 
-use super::column::Column;
+use flow::{Bipartite, Lattice, Limit};
+
+use super::column::{Column, UNLIMITED, as_limit, sum};
 use crate::Error;
 
 pub(super) type LatticeError = flow::Error<usize, flow::LatticeEdge>;
@@ -29,8 +31,24 @@ impl Extent {
         })
     }
 
+    /// The stretches of a row whose items have another at an offset, each with that of its first item.
+    pub(super) fn spans(self, row: usize, offset: [i32; 2]) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let columns = self.sizes[1];
+        // On one side of this column the offset passes the end of the row.
+        let edge = match self.wraps[1] {
+            true => (-i64::from(offset[1])).rem_euclid(columns.max(1) as i64) as usize,
+            false if offset[1] < 0 => columns.min(offset[1].unsigned_abs() as usize),
+            false => columns.saturating_sub(offset[1] as usize),
+        };
+        [0..edge, edge..columns].into_iter().filter(|span| !span.is_empty()).filter_map(move |span| {
+            let head = self.landing([row, span.start], offset)?;
+            let tails = row * columns + span.start..row * columns + span.end;
+            (head != tails.start).then_some((tails, head))
+        })
+    }
+
     /// The items from which an offset leads outside.
-    pub(super) fn leaving(self, offset: [i32; 2]) -> impl Iterator<Item = usize> {
+    pub(crate) fn leaving(self, offset: [i32; 2]) -> impl Iterator<Item = usize> {
         let [rows, columns] = self.sizes;
         let shift = if self.wraps[1] { 0 } else { (offset[1].unsigned_abs() as usize).min(columns) };
         let at_side = if offset[1] < 0 { 0..shift } else { columns - shift..columns };
@@ -47,8 +65,8 @@ impl Extent {
     }
 
     /// An empty lattice of `flow` over the same items.
-    pub(super) fn lattice(self, options: flow::Options) -> Result<flow::Lattice, LatticeError> {
-        let mut lattice = flow::Lattice::wrapped(&self.sizes, &self.wraps)?;
+    pub(super) fn lattice(self, options: flow::Options) -> Result<Lattice, LatticeError> {
+        let mut lattice = Lattice::wrapped(&self.sizes, &self.wraps)?;
         lattice.set_options(options);
         Ok(lattice)
     }
@@ -84,6 +102,42 @@ impl Pattern {
     pub(super) fn limit(&self, item: usize) -> Option<i128> {
         self.limits.as_ref().map(|limits| limits.get(item))
     }
+
+    /// The limit from an item, or `UNLIMITED`; 0 if the item does not have the pattern.
+    #[inline]
+    pub(super) fn capacity(&self, item: usize) -> i128 {
+        if self.leaves(item) { self.limit(item).unwrap_or(UNLIMITED) } else { 0 }
+    }
+
+    fn uniform_capacity(&self) -> Option<i128> {
+        if self.only_from.is_some() {
+            return None;
+        }
+        self.limits.as_ref().map_or(Some(UNLIMITED), Column::uniform)
+    }
+}
+
+/// Adds the open edges at an offset. They have the total capacity of some patterns, each passed forward or backward.
+#[inline]
+pub(super) fn add_edges(
+    lattice: &mut Lattice,
+    offset: [i32; 2],
+    patterns: &[(&Pattern, bool)],
+    is_open: impl Fn(usize, usize) -> bool,
+) -> Result<usize, LatticeError> {
+    let offset = offset.map(|shift| shift as isize);
+    let uniform = patterns.iter().try_fold(0, |total, (own, _)| Some(sum(total, own.uniform_capacity()?)));
+    // Walls fall at random, so the common cases have no branch.
+    match uniform.map(i32::try_from) {
+        _ if uniform == Some(UNLIMITED) => lattice.add_offset(&offset, |from, to| {
+            std::hint::select_unpredictable(is_open(from, to), Limit::Infinite, Limit::Finite(0u8))
+        }),
+        Some(Ok(capacity)) => lattice.add_offset(&offset, |from, to| capacity * i32::from(is_open(from, to))),
+        _ => lattice.add_offset(&offset, |from, to| {
+            let each = patterns.iter().map(|&(own, backward)| own.capacity(if backward { to } else { from }));
+            as_limit(if is_open(from, to) { each.fold(0, sum) } else { 0 })
+        }),
+    }
 }
 
 /// A bipartite graph as `flow` takes it without a copy. The right nodes are numbered after the left ones.
@@ -93,6 +147,8 @@ pub(crate) struct Adjacency {
     /// Counted from the first right node.
     pub(crate) targets: Vec<u32>,
     pub(crate) right_count: usize,
+    /// Where the left and the right nodes lie, if the edges are offsets.
+    pub(crate) positions: Option<[Vec<u32>; 2]>,
 }
 
 impl Adjacency {
@@ -114,6 +170,10 @@ impl Adjacency {
     }
 
     pub(super) fn into_graph(self) -> Result<Bipartite, Error> {
-        Ok(Bipartite::from_adjacency(self.offsets, self.targets, self.right_count)?)
+        let mut graph = Bipartite::from_adjacency(self.offsets, self.targets, self.right_count)?;
+        if let Some([left, right]) = self.positions {
+            graph.set_positions(left, right)?;
+        }
+        Ok(graph)
     }
 }

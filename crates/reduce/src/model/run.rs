@@ -25,7 +25,7 @@ pub(super) const WEIGHTED_MATCHING: Task =
     Task("a weighted matching", "`hungarian`, `network-simplex` or on a table `auction`");
 pub(super) const MAX_FLOW: Task = Task("a max-flow", FLOW_ENGINES);
 const LEAST_FLOW: Task = Task("a least flow", FLOW_ENGINES);
-pub(super) const MIN_COST: Task = Task("a min-cost flow", "`network-simplex`");
+pub(super) const MIN_COST: Task = Task("a min-cost flow", "`network-simplex` or `cost-scaling`");
 
 /// Why a network has no optimum.
 pub(super) enum Blocked<E = usize> {

@@ -16,13 +16,15 @@ pub(crate) fn by(method: Method) -> Options {
     options
 }
 
-const ENGINES: [Algorithm; 6] = [
+const ENGINES: [Algorithm; 8] = [
     Algorithm::Auto,
     Algorithm::Dinic,
     Algorithm::PushRelabel,
     Algorithm::SearchTrees,
+    Algorithm::PlanarDual,
     Algorithm::Hungarian,
     Algorithm::NetworkSimplex,
+    Algorithm::CostScaling,
 ];
 
 #[test]

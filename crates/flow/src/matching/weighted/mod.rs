@@ -42,7 +42,7 @@ pub(super) fn solve<N: Copy + Eq + Hash, E: Copy + Eq + Hash, A: Amount>(
             costs.set(slot, if A::IS_FLOAT { (weight as i64 ^ i64::MIN).into() } else { -weight })?;
         }
     } else {
-        let largest = super::engines::solve(graph, Algorithm::Auto, &mut Meter::new(options))?;
+        let largest = super::engines::solve(graph, None, Algorithm::Auto, &mut Meter::new(options))?;
         cover = Matching::new(sides.clone(), largest, Vec::new()).cover().collect();
     }
 

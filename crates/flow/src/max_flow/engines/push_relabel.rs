@@ -14,8 +14,9 @@ use crate::options::{Algorithm, Meter};
 /// The label of a node that can reach no deficit.
 const DEAD: u32 = NONE;
 
-/// The most links that excess travels in one step.
-const PATH_LENGTH: usize = 4;
+/// The most links that excess travels in one step. A lattice's ways are long, and its links cheap to try.
+const SHORT_PATH: usize = 4;
+const LONG_PATH: usize = 16;
 
 /// A node with no more links than this looks at all of them, which is cheaper than fetching its current link.
 const FEW_LINKS: usize = 8;
@@ -36,7 +37,11 @@ pub(crate) fn run<G: Layered>(graph: &mut G, initial: &[G::Word], meter: &mut Me
     for (balance, &initial) in graph.balances_mut().iter_mut().zip(initial) {
         *balance = (*balance).max(G::Word::ZERO) - allowance(initial);
     }
-    engine.settle(graph, meter)?;
+    // The way back is seldom long, so the first try labels only as far as the excess lies.
+    engine.round(graph, Extent::Excesses, meter)?;
+    if graph.balances().iter().any(|&balance| balance > G::Word::ZERO) {
+        engine.settle(graph, meter)?;
+    }
     for ((balance, &initial), deficit) in graph.balances_mut().iter_mut().zip(initial).zip(deficits) {
         *balance += allowance(initial) + deficit;
     }
@@ -63,6 +68,8 @@ struct PushRelabel {
     layers: Layers,
     /// The first slot that may still lead down, for each node with more than `FEW_LINKS`.
     current: Vec<u32>,
+    /// The path of the node being discharged, with room for the most links that it may have.
+    path: Vec<Link>,
     /// Every live node with an excess, but for the one being discharged.
     active: Waves,
     /// Ends at the highest label in use.
@@ -75,9 +82,11 @@ struct PushRelabel {
 impl PushRelabel {
     fn new<G: Layered>(graph: &G) -> Result<Self, Fault> {
         let count = graph.node_count();
+        let has_few_links = graph.degree_bound() <= FEW_LINKS;
         Ok(PushRelabel {
             layers: Layers::new(count)?,
-            current: filled(if graph.degree_bound() > FEW_LINKS { count } else { 0 }, 0)?,
+            path: filled(if has_few_links { LONG_PATH } else { SHORT_PATH }, Link::default())?,
+            current: filled(if has_few_links { 0 } else { count }, 0)?,
             active: Waves::new(count)?,
             levels: reserved(count + 1)?,
             arrivals: reserved(count)?,
@@ -86,21 +95,26 @@ impl PushRelabel {
 
     /// Moves excess until none can reach a deficit.
     fn settle<G: Layered>(&mut self, graph: &mut G, meter: &mut Meter) -> Result<(), Fault> {
-        loop {
-            let before = meter.work();
-            self.relabel_all(graph, meter)?;
-            // Exact labels and local steps get equal shares of the work, so neither can swamp the other.
-            let due = meter.work() + (meter.work() - before);
-            while meter.work() < due {
-                let Some(node) = self.active.pop() else { return Ok(()) };
-                self.discharge(graph, node, meter)?;
-            }
+        while !self.round(graph, Extent::Everything, meter)? {}
+        Ok(())
+    }
+
+    /// A global relabelling, and the steps that follow it. Returns whether no labelled node has an excess left.
+    fn round<G: Layered>(&mut self, graph: &mut G, extent: Extent, meter: &mut Meter) -> Result<bool, Fault> {
+        let before = meter.work();
+        self.relabel_all(graph, extent, meter)?;
+        // Exact labels and local steps get equal shares of the work, so neither can swamp the other.
+        let due = meter.work() + (meter.work() - before);
+        while meter.work() < due {
+            let Some(node) = self.active.pop() else { return Ok(true) };
+            self.discharge(graph, node, meter)?;
         }
+        Ok(false)
     }
 
     /// Makes every label exact.
-    fn relabel_all<G: Layered>(&mut self, graph: &G, meter: &mut Meter) -> Result<(), Fault> {
-        self.layers.search(graph, Extent::Everything, meter)?;
+    fn relabel_all<G: Layered>(&mut self, graph: &G, extent: Extent, meter: &mut Meter) -> Result<(), Fault> {
+        self.layers.search(graph, extent, meter)?;
         for (node, current) in (0..).zip(&mut self.current) {
             *current = graph.slots(node).start;
         }
@@ -133,17 +147,16 @@ impl PushRelabel {
 
     /// Moves the excess of `start` on, until it is gone, or `start` is dead or left behind by the wave.
     fn discharge<G: Layered>(&mut self, graph: &mut G, start: u32, meter: &mut Meter) -> Result<(), Fault> {
-        let mut path = [Link::default(); PATH_LENGTH];
         let (mut length, mut node) = (0, start);
         loop {
             match self.step(graph, node) {
                 Step::Down(link) => {
-                    path[length] = link;
+                    self.path[length] = link;
                     length += 1;
                     node = link.head;
                     // A path ends at an active node, so that no node is relabelled while it is in a list.
-                    if length == PATH_LENGTH || graph.balance(node) != G::Word::ZERO {
-                        self.push_along(graph, start, &path[..length]);
+                    if length == self.path.len() || graph.balance(node) != G::Word::ZERO {
+                        self.push_along(graph, start, length);
                         meter.spend(length)?;
                         if graph.balance(start) == G::Word::ZERO {
                             return Ok(());
@@ -152,7 +165,7 @@ impl PushRelabel {
                     }
                 }
                 Step::Stuck { lowest } => {
-                    meter.spend(2 * graph.degree(node) + PATH_LENGTH)?;
+                    meter.spend(2 * graph.degree(node) + SHORT_PATH)?;
                     self.relabel(node, lowest)?;
                     let label = self.layers.label[start as usize];
                     if label == DEAD {
@@ -162,7 +175,7 @@ impl PushRelabel {
                         return Ok(());
                     }
                     length = length.saturating_sub(1);
-                    node = if length == 0 { start } else { path[length - 1].head };
+                    node = if length == 0 { start } else { self.path[length - 1].head };
                 }
             }
         }
@@ -190,10 +203,11 @@ impl PushRelabel {
 
     /// Pushes as much as each link takes; what does not fit stays on the way.
     #[inline]
-    fn push_along<G: Layered>(&mut self, graph: &mut G, start: u32, path: &[Link]) {
+    fn push_along<G: Layered>(&mut self, graph: &mut G, start: u32, length: usize) {
         let mut carried = std::mem::replace(graph.balance_mut(start), G::Word::ZERO);
         let mut node = start;
-        for &link in path {
+        for step in 0..length {
+            let link = self.path[step];
             let room = graph.room(link);
             if room < carried {
                 *graph.balance_mut(node) = carried - room;

@@ -7,6 +7,7 @@ mod blocks;
 mod grid;
 mod mesh;
 mod network;
+mod planar;
 mod plane;
 mod result;
 mod solve;

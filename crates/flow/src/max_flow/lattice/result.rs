@@ -32,15 +32,20 @@ impl LatticeFlow {
         self.solution.flows.get(edge)
     }
 
-    /// The edges between nodes that carry something, by tail and then by offset. `edge` is the offset's number.
+    /// The edges between nodes that carry something, by offset and then by tail. `edge` is the offset's number.
+    #[inline]
     pub fn steps(&self) -> impl Iterator<Item = EdgeFlow<i128, usize, usize>> + '_ {
         let Stated { grid, offsets, .. } = &*self.stated;
-        (0..grid.node_count).flat_map(move |from| {
-            self.solution.flows.steps.iter().enumerate().filter_map(move |(edge, plane)| {
-                match plane.get(from) {
-                    0 => None,
-                    amount => Some(EdgeFlow { edge, from, to: grid.step(from, &offsets[edge])?, amount }),
-                }
+        offsets.iter().zip(&self.solution.flows.steps).enumerate().flat_map(move |(edge, (offset, plane))| {
+            grid.runs().flat_map(move |run| grid.steps(run, offset)).flat_map(move |(tails, head)| {
+                let distance = head.wrapping_sub(tails.start);
+                let step = move |from| EdgeFlow {
+                    edge,
+                    from,
+                    to: distance.wrapping_add(from),
+                    amount: plane.get(from),
+                };
+                plane.nonzero(tails).map(step)
             })
         })
     }

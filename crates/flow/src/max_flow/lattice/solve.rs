@@ -5,6 +5,7 @@
 
 use super::blocks::Blocks;
 use super::mesh::{ByBlock, Mesh, Wiring};
+use super::planar;
 use super::stated::{LatticeEdge, Planes, Side, Stated};
 use super::tiles;
 use super::transfer::Transfer;
@@ -105,11 +106,12 @@ impl Solver<'_> {
         let with_source = if size_of::<W>() <= 4
             && let Some(table) = Blocks::common_table(grid, offsets, blocks.is_split)
         {
-            self.run(&mut Mesh::new(&mut store, blocks.degree(), table), &blocks, meter)?
+            self.run(&mut Mesh::new(&mut store, blocks.degree(), table), &blocks, ceiling, meter)?
         } else {
             self.run(
                 &mut Mesh::new(&mut store, blocks.degree(), ByBlock { blocks: &blocks, first: 0 }),
                 &blocks,
+                ceiling,
                 meter,
             )?
         };
@@ -125,10 +127,25 @@ impl Solver<'_> {
         &self,
         mesh: &mut Mesh<W, impl Wiring>,
         blocks: &Blocks,
+        ceiling: W,
         meter: &mut Meter,
     ) -> Result<Vec<bool>, Fault> {
-        if self.options.algorithm != Algorithm::Auto {
-            return engines::run(mesh, self.options.algorithm, meter);
+        let algorithm = self.options.algorithm;
+        if !matches!(algorithm, Algorithm::Auto | Algorithm::PlanarDual) {
+            return engines::run(mesh, algorithm, meter);
+        }
+        if planar::send(mesh, self.stated, blocks, ceiling, meter)? {
+            meter.note(Algorithm::PlanarDual);
+            let reach = engines::reach_of_excess(mesh, meter)?;
+            if !reach
+                .iter()
+                .zip(mesh.balances())
+                .any(|(&is_reached, &balance)| is_reached && balance < W::ZERO)
+            {
+                return Ok(reach);
+            }
+        } else if algorithm == Algorithm::PlanarDual {
+            return Err(Fault::Inapplicable(algorithm));
         }
         // Paths of very different lengths leave Dinic's phases nothing to gain on a lattice.
         let initial = collected(mesh.balances().iter().copied())?;

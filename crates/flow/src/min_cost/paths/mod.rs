@@ -5,7 +5,6 @@
 //! deep.
 
 mod curve;
-mod radix;
 mod residual;
 mod router;
 mod search;

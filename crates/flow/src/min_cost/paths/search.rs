@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::radix::RadixHeap;
 use super::residual::{BACK, Link, Residual};
 use crate::error::Fault;
 use crate::memory::{NONE, enqueue, filled, push};
 use crate::number::Word;
 use crate::options::Meter;
+use crate::radix::RadixHeap;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<W, P> {

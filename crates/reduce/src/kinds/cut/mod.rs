@@ -5,12 +5,14 @@
 
 mod check;
 
+use std::convert::identity;
+
 use grid_model::{Board, Cell, Numbers, Role, Step};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
 use crate::memory::{collected, push};
-use crate::model::{Aim, Column, Labels, LatticeTies, Pattern, Plan, Proof, State, Tie, Ties};
+use crate::model::{Aim, Column, Labels, LatticeTies, Pattern, Plan, Proof, State, Tie, Ties, UNLIMITED};
 use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Sides, Status, validate};
 
@@ -93,10 +95,11 @@ impl Definition for Cut {
 }
 
 fn wall_costs(board: &Board) -> Result<Column, Error> {
-    let cost = |cell: Cell| {
-        if board.role(cell) == Role::Open { board.weight(cell) } else { crate::model::UNLIMITED }
-    };
-    Ok(Numbers::try_from_iter(board.cells().map(cost))?.into())
+    let cost = |role, weight| if role == Role::Open { weight } else { UNLIMITED };
+    if !board.has_weights() {
+        return layout::column_by_tile(board, |tile| cost(tile.role, tile.weight));
+    }
+    Ok(Numbers::try_from_iter(board.cells().map(|cell| cost(board.role(cell), board.weight(cell))))?.into())
 }
 
 /// One tie for each side that a move crosses, so that a fence is paid once whichever way it is met.
@@ -166,10 +169,16 @@ impl Decoder for Barriers<'_> {
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
-        let links = |amounts| layout::links(&self.problem.board, &self.steps, amounts);
+        let links =
+            |amounts| layout::links(&self.problem.board, &self.steps, amounts, layout::along_the_flow);
         match &proof {
-            Proof::Duals(duals) => Ok(Certificate::Flow(layout::along_the_flow(links(&duals[0])?))),
-            Proof::Farkas(path) => Ok(Certificate::Chain(layout::chain(&links(path)?))),
+            Proof::Duals(duals) => Ok(Certificate::Flow(links(&duals[0])?)),
+            Proof::Farkas(path) => Ok(Certificate::Chain(layout::chain(&layout::links(
+                &self.problem.board,
+                &self.steps,
+                path,
+                identity,
+            )?))),
             _ => Err(unexpected_proof()),
         }
     }

@@ -21,14 +21,15 @@ pub(super) fn state<'a>(board: &'a Board, watch: &Watch) -> Result<Statement<'a>
     let beside = open().filter(|cell| is_open(board, cell.row, cell.column.wrapping_sub(1)));
     let horizontal = collected(beside.map(|cell| board.index(cell) as u32))?;
     let mut vertical_at = filled(board.len() + board.columns() as usize, NONE)?;
-    let mut vertical_count = 0;
-    for cell in open().filter(|cell| is_open(board, cell.row.wrapping_sub(1), cell.column)) {
-        vertical_at[board.index(cell)] = vertical_count as u32;
-        vertical_count += 1;
+    let below = open().filter(|cell| is_open(board, cell.row.wrapping_sub(1), cell.column));
+    let vertical = collected(below.map(|cell| board.index(cell) as u32))?;
+    for (number, &index) in (0..).zip(&vertical) {
+        vertical_at[index as usize] = number;
     }
     let joins = Joins { board, horizontal, vertical_at };
     let meets = |&join: &u32| joins.meeting(join).map(|index| joins.vertical_at[index]);
-    let graph = conflicts(&joins.horizontal, vertical_count, meets, watch)?;
+    let mut graph = conflicts(&joins.horizontal, vertical.len(), meets, watch)?;
+    graph.positions = Some([collected(joins.horizontal.iter().copied())?, vertical]);
     statement(graph, board.count(Role::Open), joins)
 }
 

@@ -61,7 +61,7 @@ pub(super) fn conflicts<T, I: Iterator<Item = u32>>(
         meets(saving).try_for_each(|vertical| push(&mut targets, vertical))?;
         push(&mut offsets, targets.len() as u32)?;
     }
-    Ok(Adjacency { offsets, targets, right_count: vertical_count })
+    Ok(Adjacency { offsets, targets, right_count: vertical_count, positions: None })
 }
 
 /// The pieces, given whether each open cell is joined to the one on its left and to the one above it.

@@ -1,16 +1,21 @@
 //! What the rules of `paths` allow at one cell. `None` is no limit.
 
-use grid_model::{Cell, Role};
+use grid_model::{Cell, Role, Tile};
 
 use crate::Problem;
 
 /// How many walks may use a cell.
 #[inline]
 pub(super) fn visits(problem: &Problem, cell: Cell) -> Option<u64> {
-    let tile = problem.board.tile(cell);
+    visits_on(problem.board.tile(cell), problem.entry(&problem.rules.capacity, cell))
+}
+
+/// `stated` is the `capacity` that the rules give the cell, if any.
+#[inline]
+pub(super) fn visits_on(tile: &Tile, stated: Option<Option<u64>>) -> Option<u64> {
     match tile.role {
         Role::Wall => Some(0),
-        Role::Open => problem.entry(&problem.rules.capacity, cell).unwrap_or(tile.capacity),
+        Role::Open => stated.unwrap_or(tile.capacity),
         _ => tile.capacity,
     }
 }
@@ -18,8 +23,13 @@ pub(super) fn visits(problem: &Problem, cell: Cell) -> Option<u64> {
 /// How many walks may start at a cell.
 #[inline]
 pub(super) fn starts(problem: &Problem, cell: Cell) -> Option<u64> {
-    match problem.board.role(cell) {
-        Role::Source => problem.board.tile(cell).walks,
+    starts_on(problem, problem.board.tile(cell))
+}
+
+#[inline]
+pub(super) fn starts_on(problem: &Problem, tile: &Tile) -> Option<u64> {
+    match tile.role {
+        Role::Source => tile.walks,
         Role::Open if problem.rules.ends_anywhere => None,
         _ => Some(0),
     }
@@ -29,18 +39,23 @@ pub(super) fn starts(problem: &Problem, cell: Cell) -> Option<u64> {
 #[inline]
 pub(super) fn ends(problem: &Problem, cell: Cell) -> Option<i128> {
     let (board, rules) = (&problem.board, &problem.rules);
-    let mut total = match board.role(cell) {
-        Role::Wall => return Some(0),
-        Role::Sink => i128::from(board.tile(cell).walks?),
-        Role::Open if rules.ends_anywhere => return None,
-        _ => 0,
-    };
-    if rules.border_is_sink {
+    let mut total = i128::from(ends_on(problem, board.tile(cell))?);
+    if rules.border_is_sink && board.role(cell) != Role::Wall {
         for &step in problem.moves_at(cell).iter().filter(|&&step| board.step(cell, step).is_none()) {
             total += rules.sides.as_ref()?.at(board, cell, step);
         }
     }
     Some(total)
+}
+
+/// How many walks may end on a tile, without a move off the board.
+#[inline]
+pub(super) fn ends_on(problem: &Problem, tile: &Tile) -> Option<u64> {
+    match tile.role {
+        Role::Sink => tile.walks,
+        Role::Open if problem.rules.ends_anywhere => None,
+        _ => Some(0),
+    }
 }
 
 /// Whether a cell is a sink, or has a move to one off the board, whatever the limits.

@@ -144,7 +144,14 @@ fn routes(problem: &Problem, watch: &Watch) -> Result<Routes, Error> {
         }
     }
     let is_present = layout::by_tile(board, board.tiles().iter().map(|tile| tile.role != Role::Wall))?;
-    let mut routes = Routes::on_lattice(layout::extent(board), patterns, is_present);
+    let extent = layout::extent(board);
+    let mut ends = layout::column_by_tile(board, |tile| from_limit(limits::ends_on(problem, tile)))?;
+    if rules.border_is_sink {
+        for index in patterns.iter().flat_map(|pattern| extent.leaving(pattern.offset)) {
+            ends.set(index, limits::ends(problem, board.cell(index)).unwrap_or(UNLIMITED))?;
+        }
+    }
+    let mut routes = Routes::on_lattice(extent, patterns, is_present);
     let each = |number: &dyn Fn(Cell) -> i128| {
         watch.after_pass(board.len())?;
         Ok::<Column, Error>(Numbers::try_from_iter(board.cells().map(number))?.into())
@@ -153,9 +160,14 @@ fn routes(problem: &Problem, watch: &Watch) -> Result<Routes, Error> {
         true => each(&|cell| problem.demand(cell).into())?,
         false => Column::same(board.len(), 0),
     };
-    routes.upper = each(&|cell| from_limit(limits::visits(problem, cell)))?;
-    routes.starts = each(&|cell| from_limit(limits::starts(problem, cell)))?;
-    routes.ends = each(&|cell| limits::ends(problem, cell).unwrap_or(UNLIMITED))?;
+    routes.upper = match &rules.capacity[..] {
+        shared @ ([] | [_]) => layout::column_by_tile(board, |tile| {
+            from_limit(limits::visits_on(tile, shared.first().copied()))
+        })?,
+        _ => each(&|cell| from_limit(limits::visits(problem, cell)))?,
+    };
+    routes.starts = layout::column_by_tile(board, |tile| from_limit(limits::starts_on(problem, tile)))?;
+    routes.ends = ends;
     routes.weights =
         if rules.uses_weights() { layout::weights(board)? } else { Column::same(board.len(), 0) };
     routes.once = rules.once;
@@ -171,9 +183,10 @@ struct Walks<'a> {
 
 impl Walks<'_> {
     /// The potentials where walks arrive at a cell, enter it and leave it.
-    #[inline]
+    #[inline(always)]
     fn at(&self, potentials: &Numbers, cell: Cell) -> [i128; 3] {
-        [0, 1, 2].map(|part| potentials.get(3 * self.problem.board.index(cell) + part))
+        let first = 3 * self.problem.board.index(cell);
+        [potentials.get(first), potentials.get(first + 1), potentials.get(first + 2)]
     }
 
     fn walkable(&self) -> impl Iterator<Item = Cell> + '_ {

@@ -26,7 +26,7 @@ pub(super) fn state<'a>(
         _ => true,
     };
     let is_candidate = pieces::candidates(problem)?;
-    let is_free = |cell| is_candidate(cell) && problem.demand(cell) == 0 && is_worthwhile(cell);
+    let is_free = |cell| is_candidate(cell) & (problem.demand(cell) == 0) & is_worthwhile(cell);
     let mut graph = MoveGraph::new(problem, is_free, watch)?;
     if let Some(odd_cycle) = graph.odd_cycle.take() {
         return lines::state(problem, &[], Some(odd_cycle), watch);

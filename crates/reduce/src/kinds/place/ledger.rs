@@ -192,10 +192,14 @@ impl<'a> Ledger<'a> {
         for (first, codes) in (0..).step_by(CHUNK).zip(board.codes().chunks(CHUNK)) {
             let margins = &mut buffer[..codes.len()];
             let mut overflows = false;
-            for ((index, margin), &code) in (first..).zip(margins.iter_mut()).zip(codes) {
-                *margin = gain.of(board
-                    .weight_list()
-                    .map_or_else(|| tile_weights[usize::from(code)], |own| own.get(index)));
+            if let Some(weights) = board.weight_list() {
+                for (index, margin) in (first..).zip(margins.iter_mut()) {
+                    *margin = gain.of(weights.get(index));
+                }
+            } else {
+                for (margin, &code) in margins.iter_mut().zip(codes) {
+                    *margin = gain.of(tile_weights[usize::from(code)]);
+                }
             }
             let mut charge = |margin: &mut i128, amount: i128| {
                 let (rest, overflow) = margin.overflowing_sub(amount);

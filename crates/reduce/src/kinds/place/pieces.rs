@@ -34,7 +34,7 @@ pub(super) fn candidates(problem: &Problem) -> Result<impl Fn(Cell) -> bool + '_
     for cell in required(problem).flat_map(|cell| problem.landings(cell).flatten()) {
         is_attacked[board.index(cell)] = problem.demand(cell) == 0;
     }
-    Ok(move |cell| problem.capacity(cell) != Some(0) && is_attacked.get(board.index(cell)) != Some(&true))
+    Ok(move |cell| (problem.capacity(cell) != Some(0)) & (is_attacked.get(board.index(cell)) != Some(&true)))
 }
 
 /// The aims, and the bonus of `fill`: enough that one more cell outweighs any difference in weight.

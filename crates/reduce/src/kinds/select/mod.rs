@@ -4,14 +4,16 @@
 
 mod check;
 
+use std::convert::identity;
+
 use grid_model::{Role, Step};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::memory::collected;
+use crate::memory::{collected, push};
 use crate::model::{Aim, Labels, LatticeTies, Obstacle, Pattern, Plan, Proof, State, Tie, Ties};
 use crate::watch::Watch;
-use crate::{Answer, Certificate, Error, Goal, Link, Problem, Refusal, Rules, Sides, Status, validate};
+use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Sides, Status, validate};
 
 pub(super) struct Select;
 
@@ -94,25 +96,27 @@ impl Decoder for Selection<'_> {
         let amounts = match &proof {
             Proof::Duals(duals) => &duals[0],
             Proof::Farkas(path) => {
-                return Ok(Certificate::Chain(layout::chain(&layout::links(board, &steps, path)?)));
+                return Ok(Certificate::Chain(layout::chain(&layout::links(board, &steps, path, identity)?)));
             }
             _ => return Err(unexpected_proof()),
         };
-        let links = layout::links(board, &steps, amounts)?;
         let uniform = Sides::All(rules.boundary);
         let boundary = rules.sides.as_ref().unwrap_or(&uniform);
         if boundary.numbers().all(|cost| cost >= 0) {
-            return Ok(Certificate::Flow(layout::along_the_flow(links)));
+            return Ok(Certificate::Flow(layout::links(board, &steps, amounts, layout::along_the_flow)?));
         }
         let mut passed = Vec::new();
         let mut shared = Vec::new();
-        for ((tie, _), link) in amounts.nonzero().zip(links) {
+        for ((tie, _), link) in amounts.nonzero().zip(layout::links(board, &steps, amounts, identity)?) {
             let side = (tie / board.len()).checked_sub(self.required_steps.len()).map(|side| SIDES[side]);
             let is_reward = side.is_some_and(|step| boundary.at(board, link.from, step) < 0);
-            let list: &mut Vec<Link> = if is_reward { &mut shared } else { &mut passed };
-            crate::memory::push(list, link)?;
+            if is_reward {
+                push(&mut shared, link)?;
+            } else {
+                push(&mut passed, layout::along_the_flow(link))?;
+            }
         }
-        Ok(Certificate::Shares { passed: layout::along_the_flow(passed), shared })
+        Ok(Certificate::Shares { passed, shared })
     }
 
     fn why_no_flow(&self, obstacle: Obstacle) -> String {

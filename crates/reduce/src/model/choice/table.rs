@@ -33,7 +33,18 @@ impl Choice {
         let solve = |options| {
             let mut assigner = Assigner::new();
             assigner.set_options(options);
-            assigner.assign(rows, columns, entry).cloned()
+            // Copying is most of the work on an easy table, so the common one is read without a branch.
+            match self.weights.list().and_then(Numbers::as_slice) {
+                Some(weights) if self.upper.uniform().is_some_and(|upper| upper > 0) => {
+                    let flip = -i64::from(sign > 0);
+                    let ceiling = if fills { i64::MAX } else { 0 };
+                    let cost = move |weight: i32| ceiling.min((i64::from(weight) ^ flip) - flip);
+                    assigner
+                        .assign(rows, columns, move |row, column| Some(cost(weights[row * columns + column])))
+                }
+                _ => assigner.assign(rows, columns, entry),
+            }
+            .cloned()
         };
         let best =
             match run.engine(WEIGHTED_MATCHING, (rows + columns, self.len()), solve, Assignment::engines) {

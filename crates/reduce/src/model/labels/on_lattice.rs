@@ -1,13 +1,16 @@
 //! Labels on a lattice, where no item is flipped. The ties go to the engine as offsets.
 
+use std::hint::select_unpredictable;
+
 use flow::{LatticeEdge, LatticeFlow, Limit, Side};
 use grid_model::Numbers;
 
 use super::stated::{Labels, LatticeTies, State, Tie};
 use crate::Error;
+use crate::memory::collected;
 use crate::model::aim::Aim;
-use crate::model::column::{Column, UNLIMITED, as_limit};
-use crate::model::lattice::{LatticeError, Pattern};
+use crate::model::column::{Column, UNLIMITED, as_limit, sum};
+use crate::model::lattice::{LatticeError, add_edges};
 use crate::model::outcome::Outcome;
 use crate::model::run::{MAX_FLOW, Run};
 
@@ -40,16 +43,6 @@ pub(super) fn solve(
         return Ok(None);
     };
     Ok(Some(Outcome::proved(stated.plan(best.min_cut())?, stated.amounts(&best)?)))
-}
-
-fn sum(a: i128, b: i128) -> i128 {
-    if a == UNLIMITED || b == UNLIMITED { UNLIMITED } else { a + b }
-}
-
-/// What a pattern's tie from an item costs; 0 if it has none.
-#[inline]
-fn cost(pattern: &Pattern, item: usize) -> i128 {
-    if pattern.leaves(item) { pattern.limit(item).unwrap_or(UNLIMITED) } else { 0 }
 }
 
 /// Takes from `amount` what fits in `capacity`.
@@ -87,7 +80,7 @@ impl<'a> OnLattice<'a> {
             let leaving = self.ties.extent.leaving(pattern.offset);
             let payable =
                 leaving.filter(|&item| matches!(self.labels.states[item], State::Free | State::Yes));
-            payable.map(move |item| (number, item, cost(pattern, item)))
+            payable.map(move |item| (number, item, pattern.capacity(item)))
         })
     }
 
@@ -95,15 +88,14 @@ impl<'a> OnLattice<'a> {
         let states = &self.labels.states;
         let gain = |item: usize| aim.gain(self.labels.weights.get(item));
         let mut lattice = self.ties.extent.lattice(options)?;
+        let free_gain = |item: usize| select_unpredictable(states[item] == State::Free, gain(item), 0);
         lattice.set_source_capacities(|item| match states[item] {
-            State::Free => Limit::Finite(gain(item).max(0)),
             State::Yes => Limit::Infinite,
-            State::No | State::Absent => Limit::Finite(0),
+            _ => Limit::Finite(free_gain(item).max(0)),
         })?;
         lattice.set_sink_capacities(|item| match states[item] {
-            State::Free => as_limit(sum((-gain(item)).max(0), self.leaks.get(item))),
             State::No => Limit::Infinite,
-            State::Yes | State::Absent => as_limit(self.leaks.get(item)),
+            _ => as_limit(sum((-free_gain(item)).max(0), self.leaks.get(item))),
         })?;
         if let Some(waivers) = &self.ties.waivers {
             lattice.set_node_capacities(|item| match states[item] {
@@ -117,16 +109,11 @@ impl<'a> OnLattice<'a> {
                 .iter()
                 .map(|&(number, backward)| (&self.ties.patterns[number].1, backward))
                 .collect();
-            lattice.add_offset(&bundle.offset.map(|shift| shift as isize), |from, to| {
-                if !matches!((states[from], states[to]), (State::Free | State::Yes, State::Free | State::No))
-                {
-                    return Limit::Finite(0);
-                }
-                let costs = members
-                    .iter()
-                    .map(|&(pattern, backward)| cost(pattern, if backward { to } else { from }));
-                as_limit(costs.fold(0, sum))
-            })?;
+            let is_open = |from: usize, to: usize| {
+                matches!(states[from], State::Free | State::Yes)
+                    & matches!(states[to], State::Free | State::No)
+            };
+            add_edges(&mut lattice, bundle.offset, &members, is_open)?;
         }
         lattice.max_flow()
     }
@@ -134,7 +121,7 @@ impl<'a> OnLattice<'a> {
     fn plan(&self, sides: &[Side]) -> Result<Numbers, Error> {
         let count = self.labels.len();
         if !self.labels.plans_ties {
-            return Ok(Numbers::try_from_iter(sides.iter().map(|&side| (side != Side::Sink).into()))?);
+            return Ok(collected(sides.iter().map(|&side| i8::from(side != Side::Sink)))?.into());
         }
         let mut paid = Numbers::zeros(self.labels.tie_count())?;
         let is_present = |item: usize| self.labels.states[item] != State::Absent;
@@ -164,19 +151,15 @@ impl<'a> OnLattice<'a> {
     fn amounts(&self, best: &LatticeFlow) -> Result<Numbers, Error> {
         let count = self.labels.len();
         let mut amounts = Numbers::zeros(self.labels.tie_count())?;
-        for (offset, bundle) in self.bundles.iter().enumerate() {
-            self.ties.extent.landings(bundle.offset).try_for_each(|(from, to)| {
-                let mut left = best.flow(LatticeEdge::Step { from, offset });
-                let Some(to) = to.filter(|_| left > 0) else { return Ok(()) };
-                for &(number, backward) in &bundle.members {
-                    let item = if backward { to } else { from };
-                    let taken = share(&mut left, cost(&self.ties.patterns[number].1, item));
-                    let tie = number * count + item;
-                    amounts.set(tie, amounts.get(tie) + if backward { -taken } else { taken })?;
-                }
-                Ok::<_, Error>(())
-            })?;
-        }
+        best.steps().try_for_each(|mut step| {
+            for &(number, backward) in &self.bundles[step.edge].members {
+                let item = if backward { step.to } else { step.from };
+                let taken = share(&mut step.amount, self.ties.patterns[number].1.capacity(item));
+                let tie = number * count + item;
+                amounts.set(tie, amounts.get(tie) + if backward { -taken } else { taken })?;
+            }
+            Ok::<_, Error>(())
+        })?;
         let mut shared = std::collections::HashMap::new();
         for (number, item, cost) in self.outward_ties() {
             let left = shared.entry(item).or_insert_with(|| best.flow(LatticeEdge::ToSink(item)));

@@ -4,54 +4,79 @@
 //! straight there at that cost. Each place has a height, which never exceeds its distance to the hub. A search by costs
 //! less the drop in height stops at the hub, and raises only the places that it has settled.
 
-use std::ops::Range;
-
 use flow::Algorithm;
 use grid_model::{MAX_CELLS, Numbers};
 
 use super::frontier::Frontier;
+use super::residual::{Arc, MOST_PATTERNS, Openings, Residual, WITHIN};
 use super::stated::{Arcs, Routes};
 use super::walks::Traffic;
 use crate::memory::{collected, filled, push};
-use crate::model::column::UNLIMITED;
-use crate::model::lattice::{Extent, Pattern};
 use crate::model::run::Run;
 use crate::watch::Watch;
 use crate::{Error, Stage};
 
-/// Heights and distances stay within a few bonuses, so they fit in 64 bits.
-const GREATEST_BONUS: i128 = 1 << 60;
-/// Each start may search the whole lattice. Where many crowd each other, the engines of `flow` repay their lists of arcs.
-const MOST_STARTS: usize = 32;
-const UNSEEN: i64 = i64::MAX;
-/// In place of a pattern's number: the step between a node's own entrance and exit.
-const WITHIN: u16 = u16::MAX;
+/// Heights and distances stay below this many bonuses.
+const HEADROOM: i128 = 8;
 
-/// Node n has its entrance at place 2n, and its exit at 2n + 1.
-#[derive(Clone, Copy)]
-struct Place {
-    height: i64,
-    distance: i64,
+/// The type that heights and distances are kept in.
+trait Length: Copy + Into<i64> {
+    /// The distance of a place outside a search.
+    const UNSEEN: Self;
+
+    fn narrow(length: i64) -> Self;
+    fn numbers(lengths: Vec<Self>) -> Numbers;
 }
 
-struct Search<'a> {
-    routes: &'a Routes,
-    extent: Extent,
-    patterns: &'a [Pattern],
-    /// The rows and the columns from which no pattern crosses an edge of the lattice.
-    inner: [Range<usize>; 2],
-    is_present: &'a [bool],
+macro_rules! lengths {
+    ($($type:ty)*) => {$(
+        impl Length for $type {
+            const UNSEEN: Self = <$type>::MAX;
+
+            #[inline(always)]
+            fn narrow(length: i64) -> Self {
+                debug_assert!(Self::try_from(i128::from(length)).is_ok());
+                length as $type
+            }
+
+            fn numbers(lengths: Vec<Self>) -> Numbers {
+                lengths.into()
+            }
+        }
+    )*};
+}
+lengths!(i32 i64);
+
+const ENTRANCE: usize = 0;
+const EXIT: usize = 1;
+
+/// All that a search reads of a node. The arrays are by [`ENTRANCE`] and [`EXIT`].
+#[derive(Clone, Copy)]
+struct Node<L> {
+    height: [L; 2],
+    distance: [L; 2],
+    weight: L,
+    openings: Openings,
+}
+
+impl<L> AsMut<Openings> for Node<L> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut Openings {
+        &mut self.openings
+    }
+}
+
+struct Search<'a, L> {
+    residual: Residual<'a>,
+    pattern_count: usize,
     bonus: i64,
-    places: Vec<Place>,
+    nodes: Vec<Node<L>>,
     /// For each place that was seen, the pattern by which it was reached.
-    came_by: Vec<u16>,
-    /// The walks that start at each node, pass it and end there, and those that leave it by each pattern.
-    started: Vec<i32>,
-    passing: Vec<i32>,
-    ended: Vec<i32>,
-    moving: Vec<i32>,
+    came_by: Vec<u8>,
+    /// The nodes of the places that were seen, some of them twice.
     seen: Vec<u32>,
     frontier: Frontier,
+    watch: Watch,
     steps: usize,
 }
 
@@ -62,277 +87,271 @@ pub(super) fn solve(
     bonus: i128,
     run: &mut Run,
 ) -> Result<Option<(Traffic, Numbers)>, Error> {
-    let Arcs::Lattice { extent, patterns, is_present } = &routes.arcs else { return Ok(None) };
-    let starts = (0..routes.len()).filter(|&node| routes.starts.get(node) != 0).count();
-    if run.algorithm != Algorithm::Auto || bonus > GREATEST_BONUS || starts > MOST_STARTS {
+    let Arcs::Lattice { patterns, .. } = &routes.arcs else { return Ok(None) };
+    let fits = |greatest: i64| bonus < i128::from(greatest) / HEADROOM;
+    if run.algorithm != Algorithm::Auto || !fits(i64::MAX) || patterns.len() > MOST_PATTERNS {
         return Ok(None);
     }
-    let count = routes.len();
     let watch = run.watch;
-    let solved = run.timed(Stage::Solving, || {
+    let solve = if fits(i32::MAX.into()) { Search::<i32>::solve } else { Search::<i64>::solve };
+    let solved = run.timed(Stage::Solving, || solve(routes, bonus as i64, watch))?;
+    if solved.is_some() {
+        run.note("shortest-paths");
+        run.stats.nodes = 2 * routes.len();
+        run.stats.edges = routes.len() * (patterns.len() + 1);
+    }
+    Ok(solved)
+}
+
+impl<L: Length> Search<'_, L> {
+    fn solve(routes: &Routes, bonus: i64, watch: Watch) -> Result<Option<(Traffic, Numbers)>, Error> {
+        let Arcs::Lattice { extent, patterns, is_present } = &routes.arcs else { return Ok(None) };
+        let residual = Residual::new(routes, *extent, patterns)?;
+        let [rows, columns] = extent.sizes;
+        let mut nodes = Vec::new();
+        nodes.try_reserve_exact(routes.len())?;
+        let mut row_openings = filled(columns, Openings::default())?;
+        for row in 0..rows {
+            watch.after_pass(if row % 64 == 0 { row * columns } else { 0 })?;
+            residual.open_row(row, is_present, &mut row_openings);
+            nodes.extend((row * columns..).zip(&row_openings).map(|(node, &openings)| Node {
+                height: [L::narrow(0); 2],
+                distance: [L::UNSEEN; 2],
+                // The weight of a node that no walk enters need not be below the bonus.
+                weight: L::narrow(routes.weights.get(node).clamp(0, bonus.into()) as i64),
+                openings,
+            }));
+        }
         let mut search = Search {
-            routes,
-            extent: *extent,
-            patterns,
-            inner: [0, 1].map(|axis| {
-                let reach = patterns
-                    .iter()
-                    .map(|pattern| pattern.offset[axis].unsigned_abs() as usize)
-                    .max()
-                    .unwrap_or(0);
-                reach..extent.sizes[axis].saturating_sub(reach)
-            }),
-            is_present,
-            bonus: bonus as i64,
-            places: filled(2 * count, Place { height: 0, distance: UNSEEN })?,
-            came_by: filled(2 * count, WITHIN)?,
-            started: filled(count, 0)?,
-            passing: filled(count, 0)?,
-            ended: filled(count, 0)?,
-            moving: filled(count * patterns.len(), 0)?,
+            residual,
+            pattern_count: patterns.len(),
+            bonus,
+            came_by: filled(2 * nodes.len(), WITHIN)?,
+            nodes,
             seen: Vec::new(),
-            frontier: Frontier::default(),
+            frontier: Frontier::new(),
+            watch,
             steps: 0,
         };
-        Ok::<_, Error>(search.send_all(&watch)?.then_some(search))
-    })?;
-    let Some(search) = solved else { return Ok(None) };
-    run.note("shortest-paths");
-    run.stats.nodes = 2 * count;
-    run.stats.edges = count * (patterns.len() + 1);
-    search.results().map(Some)
-}
+        let mut starts = collected(routes.starts.nonzero().map(|(node, _)| node as u32))?;
+        if starts.len() > 1 {
+            search.measure_from_ends()?;
+            // The nearest go first, so that later ones seldom have to displace them.
+            starts.sort_by_key(|&node| search.nodes[node as usize].height[ENTRANCE].into());
+        }
+        if !search.send_all(&starts)? {
+            return Ok(None);
+        }
+        let potentials = search.potentials()?;
+        Ok(Some((search.residual.into_traffic()?, potentials)))
+    }
 
-/// What a limit leaves after some use.
-#[inline]
-fn room(limit: i128, used: i32) -> i128 {
-    if limit == UNLIMITED { i128::MAX } else { limit - i128::from(used) }
-}
+    /// Sets each height to the distance from the hub while there are no walks, which steers every search straight to it.
+    fn measure_from_ends(&mut self) -> Result<(), Error> {
+        for (number, node) in (0..).zip(&mut self.nodes) {
+            let is_end = node.openings.may_end;
+            node.height = [L::narrow(if is_end { 0 } else { self.bonus }); 2];
+            if is_end {
+                self.frontier.add(0, number)?;
+            }
+        }
+        while let Some((distance, number)) = self.frontier.next() {
+            self.steps += 1;
+            self.watch.tick(self.steps)?;
+            let node = self.nodes[number as usize];
+            if distance > node.height[EXIT].into() {
+                continue;
+            }
+            if !node.openings.has_room {
+                self.nodes[number as usize].height[ENTRANCE] = L::narrow(self.bonus);
+                continue;
+            }
+            let further = distance + node.weight.into();
+            for pattern in 0..self.pattern_count {
+                let before = self.residual.before(number as usize, pattern);
+                if let Some(other) = self.nodes.get_mut(before)
+                    && other.openings.onward >> pattern & 1 == 1
+                    && further < other.height[EXIT].into()
+                {
+                    other.height = [L::narrow(further); 2];
+                    self.frontier.add(further, before as u32)?;
+                }
+            }
+        }
+        self.frontier.clear();
+        Ok(())
+    }
 
-impl Search<'_> {
     /// Returns false if some walk has no limit.
-    fn send_all(&mut self, watch: &Watch) -> Result<bool, Error> {
+    fn send_all(&mut self, starts: &[u32]) -> Result<bool, Error> {
         let mut walks = 0;
-        for node in (0..self.routes.len()).filter(|&node| self.routes.starts.get(node) != 0) {
-            let mut left = room(self.routes.starts.get(node), 0);
+        for start in starts.iter().map(|&node| node as usize) {
+            let mut left = self.residual.room(Arc::Start(start));
             while left > 0 {
-                let last = self.shortest(2 * node, watch)?;
-                if last == 2 * node {
+                let last = self.shortest(start)?;
+                if last == 2 * start {
                     break;
                 }
-                let amount = self.bottleneck(2 * node, last).min(left);
+                let mut amount = left;
+                self.trace(start, last, |search, arc, is_forward| {
+                    let residual = &search.residual;
+                    amount = amount.min(if is_forward { residual.room(arc) } else { residual.flow(arc) });
+                    Ok(())
+                })?;
                 if amount > i128::from(u64::MAX) {
                     return Ok(false);
                 }
                 // A path that ends at an entrance takes the place of the walks from there.
-                walks += if last % 2 == 1 { amount } else { 0 };
+                walks += if last % 2 == EXIT { amount } else { 0 };
                 if walks > MAX_CELLS as i128 {
                     return Err(Error::TooLarge);
                 }
-                self.send(2 * node, last, amount as i32);
+                self.trace(start, last, |search, arc, is_forward| {
+                    search.residual.add(arc, if is_forward { amount } else { -amount }, &mut search.nodes)
+                })?;
                 left -= amount;
             }
         }
         Ok(true)
     }
 
-    #[inline]
-    fn position(&self, node: usize) -> [usize; 2] {
-        let columns = self.extent.sizes[1] as u32;
-        [(node as u32 / columns) as usize, (node as u32 % columns) as usize]
-    }
-
-    #[inline]
-    fn move_room(&self, node: usize, number: usize) -> i128 {
-        room(
-            self.patterns[number].limit(node).unwrap_or(UNLIMITED),
-            self.moving[node * self.patterns.len() + number],
-        )
-    }
-
-    /// `reach` is the distance of the place that the step leaves, less its height, plus the step's cost. Returns whether
-    /// that is the best way to `place` so far.
+    /// `reach` is the distance of the place that the step leaves, less its height, plus the step's cost.
     #[inline(always)]
-    fn improve(&mut self, place: usize, reach: i64, by: u16) -> Result<bool, Error> {
-        let own = &mut self.places[place];
-        let distance = reach + own.height;
-        if distance >= own.distance {
-            return Ok(false);
-        }
-        if own.distance == UNSEEN {
-            push(&mut self.seen, place as u32)?;
-        }
-        own.distance = distance;
-        self.came_by[place] = by;
-        Ok(true)
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, mut place: usize, reach: i64, by: u16) -> Result<(), Error> {
-        if !self.improve(place, reach, by)? {
+    fn offer(&mut self, number: usize, mut half: usize, reach: i64, by: u8) -> Result<(), Error> {
+        let node = &mut self.nodes[number];
+        let mut distance = reach + node.height[half].into();
+        if distance >= node.distance[half].into() {
             return Ok(());
         }
+        if node.distance[half].into() == L::UNSEEN.into() {
+            push(&mut self.seen, number as u32)?;
+        }
+        node.distance[half] = L::narrow(distance);
+        self.came_by[2 * number + half] = by;
         // The entrance of a node that no walk uses leads only to its exit, so it need not wait for its turn.
-        if place.is_multiple_of(2) && self.passing[place / 2] == 0 {
-            place += 1;
-            if self.routes.upper.get(place / 2) == 0 || !self.improve(place, reach, WITHIN)? {
+        if half == ENTRANCE && !node.openings.is_used {
+            if !node.openings.has_room {
                 return Ok(());
             }
+            half = EXIT;
+            distance = reach + node.height[EXIT].into();
+            node.distance[EXIT] = L::narrow(distance);
+            self.came_by[2 * number + EXIT] = WITHIN;
         }
-        self.frontier.add(self.places[place].distance, place as u32)
+        self.frontier.add(distance, (2 * number + half) as u32)
     }
 
     /// Dijkstra's search. Returns the place from which a shortest path enters the hub.
-    fn shortest(&mut self, start: usize, watch: &Watch) -> Result<usize, Error> {
-        self.offer(start, -self.places[start].height, WITHIN)?;
-        let mut best = ((self.bonus - self.places[start].height).max(0), start);
+    fn shortest(&mut self, start: usize) -> Result<usize, Error> {
+        let height = self.nodes[start].height[ENTRANCE].into();
+        self.offer(start, ENTRANCE, -height, WITHIN)?;
+        let mut best = ((self.bonus - height).max(0), 2 * start);
         while let Some((distance, place)) = self.frontier.next().filter(|&(distance, _)| distance < best.0) {
             let place = place as usize;
-            if distance > self.places[place].distance {
+            let number = place / 2;
+            let node = self.nodes[number];
+            if distance > node.distance[place % 2].into() {
                 continue;
             }
             self.steps += 1;
-            watch.tick(self.steps)?;
-            let node = place / 2;
-            let reach = distance - self.places[place].height;
-            if place % 2 == 1 {
-                if room(self.routes.ends.get(node), self.ended[node]) > 0 {
+            self.watch.tick(self.steps)?;
+            let reach = distance - node.height[place % 2].into();
+            if place % 2 == EXIT {
+                if node.openings.may_end {
                     best = best.min((reach, place));
                 }
-                self.leave(node, reach)?;
+                self.leave(number, node.openings, reach)?;
             } else {
-                if self.started[node] > 0 && reach + self.bonus < best.0 {
+                if node.openings.is_start && reach + self.bonus < best.0 {
                     best = (reach + self.bonus, place);
                 }
-                self.enter(node, reach)?;
+                self.enter(number, node, reach)?;
             }
         }
         self.frontier.clear();
-        for place in self.seen.drain(..) {
-            let own = &mut self.places[place as usize];
-            own.height += (best.0 - own.distance).max(0);
-            own.distance = UNSEEN;
+        for number in self.seen.drain(..) {
+            let node = &mut self.nodes[number as usize];
+            for (height, distance) in node.height.iter_mut().zip(&mut node.distance) {
+                *height = L::narrow((*height).into() + (best.0 - (*distance).into()).max(0));
+                *distance = L::UNSEEN;
+            }
         }
         Ok(best.1)
     }
 
-    /// The steps from a node's entrance: to its exit, and back along the walks that have come in.
-    #[inline]
-    fn enter(&mut self, node: usize, reach: i64) -> Result<(), Error> {
-        if self.passing[node] > 0 {
-            let position = self.position(node);
-            for (number, pattern) in self.patterns.iter().enumerate() {
-                if let Some(before) = self.extent.landing(position, pattern.offset.map(i32::saturating_neg))
-                    && self.moving[before * self.patterns.len() + number] > 0
-                {
-                    self.offer(2 * before + 1, reach - self.routes.weights.get(node) as i64, number as u16)?;
-                }
-            }
+    /// The steps from a node's entrance: back along the walks that have come in, and to its exit.
+    #[inline(always)]
+    fn enter(&mut self, number: usize, node: Node<L>, reach: i64) -> Result<(), Error> {
+        for pattern in ones(node.openings.backward) {
+            let before = self.residual.before(number, pattern);
+            self.offer(before, EXIT, reach - node.weight.into(), pattern as u8)?;
         }
-        if room(self.routes.upper.get(node), self.passing[node]) > 0 {
-            self.offer(2 * node + 1, reach, WITHIN)?;
+        if node.openings.has_room {
+            self.offer(number, EXIT, reach, WITHIN)?;
         }
         Ok(())
     }
 
     /// The steps from a node's exit: back to its entrance, and on by each move.
-    #[inline]
-    fn leave(&mut self, node: usize, reach: i64) -> Result<(), Error> {
-        if self.passing[node] > 0 {
-            self.offer(2 * node, reach, WITHIN)?;
+    #[inline(always)]
+    fn leave(&mut self, number: usize, openings: Openings, reach: i64) -> Result<(), Error> {
+        if openings.is_used {
+            self.offer(number, ENTRANCE, reach, WITHIN)?;
         }
-        let position = self.position(node);
-        let is_inner = self.inner.iter().zip(position).all(|(range, at)| range.contains(&at));
-        for (number, pattern) in self.patterns.iter().enumerate() {
-            let stride =
-                pattern.offset[0] as isize * self.extent.sizes[1] as isize + pattern.offset[1] as isize;
-            let landed = if is_inner {
-                Some(node.wrapping_add_signed(stride))
-            } else {
-                self.extent.landing(position, pattern.offset)
-            };
-            if let Some(next) = landed
-                && next != node
-                && self.is_present[next]
-                && pattern.leaves(node)
-                && (pattern.limits.is_none() || self.move_room(node, number) > 0)
-            {
-                self.offer(2 * next, reach + self.routes.weights.get(next) as i64, number as u16)?;
-            }
+        for pattern in ones(openings.onward) {
+            let next = self.residual.after(number, pattern);
+            self.offer(next, ENTRANCE, reach + self.nodes[next].weight.into(), pattern as u8)?;
         }
         Ok(())
     }
 
-    /// The place before one on the latest shortest path.
-    fn before(&self, place: usize) -> usize {
-        let Some(pattern) = self.patterns.get(usize::from(self.came_by[place])) else { return place ^ 1 };
-        let offset = if place % 2 == 1 { pattern.offset } else { pattern.offset.map(i32::saturating_neg) };
-        self.extent.landing(self.position(place / 2), offset).map_or(place, |node| 2 * node + 1 - place % 2)
-    }
-
-    fn bottleneck(&self, start: usize, last: usize) -> i128 {
-        let mut amount = match last % 2 {
-            1 => room(self.routes.ends.get(last / 2), self.ended[last / 2]),
-            _ => self.started[last / 2].into(),
-        };
+    /// Visits the arcs of the latest shortest path from its last, each with whether the path passes it forward.
+    #[inline(always)]
+    fn trace(
+        &mut self,
+        start: usize,
+        last: usize,
+        mut visit: impl FnMut(&mut Self, Arc, bool) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let ends_walk = last % 2 == EXIT;
+        visit(self, if ends_walk { Arc::End(last / 2) } else { Arc::Start(last / 2) }, ends_walk)?;
         let mut place = last;
-        while place != start {
+        while place != 2 * start {
             let node = place / 2;
-            let before = self.before(place);
-            amount = amount.min(match (self.came_by[place], place % 2 == 1) {
-                (WITHIN, true) => room(self.routes.upper.get(node), self.passing[node]),
-                (WITHIN, false) => self.passing[node].into(),
-                (number, true) => self.moving[node * self.patterns.len() + usize::from(number)].into(),
-                (number, false) => self.move_room(before / 2, number.into()),
-            });
-            place = before;
-        }
-        amount
-    }
-
-    fn send(&mut self, start: usize, last: usize, amount: i32) {
-        self.started[start / 2] += amount;
-        match last % 2 {
-            1 => self.ended[last / 2] += amount,
-            _ => self.started[last / 2] -= amount,
-        }
-        let mut place = last;
-        while place != start {
-            let before = self.before(place);
-            let stride = self.patterns.len();
-            match (self.came_by[place], place % 2 == 1) {
-                (WITHIN, true) => self.passing[place / 2] += amount,
-                (WITHIN, false) => self.passing[place / 2] -= amount,
-                (number, true) => self.moving[place / 2 * stride + usize::from(number)] -= amount,
-                (number, false) => self.moving[before / 2 * stride + usize::from(number)] += amount,
+            let by = self.came_by[place];
+            if by == WITHIN {
+                visit(self, Arc::Through(node), place % 2 == EXIT)?;
+                place ^= 1;
+            } else if place % 2 == EXIT {
+                visit(self, Arc::Move(node, by.into()), false)?;
+                place = 2 * self.residual.after(node, by.into()) + ENTRANCE;
+            } else {
+                let before = self.residual.before(node, by.into());
+                visit(self, Arc::Move(before, by.into()), true)?;
+                place = 2 * before + EXIT;
             }
-            place = before;
         }
+        visit(self, Arc::Start(start), true)
     }
 
     /// A potential is the opposite of a height.
-    fn results(self) -> Result<(Traffic, Numbers), Error> {
-        let mut steps = Vec::new();
-        for node in (0..self.passing.len()).filter(|&node| self.passing[node] > 0) {
-            for (pattern, &amount) in self.patterns.iter().zip(&self.moving[node * self.patterns.len()..]) {
-                if let Some(next) =
-                    self.extent.landing(self.position(node), pattern.offset).filter(|_| amount > 0)
-                {
-                    push(&mut steps, ([node as u32, next as u32], amount.into()))?;
-                }
-            }
-        }
-        let starts = (0..).zip(&self.started).filter(|&(_, &amount)| amount > 0);
-        let starts = collected(starts.map(|(node, &amount)| (node, amount.into())))?;
+    fn potentials(&mut self) -> Result<Numbers, Error> {
         let mut potentials = Vec::new();
-        potentials.try_reserve_exact(3 * self.passing.len())?;
-        for (node, own) in self.places.chunks(2).enumerate() {
-            potentials.extend([
-                -own[0].height - self.routes.weights.get(node) as i64,
-                -own[0].height,
-                -own[1].height,
-            ]);
+        potentials.try_reserve_exact(3 * self.nodes.len())?;
+        for node in std::mem::take(&mut self.nodes) {
+            let [entrance, exit] = node.height.map(|height| -height.into());
+            potentials.extend([entrance - node.weight.into(), entrance, exit].map(L::narrow));
         }
-        Ok((Traffic { starts, steps, ends: self.ended.into() }, potentials.into()))
+        Ok(L::numbers(potentials))
     }
+}
+
+/// The positions of the set bits.
+#[inline(always)]
+fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
 }

@@ -5,6 +5,7 @@
 mod frontier;
 mod lightest;
 mod on_lattice;
+mod residual;
 mod solve;
 mod stated;
 mod walks;

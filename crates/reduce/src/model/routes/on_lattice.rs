@@ -1,15 +1,16 @@
 //! The most walks on a lattice, and the lightest of those, with no list of arcs.
 
-use flow::{LatticeEdge, LatticeFlow, Limit, Side};
+use flow::{LatticeEdge, LatticeFlow, Side};
 use grid_model::Numbers;
 
 use super::lightest;
 use super::stated::{Arcs, Routes};
 use super::walks::Traffic;
 use crate::Error;
-use crate::memory::collected;
+use crate::memory::{collected, filled};
 use crate::model::aim::Aim;
-use crate::model::column::{UNLIMITED, as_limit};
+use crate::model::column::as_limit;
+use crate::model::lattice::add_edges;
 use crate::model::outcome::{Outcome, Plan, Proof};
 use crate::model::run::{MAX_FLOW, Run};
 
@@ -34,7 +35,7 @@ impl Routes {
 
     /// Where the cut leaves no margin, the potentials of a solve with a bonus serve for the weights alone.
     fn most_then_lightest(&self, run: &mut Run) -> Result<Option<(Traffic, Vec<Numbers>)>, Error> {
-        let bonus = 1 + (0..self.len()).map(|node| self.weights.get(node)).sum::<i128>();
+        let bonus = 1 + (0..self.len()).map(|node| self.weights.get(node).max(0)).sum::<i128>();
         let Some((traffic, potentials)) = lightest::solve(self, bonus, run)? else { return Ok(None) };
         let Some((_, cut)) = self.most(run)? else { return Ok(None) };
         let for_weight = potentials.iter().zip(cut.iter()).map(|(potential, side)| potential - bonus * side);
@@ -50,36 +51,34 @@ impl Routes {
             lattice.set_sink_capacities(|node| as_limit(self.ends.get(node)))?;
             lattice.set_node_capacities(|node| as_limit(self.upper.get(node)))?;
             for pattern in patterns {
-                lattice.add_offset(&pattern.offset.map(|shift| shift as isize), |from, to| {
-                    match is_present[from] && is_present[to] && pattern.leaves(from) {
-                        true => as_limit(pattern.limit(from).unwrap_or(UNLIMITED)),
-                        false => Limit::Finite(0),
-                    }
-                })?;
+                let is_open = |from: usize, to: usize| is_present[from] & is_present[to];
+                add_edges(&mut lattice, pattern.offset, &[(pattern, false)], is_open)?;
             }
             lattice.max_flow()
         };
         let size = (2 * self.len(), self.len() * (patterns.len() + 1));
         let Ok(best) = run.engine(MAX_FLOW, size, solve, LatticeFlow::engines)? else { return Ok(None) };
 
-        let starts = (0..self.len()).map(|node| (node as u32, best.flow(LatticeEdge::FromSource(node))));
+        let starts =
+            self.starts.nonzero().map(|(node, _)| (node as u32, best.flow(LatticeEdge::FromSource(node))));
+        let mut ends = Numbers::zeros(self.len())?;
+        for (node, _) in self.ends.nonzero() {
+            ends.set(node, best.flow(LatticeEdge::ToSink(node)))?;
+        }
         let traffic = Traffic {
             starts: collected(starts.filter(|&(_, amount)| amount > 0))?,
             steps: collected(best.steps().map(|step| ([step.from as u32, step.to as u32], step.amount)))?,
-            ends: Numbers::try_from_iter((0..self.len()).map(|node| best.flow(LatticeEdge::ToSink(node))))?,
+            ends,
         };
         // A walk gains 1 where it starts, and the source's side of the cut lies that much lower.
-        let mut potentials = Numbers::zeros(3 * self.len())?;
-        for (node, side) in best.min_cut().iter().enumerate() {
-            let lowered = match side {
-                Side::Source => 3,
-                Side::Cut => 2,
-                Side::Sink => 0,
+        let mut potentials = filled(3 * self.len(), 0i8)?;
+        for (own, side) in potentials.as_chunks_mut().0.iter_mut().zip(best.min_cut()) {
+            *own = match side {
+                Side::Source => [-1, -1, -1],
+                Side::Cut => [-1, -1, 0],
+                Side::Sink => [0, 0, 0],
             };
-            for place in 0..lowered {
-                potentials.set(3 * node + place, -1)?;
-            }
         }
-        Ok(Some((traffic, potentials)))
+        Ok(Some((traffic, potentials.into())))
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Fault;
 use crate::memory::push;
 use crate::number::Word;
 
-pub(super) struct RadixHeap<P> {
+pub(crate) struct RadixHeap<P> {
     last: P,
     /// The nodes whose key is `last`. Taking the latest first crosses a plateau directly.
     level: Vec<u32>,
@@ -17,12 +17,12 @@ pub(super) struct RadixHeap<P> {
 }
 
 impl<P: Word> RadixHeap<P> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let buckets = vec![Vec::new(); 8 * size_of::<P>()];
         RadixHeap { last: P::ZERO, level: Vec::new(), buckets, occupied: 0 }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.last = P::ZERO;
         self.level.clear();
         while self.occupied != 0 {
@@ -33,7 +33,7 @@ impl<P: Word> RadixHeap<P> {
 
     /// `key` is not below the last key taken, nor below zero.
     #[inline(always)]
-    pub(super) fn push(&mut self, key: P, node: u32) -> Result<(), Fault> {
+    pub(crate) fn push(&mut self, key: P, node: u32) -> Result<(), Fault> {
         let Some(bit) = ((key.wide() ^ self.last.wide()) as u128).checked_ilog2() else {
             return push(&mut self.level, node);
         };
@@ -43,7 +43,7 @@ impl<P: Word> RadixHeap<P> {
 
     /// Takes a node with the least key, if that is below `bar`.
     #[inline(always)]
-    pub(super) fn pop_below(&mut self, bar: P) -> Result<Option<(P, u32)>, Fault> {
+    pub(crate) fn pop_below(&mut self, bar: P) -> Result<Option<(P, u32)>, Fault> {
         if self.level.is_empty() && self.occupied != 0 && self.last + P::ONE < bar {
             self.advance()?;
         }

@@ -1,0 +1,362 @@
+//! Cost scaling (Goldberg and Tarjan, 1990), with partial augmentations and global price updates (Goldberg, 1997).
+//!
+//! A flow is ε-optimal if no link with room has a reduced cost below −ε. Each round divides ε, fills the negative
+//! links, and pushes the excesses along negative links, lowering the price of a node that has none. Costs are
+//! multiplied by more than the number of nodes, so a 1-optimal flow is optimal. It is usually optimal long before,
+//! so each late round is followed by a short search for exact potentials.
+
+use std::collections::VecDeque;
+
+use super::problem::{Problem, Verdict};
+use crate::Algorithm;
+use crate::column::{Column, INFINITE};
+use crate::error::Fault;
+use crate::memory::{NONE, accumulate, collected, filled, push, reserved};
+use crate::number::Word;
+use crate::options::Meter;
+
+/// No price may fall below this, so that no sum overflows.
+const LOWEST_PRICE: i64 = i64::MIN / 4;
+
+/// Each round divides ε by this.
+const SHRINKING: i64 = 24;
+
+/// The most links that excess travels in one step.
+const PATH_LENGTH: usize = 4;
+
+/// The passes over the links that a correction of prices may take.
+const CORRECTION_PASSES: u64 = 3;
+
+/// One direction of an arc.
+#[derive(Clone, Copy, Default)]
+struct Link<W> {
+    head: u32,
+    twin: u32,
+    cost: W,
+    room: W,
+}
+
+struct Scaling<W> {
+    /// Where each node's links start, and where the last node's end.
+    first: Vec<u32>,
+    links: Vec<Link<W>>,
+    /// By link: whether its twin has room. It spares the price updates a cache miss.
+    twin_has_room: Vec<bool>,
+    /// The backward link of each arc.
+    places: Vec<u32>,
+    price: Vec<i64>,
+    excess: Vec<i64>,
+    /// No link of a node before this one is negative and has room.
+    current: Vec<u32>,
+    active: VecDeque<u32>,
+    multiplier: i64,
+    epsilon: i64,
+}
+
+/// Whether prices and excesses fit in 64 bits.
+pub(super) fn fits(problem: &Problem) -> bool {
+    let (Ok(far), Ok(most_flow)) = (problem.far(), problem.most_flow()) else { return false };
+    let infinite = (0..problem.arcs.len()).filter(|&arc| problem.room(arc) == INFINITE).count();
+    far.max(most_flow.saturating_mul(infinite as i128 + 2)) <= i128::from(i64::MAX >> 5)
+}
+
+/// The problem must [fit](fits). `None` if there is no optimum, or prices fall too low. The simplex can tell which.
+pub(super) fn solve(problem: &Problem, meter: &mut Meter) -> Result<Option<Verdict>, Fault> {
+    let arcs = problem.arcs;
+    meter.note(Algorithm::CostScaling);
+    // Without negative costs, some optimum has no cycle.
+    let has_gains = (0..arcs.len()).any(|arc| problem.cost(arc) < 0);
+    let ample = 1 + if has_gains { problem.most_flow()? } else { problem.total_surplus()? };
+    let widest = (0..arcs.len()).map(|arc| problem.room(arc).min(ample)).max().unwrap_or(0);
+    if widest.max(problem.dearest) < i32::MAX.into() {
+        Scaling::<i32>::new(problem, ample, meter)?.run(problem, meter)
+    } else {
+        Scaling::<i64>::new(problem, ample, meter)?.run(problem, meter)
+    }
+}
+
+impl<W: Word> Scaling<W> {
+    /// No link gets more room than `ample`.
+    fn new(problem: &Problem, ample: i128, meter: &mut Meter) -> Result<Self, Fault> {
+        let arcs = problem.arcs;
+        let mut first = filled(arcs.node_count + 1, 0u32)?;
+        for &end in arcs.tails.iter().chain(&arcs.heads) {
+            first[end as usize] += 1;
+        }
+        accumulate(&mut first);
+        let mut links = filled(2 * arcs.len(), Link::default())?;
+        let mut twin_has_room = filled(2 * arcs.len(), false)?;
+        let mut places = reserved(arcs.len())?;
+        for (arc, (tail, head)) in arcs.ends().enumerate() {
+            meter.spend(2)?;
+            let [forward, backward] = [tail, head].map(|end| {
+                first[end as usize] -= 1;
+                first[end as usize]
+            });
+            let cost = W::narrow(problem.cost(arc));
+            let room = W::narrow(problem.room(arc).min(ample));
+            links[forward as usize] = Link { head, twin: backward, cost, room };
+            links[backward as usize] = Link { head: tail, twin: forward, cost: -cost, room: W::ZERO };
+            twin_has_room[backward as usize] = room > W::ZERO;
+            places.push(backward);
+        }
+        let multiplier = arcs.node_count as i64 + 1;
+        Ok(Scaling {
+            current: collected(first.iter().copied())?,
+            first,
+            links,
+            twin_has_room,
+            places,
+            price: filled(arcs.node_count, 0)?,
+            excess: collected(problem.surplus.iter().map(i64::narrow))?,
+            active: reserved(arcs.node_count)?.into(),
+            multiplier,
+            epsilon: problem.dearest as i64 * multiplier,
+        })
+    }
+
+    fn run(mut self, problem: &Problem, meter: &mut Meter) -> Result<Option<Verdict>, Fault> {
+        let potentials = loop {
+            self.epsilon = (self.epsilon / SHRINKING).max(1);
+            self.fill_negative_links(meter)?;
+            if !self.balance(meter)? {
+                return Ok(None);
+            }
+            if self.epsilon <= self.multiplier {
+                let mut potentials =
+                    collected(self.price.iter().map(|price| price.div_euclid(self.multiplier)))?;
+                let passes = if self.epsilon == 1 { u64::MAX } else { CORRECTION_PASSES };
+                if self.correct(&mut potentials, 1, passes, meter)? {
+                    break potentials;
+                }
+            }
+            if self.epsilon == 1 {
+                return Ok(None);
+            }
+            // Most negative links lie on no negative cycle. Filling them would make excess that only has to go back.
+            let mut prices = std::mem::take(&mut self.price);
+            self.correct(&mut prices, self.multiplier, CORRECTION_PASSES, meter)?;
+            self.price = prices;
+        };
+        let flows = collected(self.places.iter().map(|&place| self.links[place as usize].room))?;
+        // An arc whose room was cut down must not want more.
+        for (arc, (tail, head)) in problem.arcs.ends().enumerate() {
+            let rise = potentials[head as usize] - potentials[tail as usize];
+            if problem.cost(arc) < rise.into() && flows[arc].wide() < problem.room(arc) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Verdict::Optimal { flows: W::column(flows), potentials: Column::Medium(potentials) }))
+    }
+
+    #[inline(always)]
+    fn links_of(&self, node: u32) -> std::ops::Range<usize> {
+        self.first[node as usize] as usize..self.first[node as usize + 1] as usize
+    }
+
+    /// The price below which the link's tail finds it negative.
+    #[inline(always)]
+    fn threshold(&self, link: &Link<W>) -> i64 {
+        self.price[link.head as usize] - link.cost.wide() as i64 * self.multiplier
+    }
+
+    #[inline(always)]
+    fn send(&mut self, tail: u32, link: usize, amount: W) {
+        let Link { head, twin, room, .. } = self.links[link];
+        self.links[link].room -= amount;
+        self.links[twin as usize].room += amount;
+        self.twin_has_room[link] = true;
+        self.twin_has_room[twin as usize] = room > amount;
+        self.excess[tail as usize] -= amount.wide() as i64;
+        self.excess[head as usize] += amount.wide() as i64;
+    }
+
+    fn fill_negative_links(&mut self, meter: &mut Meter) -> Result<(), Fault> {
+        for node in 0..self.price.len() as u32 {
+            meter.spend(self.links_of(node).len() + 1)?;
+            for link in self.links_of(node) {
+                let room = self.links[link].room;
+                if room > W::ZERO && self.price[node as usize] < self.threshold(&self.links[link]) {
+                    self.send(node, link, room);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Pushes until no excess is left. Returns false if one is stuck, or prices fall too low.
+    fn balance(&mut self, meter: &mut Meter) -> Result<bool, Fault> {
+        self.active.extend((0..self.price.len() as u32).filter(|&node| self.excess[node as usize] > 0));
+        let mut relabels_left = 0;
+        let mut path = Vec::new();
+        while let Some(start) = self.active.pop_front() {
+            while self.excess[start as usize] > 0 {
+                if relabels_left == 0 {
+                    relabels_left = self.price.len() + 1;
+                    if !self.update_prices(meter)? {
+                        return Ok(false);
+                    }
+                }
+                let mut tip = start;
+                path.clear();
+                while path.len() < PATH_LENGTH
+                    && self.excess[tip as usize] >= 0
+                    && (relabels_left > 0 || tip != start)
+                {
+                    meter.spend(self.links_of(tip).len())?;
+                    if let Some(link) = self.negative_link(tip) {
+                        path.push((tip, link));
+                        tip = self.links[link].head;
+                        continue;
+                    }
+                    relabels_left = relabels_left.saturating_sub(1);
+                    if !self.relabel(tip, path.last().map(|&(_, link)| link)) {
+                        return Ok(false);
+                    }
+                    tip = path.pop().map_or(start, |(tail, _)| tail);
+                }
+                self.push_along(start, &path);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn negative_link(&mut self, node: u32) -> Option<usize> {
+        let price = self.price[node as usize];
+        let untried = self.current[node as usize] as usize..self.links_of(node).end;
+        let is_negative = |link: &Link<W>| link.room > W::ZERO && price < self.threshold(link);
+        let link = untried.start + self.links[untried].iter().position(is_negative)?;
+        self.current[node as usize] = link as u32;
+        Some(link)
+    }
+
+    /// Lowers a price as far as ε-optimality allows. The link that the path came by counts as a way out, so
+    /// that a dead end has a limit too.
+    #[inline(always)]
+    fn relabel(&mut self, node: u32, arrival: Option<usize>) -> bool {
+        let mut highest =
+            arrival.map_or(LOWEST_PRICE, |link| self.threshold(&self.links[self.links[link].twin as usize]));
+        for link in &self.links[self.links_of(node)] {
+            if link.room > W::ZERO {
+                highest = highest.max(self.threshold(link));
+            }
+        }
+        // The node has no negative link, so it can always fall by ε.
+        self.price[node as usize] = highest.min(self.price[node as usize]) - self.epsilon;
+        self.current[node as usize] = self.first[node as usize];
+        self.price[node as usize] > LOWEST_PRICE
+    }
+
+    /// Each node on the path passes on as much of its excess as fits.
+    #[inline(always)]
+    fn push_along(&mut self, start: u32, path: &[(u32, usize)]) {
+        let mut was_idle = false;
+        let mut tip = start;
+        for &(tail, link) in path {
+            tip = self.links[link].head;
+            let amount = W::narrow(self.links[link].room.wide().min(self.excess[tail as usize].into()));
+            let head_was_idle = self.excess[tip as usize] <= 0;
+            self.send(tail, link, amount);
+            if was_idle && self.excess[tail as usize] > 0 {
+                self.active.push_back(tail);
+            }
+            was_idle = head_was_idle;
+        }
+        if was_idle && self.excess[tip as usize] > 0 {
+            self.active.push_back(tip);
+        }
+    }
+
+    /// Lowers each price by ε times the node's distance to a deficit, so that every excess has a negative path
+    /// to one. Returns false if some excess has no path at all, or prices fall too low.
+    fn update_prices(&mut self, meter: &mut Meter) -> Result<bool, Fault> {
+        let count = self.price.len();
+        let mut rank = filled(count, NONE)?;
+        let mut buckets = vec![Vec::new()];
+        let mut unreached = 0usize;
+        for (node, &excess) in self.excess.iter().enumerate() {
+            if excess < 0 {
+                rank[node] = 0;
+                push(&mut buckets[0], node as u32)?;
+            }
+            unreached += usize::from(excess > 0);
+        }
+        // Longer links count as shorter than they are, which only lowers prices less.
+        let top = count as u32;
+        let mut level = 0;
+        while unreached > 0 {
+            let Some(bucket) = buckets.get_mut(level as usize) else { return Ok(false) };
+            let Some(node) = bucket.pop() else {
+                level += 1;
+                continue;
+            };
+            if rank[node as usize] != level {
+                continue;
+            }
+            unreached -= usize::from(self.excess[node as usize] > 0);
+            meter.spend(self.links_of(node).len() + 1)?;
+            let price = self.price[node as usize];
+            for (link, &is_open) in
+                self.links[self.links_of(node)].iter().zip(&self.twin_has_room[self.links_of(node)])
+            {
+                if !is_open || rank[link.head as usize] <= level {
+                    continue;
+                }
+                let reduced = self.threshold(link) - price;
+                let steps = if reduced < 0 {
+                    0
+                } else {
+                    (reduced / self.epsilon + 1).min((top - level).into()) as u32
+                };
+                if level + steps < rank[link.head as usize] {
+                    rank[link.head as usize] = level + steps;
+                    if buckets.len() <= (level + steps) as usize {
+                        buckets.resize((level + steps) as usize + 1, Vec::new());
+                    }
+                    push(&mut buckets[(level + steps) as usize], link.head)?;
+                }
+            }
+        }
+        for (price, rank) in self.price.iter_mut().zip(rank) {
+            *price = price.saturating_sub(self.epsilon.saturating_mul(rank.min(level).into()));
+            if *price <= LOWEST_PRICE {
+                return Ok(false);
+            }
+        }
+        self.current.copy_from_slice(&self.first);
+        Ok(true)
+    }
+
+    /// Lowers prices as Bellman and Ford do, for costs times `multiplier`. Returns whether no link with room is
+    /// negative after at most so many passes.
+    fn correct(
+        &mut self,
+        prices: &mut [i64],
+        multiplier: i64,
+        passes: u64,
+        meter: &mut Meter,
+    ) -> Result<bool, Fault> {
+        let limit = meter.work().saturating_add(passes.saturating_mul(self.links.len() as u64));
+        let mut is_queued = filled(prices.len(), true)?;
+        self.active.extend(0..prices.len() as u32);
+        while let Some(node) = self.active.pop_front() {
+            if meter.work() > limit || prices[node as usize] <= LOWEST_PRICE {
+                self.active.clear();
+                return Ok(false);
+            }
+            is_queued[node as usize] = false;
+            meter.spend(self.links_of(node).len())?;
+            for link in self.links[self.links_of(node)].iter().filter(|link| link.room > W::ZERO) {
+                let most = prices[node as usize] + link.cost.wide() as i64 * multiplier;
+                if most < prices[link.head as usize] {
+                    prices[link.head as usize] = most;
+                    if !std::mem::replace(&mut is_queued[link.head as usize], true) {
+                        self.active.push_back(link.head);
+                    }
+                }
+            }
+        }
+        Ok(true)
+    }
+}
