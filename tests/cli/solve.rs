@@ -168,3 +168,30 @@ fn a_closed_pipe_is_quiet() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{arguments}");
     }
 }
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut cell = |row: usize| match rng.u8(..20) {
+        0 => String::new(),
+        1 if row > 300 => format!("{}.25", rng.i32(-50..50)),
+        _ => rng.i32(-50..50).to_string(),
+    };
+    let rows = Vec::from_iter((0..420).map(|row| Vec::from_iter((0..400).map(|_| cell(row))).join(",")));
+    let sandbox = Sandbox::new();
+    sandbox.write("table.csv", rows.join("\n"));
+    sandbox.write("spoilt.csv", format!("{}\n1e999{}", rows.join("\n"), ",7".repeat(399)));
+    sandbox.write("image.toml", "kind = 'select'\nboundary = 3");
+    sandbox.run("generate --size 300 --walls 0.2 --out walls.txt").exits(0);
+    for (arguments, code) in [
+        ("table.csv --variant assignment", 0),
+        ("table.csv --variant image.toml", 0),
+        ("walls.txt", 0),
+        ("spoilt.csv", 2),
+    ] {
+        let [one, three] = [1, 3].map(|threads| {
+            sandbox.run(&format!("solve {arguments} --format json --threads {threads}")).exits(code)
+        });
+        assert!(one.out == three.out && one.err == three.err, "{arguments}");
+    }
+}

@@ -122,7 +122,7 @@ pub(crate) struct Solve {
     /// Print up to so many different optima, and say whether those are all
     #[arg(long, value_name = "N")]
     pub(crate) solutions: Option<NonZeroUsize>,
-    /// Let cuts and walks on large boards use so many threads; the result is the same
+    /// Use up to so many threads on large boards and tables; the result is the same
     #[arg(long, value_name = "N", default_value = "1")]
     pub(crate) threads: NonZeroUsize,
     /// Draw the answer to an .svg or .png file

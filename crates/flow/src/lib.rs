@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod assign;
+mod bits;
 pub mod check;
 mod column;
 mod debug;
@@ -20,6 +21,7 @@ mod rounding;
 #[cfg(feature = "serde")]
 mod serialize;
 mod shape;
+mod threads;
 
 pub use assign::{Assigner, Assignment, assign};
 pub use error::Error;
@@ -41,3 +43,6 @@ pub use number::{Amount, Capacity, Cost, Integer, Limit};
 pub use options::{Algorithm, Options};
 pub use petgraph;
 pub use shape::{Edge, EdgeFlow};
+// For the other crates of gridflow, and no part of the interface.
+#[doc(hidden)]
+pub use threads::side_by_side;

@@ -343,6 +343,28 @@ fn shortest_paths_prove_a_circulation_or_decline_it() {
     assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
 }
 
+/// Every step gains, and the hub has fewer arcs than a cell.
+#[test]
+fn a_few_heaviest_walks_down_a_grid_take_shortest_paths() {
+    let mut rng = Rng::with_seed(15);
+    let side = 60;
+    let mut network = CostNetwork::with_nodes(1 + side * side);
+    for cell in 1..=side * side {
+        let right = (cell % side != 0).then_some(cell + 1);
+        for next in right.into_iter().chain((cell + side <= side * side).then_some(cell + side)) {
+            network.add_edge(cell, next, 1, -rng.i32(1..100)).unwrap();
+            network.add_edge(cell, next, Limit::<u8>::Infinite, 0).unwrap();
+        }
+    }
+    network.add_edge(0, 1, 3, 0).unwrap();
+    network.add_edge(side * side, 0, 3, 0).unwrap();
+    let [paths, simplex] = [Algorithm::Hungarian, Algorithm::NetworkSimplex].map(|engine| {
+        network.set_options(Options::default().algorithm(engine));
+        proved(&network, network.min_cost_flow())
+    });
+    assert!(paths == simplex && paths.is_ok_and(|cost| cost < 0));
+}
+
 #[test]
 fn a_few_walks_across_a_grid_take_shortest_paths() {
     let (side, hub) = (60, 3600);

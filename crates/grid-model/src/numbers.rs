@@ -1,6 +1,6 @@
 //! Long lists of whole numbers, most of which are small.
 
-use crate::bits::{mask_of, ones};
+use crate::bits::mask_of;
 use crate::{Error, filled};
 
 /// A list of whole numbers, each kept in the narrowest of 8, 32, 64 and 128 bits that holds them all.
@@ -97,23 +97,42 @@ impl Numbers {
         Iter { numbers: self, positions: 0..self.len() }
     }
 
+    /// The greatest number, if there is any.
+    pub fn greatest(&self) -> Option<i128> {
+        at_any_width!(&self.0, list => list.iter().copied().reduce(Ord::max).map(Into::into))
+    }
+
     /// The numbers that are not 0, with their positions.
     #[inline]
-    pub fn nonzero(&self) -> impl Iterator<Item = (usize, i128)> + '_ {
+    pub fn nonzero(&self) -> impl ExactSizeIterator<Item = (usize, i128)> + '_ {
+        // Counts in stretches whose sums fit in a byte, which the compiler adds up in vector registers.
+        let count = at_any_width!(&self.0, list => {
+            let counts = list.chunks(224).map(|stretch| stretch.iter().fold(0u8, |sum, &number| sum + u8::from(number != 0)));
+            counts.map(usize::from).sum()
+        });
         // Zeros fall at random, so a branch for each number would be slow.
-        let mask = |first: usize| {
-            let mut flags = [0; 64];
-            at_any_width!(&self.0, list => {
-                for (flag, &number) in flags.iter_mut().zip(&list[first..]) {
-                    *flag = u8::from(number != 0);
-                }
-            });
-            mask_of(&flags)
-        };
-        let positions = (0..self.len())
-            .step_by(64)
-            .flat_map(move |first| ones(mask(first)).map(move |bit| first + bit as usize));
-        positions.map(|position| (position, self.get(position)))
+        let mut end = 0;
+        let mut mask = 0u64;
+        (0..count).map(move |_: usize| {
+            while mask == 0 {
+                mask = self.nonzero_mask(end);
+                end += 64;
+            }
+            let position = end - 64 + mask.trailing_zeros() as usize;
+            mask &= mask - 1;
+            (position, self.get(position))
+        })
+    }
+
+    /// A bit for each of the 64 numbers from `first` on.
+    fn nonzero_mask(&self, first: usize) -> u64 {
+        let mut flags = [0; 64];
+        at_any_width!(&self.0, list => {
+            for (flag, &number) in flags.iter_mut().zip(&list[first..]) {
+                *flag = u8::from(number != 0);
+            }
+        });
+        mask_of(&flags)
     }
 
     /// Replaces the number at a position. Panics beyond the end.

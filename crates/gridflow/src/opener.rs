@@ -120,7 +120,7 @@ impl Opener {
     }
 
     /// Stops reading at these options' deadline, or when their monitor is interrupted. The error then has the
-    /// code [`Exit::TimeLimit`](crate::Exit::TimeLimit).
+    /// code [`Exit::TimeLimit`](crate::Exit::TimeLimit). Tables are read with their number of threads.
     pub fn limits(self, options: &Options) -> Opener {
         Opener { limits: *options, ..self }
     }

@@ -109,16 +109,14 @@ impl Lines {
     pub(crate) fn picker<'a, T: Copy>(&'a self, list: &'a [T], board: &'a Board) -> impl Fn(usize) -> T + 'a {
         let groups = self.family.group_numbers();
         let width = groups.map_or(0, |[_, columns]| group_count(columns));
-        move |index| {
-            if let [only] = list {
-                return *only;
-            }
+        let pick = move |index| {
             let cell = board.cell(index);
             let block = |[rows, columns]: [&[Option<u32>]; 2]| {
                 Some(rows[cell.row as usize]? as usize * width + columns[cell.column as usize]? as usize)
             };
             list[groups.map_or_else(|| self.line_of(board, cell), block).unwrap_or(0)]
-        }
+        };
+        move |index| if let [only] = list { *only } else { pick(index) }
     }
 
     /// How long a list must be if it holds more than one number.

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use crate::kinds::{Purpose, Statement, Verdict};
 use crate::model::{Outcome, Proof, Run};
+use crate::verify::score_side_by_side;
 use crate::{
     Certificate, Error, Method, Options, Problem, Solution, Stage, Stats, Status, check_impossible, explain,
-    score,
 };
 
 /// Solves a problem and checks the result.
@@ -35,7 +35,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
 
     run.watch.enter(Stage::Checking);
     let checking = Instant::now();
-    let mut solution = checked(problem, verdict)?;
+    let mut solution = checked(problem, verdict, options.threads)?;
     stats.check = checking.elapsed();
     solution.stats = stats;
     solution.why_searched = why_searched;
@@ -76,7 +76,7 @@ fn by_model(problem: &Problem, run: &mut Run, why_searched: &mut Option<String>)
     })
 }
 
-fn checked(problem: &Problem, verdict: Verdict) -> Result<Solution, Error> {
+fn checked(problem: &Problem, verdict: Verdict, threads: usize) -> Result<Solution, Error> {
     let mut solution = Solution {
         status: Status::Limit,
         answer: None,
@@ -115,8 +115,8 @@ fn checked(problem: &Problem, verdict: Verdict) -> Result<Solution, Error> {
         }
     }
     if let Some(answer) = &solution.answer {
-        let reached =
-            score(problem, answer, solution.certificate.as_ref()).map_err(|refusal| refusal.into_error())?;
+        let reached = score_side_by_side(problem, answer, solution.certificate.as_ref(), threads)
+            .map_err(|refusal| refusal.into_error())?;
         solution.value = reached.value();
         solution.score = Some(reached);
     }

@@ -14,8 +14,17 @@ pub fn score(
     answer: &Answer,
     certificate: Option<&Certificate>,
 ) -> Result<Score, Refusal> {
+    score_side_by_side(problem, answer, certificate, 1)
+}
+
+pub(crate) fn score_side_by_side(
+    problem: &Problem,
+    answer: &Answer,
+    certificate: Option<&Certificate>,
+    threads: usize,
+) -> Result<Score, Refusal> {
     let proof = certificate.filter(|proof| !matches!(proof, Certificate::Search));
-    let values = problem.rules.kind.definition().check(problem, answer, proof)?;
+    let values = problem.rules.kind.definition().check_side_by_side(problem, answer, proof, threads)?;
     let reached = problem
         .goals
         .iter()

@@ -15,9 +15,11 @@ CASES = [
     "dominoes:2500",
     "bars:2000",
     "knights:2000",
+    "select-noisy:1000",
     "assign-uniform:3000",
 ]
-ON_LATTICES = ("pit", "seam", "enclose", "escape")
+# The others have no stage that runs on several threads.
+THREADED = ("pit", "knights", "select-noisy", "assign-uniform")
 LIMIT = 120.0
 
 
@@ -43,7 +45,7 @@ def measure(context: Context, case: str) -> Row:
 
     family, _, side = case.partition(":")
     ours = best(context.tools.gridflow)
-    two_threads = best(context.tools.gridflow, "--threads=2").whole if family in ON_LATTICES else None
+    two_threads = best(context.tools.gridflow, "--threads=2").whole if family in THREADED else None
     earlier = best(context.baseline) if context.baseline else None
     if earlier:
         process.agree({"gridflow": ours.value, "the baseline": earlier.value})

@@ -7,6 +7,7 @@
 use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
+use crate::bits::{ones, places_where};
 use crate::error::Fault;
 use crate::memory::{NONE, filled, push};
 use crate::options::Meter;
@@ -154,12 +155,8 @@ impl Band {
         self.unseen.extend(self.lefts.iter().map(passable));
         self.marks.fill(CLOSED);
         let mut level: Vec<u32> = Vec::new();
-        for (first, mates) in (0..).step_by(64).zip(self.right_mates.chunks(64)) {
-            if mates.contains(&FREE) {
-                for (place, _) in (first..).zip(mates).filter(|&(_, &mate)| mate == FREE) {
-                    push(&mut level, place)?;
-                }
-            }
+        for place in places_where(&self.right_mates, |&mate| mate == FREE) {
+            push(&mut level, place as u32)?;
         }
         meter.spend(self.marks.len() / 8)?;
 
@@ -184,9 +181,7 @@ impl Band {
                         found |= u64::from(is_new) << (index * DIAGONALS + diagonal);
                     }
                 }
-                while found != 0 {
-                    let bit = found.trailing_zeros() as usize;
-                    found &= found - 1;
+                for bit in ones(0, found) {
                     let left = batch[bit / DIAGONALS].wrapping_sub(strides[bit % DIAGONALS]);
                     let mate = usize::from(unseen[left as usize].mate);
                     next_level.push(left.wrapping_add(strides[mate % MOST_DIAGONALS]));

@@ -4,8 +4,9 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::sides::{Pair, Sides};
-use super::state::{CLOSED, State};
+use super::state::{CLOSED, Right, State};
 use crate::Algorithm;
+use crate::bits::places_where;
 use crate::memory::NONE;
 
 /// A largest matching and its proof. `N` and `E` are the graph's node and edge ids.
@@ -72,14 +73,14 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Matching<N, E> {
     }
 
     fn nodes_where(&self, covered: bool) -> impl Iterator<Item = N> + '_ {
-        let right = &self.state.right;
-        let lefts =
-            self.state.left_mate.iter().map(|&mate| mate != NONE && right[mate as usize].mark != CLOSED);
-        let in_cover = lefts.chain(right.iter().map(|node| node.mark == CLOSED));
-        in_cover
-            .enumerate()
-            .filter(move |&(_, inside)| inside == covered)
-            .map(|(number, _)| self.sides.node(number))
+        let State { left_mate, right, .. } = &self.state;
+        let is_closed = |node: &Right| node.mark == CLOSED;
+        let lefts = places_where(left_mate, move |&mate| {
+            right.get(mate as usize).is_some_and(|node| !is_closed(node)) == covered
+        });
+        let rights =
+            places_where(right, move |node| is_closed(node) == covered).map(|place| left_mate.len() + place);
+        lefts.chain(rights).map(|number| self.sides.node(number))
     }
 
     /// The engines that ran, in order.

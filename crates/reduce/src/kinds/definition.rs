@@ -59,6 +59,17 @@ pub(crate) trait Definition {
         certificate: Option<&Certificate>,
     ) -> Result<Vec<Option<i128>>, Refusal>;
 
+    /// The same check, with the same result, on up to so many threads.
+    fn check_side_by_side(
+        &self,
+        problem: &Problem,
+        answer: &Answer,
+        certificate: Option<&Certificate>,
+        _threads: usize,
+    ) -> Result<Vec<Option<i128>>, Refusal> {
+        self.check(problem, answer, certificate)
+    }
+
     /// Returns how, and in the user's words why, the certificate shows that there is no optimum.
     fn refute(&self, problem: &Problem, _certificate: &Certificate) -> Result<(Status, String), Refusal> {
         Err(Refusal::Unproved(format!("a `{}` problem always has an optimum", problem.rules.kind)))

@@ -90,7 +90,7 @@ pub(super) fn links(
     finish: impl Fn(Link) -> Link,
 ) -> Result<Vec<Link>, Error> {
     let mut links = Vec::new();
-    links.try_reserve_exact(amounts.nonzero().count())?;
+    links.try_reserve_exact(amounts.nonzero().len())?;
     let mut pattern = 0;
     amounts.nonzero().for_each(|(tie, amount)| {
         while tie >= (pattern + 1) * board.len() {

@@ -173,7 +173,7 @@ impl<'a> MoveGraph<'a> {
     fn positions(&self, indices: &[u32]) -> Result<Vec<u32>, Error> {
         let columns = self.board.columns();
         let position = |marked: &u32| match marked & !INNER {
-            index if self.is_chequered && columns % 2 == 0 => (index + index / columns) / 2,
+            index if self.is_chequered && columns.is_multiple_of(2) => (index + index / columns) / 2,
             index if self.is_chequered => index / 2,
             index => index,
         };

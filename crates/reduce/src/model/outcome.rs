@@ -17,7 +17,7 @@ impl Plan {
 
     /// The items of a [`Choice`](super::Choice) with their amounts, or the items that [`Labels`](super::Labels) says
     /// yes to, with 1. They come in order, and none has the amount 0.
-    pub fn chosen(&self) -> impl Iterator<Item = (usize, u64)> + '_ {
+    pub fn chosen(&self) -> impl ExactSizeIterator<Item = (usize, u64)> + '_ {
         self.amounts.nonzero().map(|(item, amount)| (item, amount as u64))
     }
 

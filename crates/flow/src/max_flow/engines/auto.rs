@@ -47,7 +47,7 @@ pub(super) fn run<G: Layered>(graph: &mut G, meter: &mut Meter) -> Result<Vec<bo
             return Ok(forests.into_reach());
         }
     }
-    push_relabel::run(graph, &initial, meter)?;
+    push_relabel::run(graph, initial, meter)?;
     reach_of_excess(graph, meter)
 }
 

@@ -36,7 +36,7 @@ pub(super) fn run<G: Layered>(
         Algorithm::Dinic => dinic::run(graph, meter)?,
         Algorithm::PushRelabel => {
             let initial = collected(graph.balances().iter().copied())?;
-            push_relabel::run(graph, &initial, meter)?;
+            push_relabel::run(graph, initial, meter)?;
         }
         other => return Err(Fault::Inapplicable(other)),
     }

@@ -7,7 +7,7 @@ use super::layers::{Extent, Layers};
 use super::residual::{Layered, Link};
 use super::waves::Waves;
 use crate::error::Fault;
-use crate::memory::{NONE, collected, filled, push, reserved};
+use crate::memory::{NONE, filled, push, reserved};
 use crate::number::Word;
 use crate::options::{Algorithm, Meter};
 
@@ -22,7 +22,7 @@ const LONG_PATH: usize = 16;
 const FEW_LINKS: usize = 8;
 
 /// `initial` holds the balances before any flow moved. No node ends with more excess than it had then.
-pub(crate) fn run<G: Layered>(graph: &mut G, initial: &[G::Word], meter: &mut Meter) -> Result<(), Fault> {
+pub(crate) fn run<G: Layered>(graph: &mut G, initial: Vec<G::Word>, meter: &mut Meter) -> Result<(), Fault> {
     meter.note(Algorithm::PushRelabel);
     let mut engine = PushRelabel::new(graph)?;
     engine.settle(graph, meter)?;
@@ -30,20 +30,21 @@ pub(crate) fn run<G: Layered>(graph: &mut G, initial: &[G::Word], meter: &mut Me
     // Stranded excess must go back to where it came from. That is the same problem again, with each
     // node's first excess as its deficit; the true deficits are out of reach and are set aside.
     let allowance = |initial: G::Word| initial.max(G::Word::ZERO);
-    if graph.balances().iter().zip(initial).all(|(&balance, &initial)| balance <= allowance(initial)) {
+    if graph.balances().iter().zip(&initial).all(|(&balance, &initial)| balance <= allowance(initial)) {
         return Ok(());
     }
-    let deficits = collected(graph.balances().iter().map(|&balance| balance.min(G::Word::ZERO)))?;
-    for (balance, &initial) in graph.balances_mut().iter_mut().zip(initial) {
-        *balance = (*balance).max(G::Word::ZERO) - allowance(initial);
+    let mut set_aside = initial;
+    for (balance, aside) in graph.balances_mut().iter_mut().zip(&mut set_aside) {
+        *aside = allowance(*aside) + (*balance).min(G::Word::ZERO);
+        *balance -= *aside;
     }
     // The way back is seldom long, so the first try labels only as far as the excess lies.
     engine.round(graph, Extent::Excesses, meter)?;
     if graph.balances().iter().any(|&balance| balance > G::Word::ZERO) {
         engine.settle(graph, meter)?;
     }
-    for ((balance, &initial), deficit) in graph.balances_mut().iter_mut().zip(initial).zip(deficits) {
-        *balance += allowance(initial) + deficit;
+    for (balance, aside) in graph.balances_mut().iter_mut().zip(set_aside) {
+        *balance += aside;
     }
     Ok(())
 }

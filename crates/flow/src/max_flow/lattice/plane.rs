@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::bits::{mask_where, ones};
 use crate::column::INFINITE;
 use crate::error::Fault;
 use crate::memory::reserved;
@@ -72,29 +73,14 @@ impl Plane {
         Ok(Plane { values: Values::U8(reserved(len)?), ..Plane::ZEROS })
     }
 
-    /// The nodes of a range whose numbers are not 0. Those fall at random, so there is no branch for each node.
+    /// The nodes of a range whose numbers are not 0.
     #[inline]
     pub(super) fn nonzero(&self, nodes: Range<usize>) -> impl Iterator<Item = usize> + '_ {
-        nodes.clone().step_by(64).flat_map(move |first| {
-            let mut mask = self.nonzero_mask(first..nodes.end.min(first + 64));
-            (0..mask.count_ones()).map(move |_| {
-                let bit = mask.trailing_zeros();
-                mask &= mask - 1;
-                first + bit as usize
-            })
-        })
+        nodes.clone().step_by(64).flat_map(move |first| ones(first, self.nonzero_mask(first..nodes.end)))
     }
 
     fn nonzero_mask(&self, nodes: Range<usize>) -> u64 {
-        let mut flags = [0u8; 64];
-        with_values!(&self.values, values => {
-            for (flag, &value) in flags.iter_mut().zip(values.get(nodes).unwrap_or_default()) {
-                *flag = (value != 0).into();
-            }
-        });
-        // The product moves the lowest bit of each byte into the top byte.
-        let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes))
+        with_values!(&self.values, values => mask_where(values.get(nodes).unwrap_or_default(), |&value| value != 0))
     }
 
     #[inline(always)]

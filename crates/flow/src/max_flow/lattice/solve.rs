@@ -154,7 +154,7 @@ impl Solver<'_> {
         {
             return Ok(reach);
         }
-        engines::push_relabel(mesh, &initial, meter)?;
+        engines::push_relabel(mesh, initial, meter)?;
         engines::reach_of_excess(mesh, meter)
     }
 }

@@ -3,9 +3,6 @@
 //! A tile is a range of places, small enough for the cache. The tiles do not depend on the number of threads, and
 //! so neither does the flow.
 
-use std::sync::Mutex;
-use std::thread;
-
 use super::blocks::Blocks;
 use super::mesh::{Mesh, Wiring};
 use crate::error::Fault;
@@ -13,6 +10,7 @@ use crate::max_flow::engines::{self, Forests, Link, Residual, Trees, Way};
 use crate::memory::{collected, push};
 use crate::number::Word;
 use crate::options::{Algorithm, Meter, Options};
+use crate::threads::side_by_side;
 
 /// The fewest places in a tile.
 const SMALLEST_TILE: usize = 1 << 16;
@@ -104,28 +102,4 @@ fn crossing_links<G: Residual>(
         }
     }
     Ok(crossing)
-}
-
-/// The result of `job` for each item and its number, in order. A thread that cannot be started leaves its share to the others.
-fn side_by_side<I: Send, R: Send>(
-    items: Vec<I>,
-    threads: usize,
-    job: impl Fn(usize, I) -> R + Sync,
-) -> Vec<R> {
-    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
-    let threads = threads.min(items.len());
-    let waiting = Mutex::new(items.into_iter().zip(&mut results).enumerate());
-    let next = || waiting.lock().ok()?.next();
-    let work = || {
-        while let Some((number, (item, result))) = next() {
-            *result = Some(job(number, item));
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..threads {
-            _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
-    results.into_iter().flatten().collect()
 }

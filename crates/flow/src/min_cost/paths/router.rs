@@ -131,14 +131,21 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
         }
         let residual = Residual::new(self.problem, &self.flows, Direction::Backward, meter)?;
         let budget = START_PASSES * self.pass();
-        if !self.search.measure_from(&residual, busiest, (far, budget), meter)? {
+        // A hub with few arcs does not stand out, but networks tend to begin with it.
+        let hub = if self.search.measure_in_order(&residual, busiest, far, meter)? {
+            busiest
+        } else if self.search.measure_in_order(&residual, 0, far, meter)? {
+            0
+        } else if self.search.measure_from(&residual, busiest, (far, budget), meter)? {
+            busiest
+        } else {
             return Err(Stop::Declined);
-        }
+        };
         drop(residual);
         self.search.turn();
-        self.hub = busiest;
+        self.hub = hub;
         // Only arcs out of the hub are still negative.
-        let is_open = |arc| arcs.tails[arc] == busiest && self.problem.room(arc) == INFINITE;
+        let is_open = |arc| arcs.tails[arc] == hub && self.problem.room(arc) == INFINITE;
         if (0..arcs.len()).any(|arc| is_open(arc) && self.reduced_cost(arc) < P::ZERO)
             && !self.lower_beyond_wide_arcs(far, meter)?
         {

@@ -162,8 +162,49 @@ impl<W: Word, P: Word> Search<W, P> {
         Ok(amount)
     }
 
-    /// Sets each potential to the cost of a cheapest way from `hub`, while there is no flow. A negative link may
-    /// bring a node round again. Links into the hub are left out, and nodes out of its reach start at twice `far`.
+    /// Sets each potential to the cost of a cheapest way from `hub`, while there is no flow. Links into the hub are left
+    /// out, and nodes out of its reach start at twice `far`.
+    ///
+    /// It takes the nodes in topological order, and returns false if some cycle avoids the hub.
+    pub(super) fn measure_in_order(
+        &mut self,
+        residual: &Residual<W>,
+        hub: u32,
+        far: P,
+        meter: &mut Meter,
+    ) -> Result<bool, Fault> {
+        let counts = |link: &&Link<W>| link.room > W::ZERO && link.head != hub;
+        let mut waiting_for = filled(self.nodes.len(), 0u32)?;
+        for link in residual.links.iter().filter(counts) {
+            waiting_for[link.head as usize] += 1;
+        }
+        meter.spend(residual.links.len())?;
+        let mut ready = Vec::new();
+        for (number, node) in (0..).zip(&mut self.nodes) {
+            node.potential = if number == hub { P::ZERO } else { far + far };
+            if waiting_for[number as usize] == 0 {
+                push(&mut ready, number)?;
+            }
+        }
+        let mut done = 0;
+        while let Some(node) = ready.pop() {
+            done += 1;
+            meter.spend(residual.links_of(node).len() + 1)?;
+            let cost = self.nodes[node as usize].potential;
+            for link in residual.links[residual.links_of(node)].iter().filter(counts) {
+                let potential = &mut self.nodes[link.head as usize].potential;
+                *potential = (*potential).min(cost + P::narrow(link.cost.wide()));
+                waiting_for[link.head as usize] -= 1;
+                if waiting_for[link.head as usize] == 0 {
+                    push(&mut ready, link.head)?;
+                }
+            }
+        }
+        Ok(done == self.nodes.len())
+    }
+
+    /// Like [`measure_in_order`](Self::measure_in_order), by Dijkstra's search. A negative link may bring a node round
+    /// again.
     ///
     /// Returns false if the work exceeds `budget`, or if only a negative cycle could make a way so cheap.
     pub(super) fn measure_from(

@@ -1,14 +1,14 @@
 //! What sort of thing each cell of a sheet holds, and what follows for a line of cells.
 
-use std::collections::HashSet;
-use std::ops::Deref;
+use std::collections::{HashSet, TryReserveError};
+use std::ops::{Deref, Range};
 
 use gridflow_reduce::grid_model::Tile;
 
 use crate::error::Result;
 use crate::formats::drawing::same_symbol;
 use crate::formats::numerals;
-use crate::formats::sheet::Sheet;
+use crate::formats::sheet::{RowCells, Sheet};
 use crate::watch::Watch;
 
 /// A row and a column of the sheet.
@@ -29,6 +29,19 @@ impl Class {
     pub(super) fn is_data(self) -> bool {
         !matches!(self, Class::Empty | Class::Words)
     }
+}
+
+/// Tells the numerals that programs print, and leaves what needs a closer look as `Words`.
+fn push_plain_classes(row: RowCells, length: usize, classes: &mut Vec<Class>) {
+    if row.holds_only_digits() {
+        classes.extend(row.lengths().map(|length| if length == 0 { Class::Empty } else { Class::Numeral }));
+        return;
+    }
+    classes.extend((0..length).map(|column| {
+        let is_short = |mark| numerals::short(row.bytes(column), mark).is_some();
+        let is_numeral = row.small_whole(column).is_some() || is_short(b'.') || is_short(b',');
+        if is_numeral { Class::Numeral } else { Class::Words }
+    }));
 }
 
 pub(super) struct Cells<'a> {
@@ -64,32 +77,39 @@ impl<'a> Cells<'a> {
         let mut column_classes = vec![0; sheet.width()];
         classes.try_reserve_exact(sheet.cell_count())?;
         let has_numeral_symbols = cells.has_numeral_symbols();
-        for row in 0..sheet.height() {
-            let (row_cells, length) = (sheet.row(row), sheet.length(row));
-            if row_cells.holds_only_digits() && !has_numeral_symbols {
-                classes.extend(
-                    row_cells.lengths().map(|length| if length == 0 { Class::Empty } else { Class::Numeral }),
-                );
-            } else {
-                for column in 0..length {
-                    let is_short = |mark| numerals::short(row_cells.bytes(column), mark).is_some();
-                    let is_short = !has_numeral_symbols
-                        && (row_cells.small_whole(column).is_some() || is_short(b'.') || is_short(b','));
-                    classes.push(if is_short {
-                        Class::Numeral
-                    } else {
-                        cells.classify(row_cells.cell(column))
-                    });
+        let plain_classes = |rows: Range<usize>| {
+            let mut classes = Vec::new();
+            for row in rows {
+                classes.try_reserve(sheet.length(row))?;
+                if has_numeral_symbols {
+                    classes.resize(classes.len() + sheet.length(row), Class::Words);
+                } else {
+                    push_plain_classes(sheet.row(row), sheet.length(row), &mut classes);
                 }
             }
-            for (seen, &class) in column_classes.iter_mut().zip(&classes[sheet.indices(row)]) {
-                *seen |= 1 << class as u8;
+            Ok::<_, TryReserveError>(classes)
+        };
+        watch.in_blocks((sheet.height(), sheet.width()), plain_classes, |rows, block| {
+            classes.extend(block?);
+            for row in rows {
+                let own = &mut classes[sheet.indices(row)];
+                if own.iter().fold(false, |any, &class| any | (class == Class::Words)) {
+                    let row_cells = sheet.row(row);
+                    for (column, class) in
+                        own.iter_mut().enumerate().filter(|(_, class)| **class == Class::Words)
+                    {
+                        *class = cells.classify(row_cells.cell(column));
+                    }
+                }
+                for (seen, &class) in column_classes.iter_mut().zip(&*own) {
+                    *seen |= 1 << class as u8;
+                }
+                for seen in &mut column_classes[own.len()..] {
+                    *seen |= 1 << Class::Empty as u8;
+                }
             }
-            for seen in &mut column_classes[length..] {
-                *seen |= 1 << Class::Empty as u8;
-            }
-            watch.tick(sheet.width())?;
-        }
+            Ok(())
+        })?;
         cells.classes = classes;
         cells.column_classes = column_classes;
         Ok(cells)

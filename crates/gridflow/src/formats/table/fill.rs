@@ -1,16 +1,21 @@
 //! Turns the cells that a layout has picked into a drawing's symbols, weights and side lines.
 
+use std::collections::TryReserveError;
+use std::ops::Range;
+
 use gridflow_reduce::grid_model::Role;
 use gridflow_reduce::{Number, NumberError};
 
 use super::cells::{At, Cells, Class};
 use super::frame::Frame;
+use super::short::Short;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::{Drawing, Meaning};
 use crate::formats::labels::{Axis, SideCell, SideLine};
 use crate::formats::limits::cell_count;
 use crate::formats::numerals;
 use crate::formats::place::Place;
+use crate::formats::sheet::Sheet;
 use crate::formats::weights::Collector;
 
 pub(super) struct Filler<'a> {
@@ -65,34 +70,53 @@ impl<'a> Filler<'a> {
         Ok(())
     }
 
-    pub(super) fn push_row(&mut self, row: usize, columns: &[usize]) -> Result<()> {
-        let cells = self.frame.cells;
-        let row_cells = cells.row(row);
-        let blank = if self.weights.is_some() { Role::Gap } else { Role::Open };
-        let mut rest = columns;
-        loop {
-            if let (Some(code), Some(weights), false) =
-                (self.number_code, &mut self.weights, self.has_numeral_symbols)
-            {
-                let count =
-                    weights.push_wholes(rest.iter().map_while(|&column| row_cells.small_whole(column)));
-                self.drawing.codes.resize(self.drawing.codes.len() + count, code);
-                rest = &rest[count..];
+    /// Adds the cells where some rows and columns cross.
+    pub(super) fn push_rows(&mut self, rows: &[usize], columns: &[usize]) -> Result<()> {
+        let sheet: &Sheet = self.frame.cells;
+        let mark = self.mark as u8;
+        let may_be_numbers = self.weights.is_some() && !self.has_numeral_symbols;
+        let read_ahead = |block: Range<usize>| {
+            let mut numbers = Vec::new();
+            numbers.try_reserve_exact(block.len() * columns.len())?;
+            if may_be_numbers {
+                for row in rows[block].iter().map(|&row| sheet.row(row)) {
+                    numbers.extend(columns.iter().map(|&column| Short::read(row, column, mark)));
+                }
+            } else {
+                numbers.resize(block.len() * columns.len(), Short::NONE);
             }
-            let Some(&column) = rest.split_off_first() else { break };
-            if let (Some(code), Some(weights), false) =
-                (self.number_code, &mut self.weights, self.has_numeral_symbols)
-                && let Some((units, decimals)) = numerals::short(row_cells.bytes(column), self.mark as u8)
+            Ok::<_, TryReserveError>(numbers)
+        };
+        self.frame.cells.watch.in_blocks((rows.len(), columns.len()), read_ahead, |block, numbers| {
+            for (&row, numbers) in rows[block].iter().zip(numbers?.chunks(columns.len().max(1))) {
+                self.push_row(row, columns, numbers)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn push_row(&mut self, row: usize, columns: &[usize], numbers: &[Short]) -> Result<()> {
+        let blank = if self.weights.is_some() { Role::Gap } else { Role::Open };
+        let mut done = 0;
+        loop {
+            if let (Some(code), Some(weights)) = (self.number_code, &mut self.weights) {
+                let count = weights.push_wholes(numbers[done..].iter().map_while(|number| number.whole()));
+                self.drawing.codes.resize(self.drawing.codes.len() + count, code);
+                done += count;
+            }
+            let Some(&column) = columns.get(done) else { return Ok(()) };
+            if let (Some(code), Some(weights)) = (self.number_code, &mut self.weights)
+                && let Some((units, decimals)) = numbers[done].parts()
             {
                 weights.push_short(units, decimals)?;
                 self.drawing.codes.push(code);
-            } else if cells.class((row, column)) == Class::Empty {
+            } else if self.frame.cells.class((row, column)) == Class::Empty {
                 self.push_blank(blank, Some((row, column)))?;
             } else {
                 self.push_cell((row, column))?;
             }
+            done += 1;
         }
-        cells.watch.tick(columns.len())
     }
 
     /// Adds a cell of the symbol `""`, which has this role unless `tiles` names it.

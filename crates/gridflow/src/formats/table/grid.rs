@@ -44,9 +44,7 @@ pub(super) fn read(frame: &mut Frame) -> Result<Drawing> {
     };
     let beside: Vec<At> = frame.sides.iter().flat_map(|side| side_cells(side.axis, side.line)).collect();
     let mut filler = Filler::new(frame, [rows.len(), columns.len()], rows, columns, &beside)?;
-    for &row in rows {
-        filler.push_row(row, columns)?;
-    }
+    filler.push_rows(rows, columns)?;
     for side in &frame.sides {
         filler.add_side(side.axis, side.name, side_cells(side.axis, side.line).into_iter().map(Some));
     }

@@ -13,6 +13,7 @@ mod likeness;
 mod lists;
 mod pairs;
 mod request;
+mod short;
 mod titles;
 mod vocabulary;
 mod warnings;

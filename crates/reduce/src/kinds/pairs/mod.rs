@@ -112,7 +112,7 @@ impl Pairing<'_> {
 impl Decoder for Pairing<'_> {
     fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
         let mut pairs = Vec::new();
-        pairs.try_reserve_exact(plan.chosen().count())?;
+        pairs.try_reserve_exact(plan.chosen().len())?;
         self.graph.used_edges(&plan.amounts, |[a, b], _| Ok(push(&mut pairs, [a.min(b), a.max(b)])?))?;
         Ok(Answer::Pairs(pairs))
     }

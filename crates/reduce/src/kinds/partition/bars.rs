@@ -59,7 +59,7 @@ impl Savings for Joins<'_> {
 
     fn proof(&self, matched: &Numbers) -> Result<Certificate, Error> {
         let mut bends = Vec::new();
-        bends.try_reserve_exact(matched.nonzero().count())?;
+        bends.try_reserve_exact(matched.nonzero().len())?;
         let mut conflict = 0;
         for &join in &self.horizontal {
             for index in self.meeting(join) {

@@ -13,6 +13,7 @@ pub(super) fn check(
     problem: &Problem,
     answer: &Answer,
     certificate: Option<&Certificate>,
+    threads: usize,
 ) -> Result<Vec<Option<i128>>, Refusal> {
     let board = &problem.board;
     let held = Held::new(problem, answer)?;
@@ -23,7 +24,7 @@ pub(super) fn check(
         }
     }
     let cover = if let Some(Certificate::Cover(cover)) = certificate { Some(&cover[..]) } else { None };
-    let squares = quotas_and_cover(problem, &held, cover)?;
+    let squares = quotas_and_cover(problem, &held, cover, threads)?;
     let weights = || held.cells.iter().map(|&cell| board.weight(cell));
     let value = |goal: &Goal| match goal {
         Goal::Most | Goal::Fewest => Some(held.count),
@@ -47,11 +48,15 @@ pub(super) fn check(
                 enough && problem.has_plain_amounts(),
                 "the certificate's bonus does not put the number of cells before their weight"
             );
-            let gap =
-                Ledger::new(problem, Some(&held))?.gap(one, Gain { unit: *bonus, sign: -1 }, false, false)?;
+            let gap = Ledger::new(problem, Some(&held), threads)?.gap(
+                one,
+                Gain { unit: *bonus, sign: -1 },
+                false,
+                false,
+            )?;
             no_gap(problem, Goal::Lightest, gap)?;
         }
-        Some(other) => goal_by_goal(problem, &held, &values, per_goal(problem, other)?)?,
+        Some(other) => goal_by_goal(problem, &held, &values, per_goal(problem, other)?, threads)?,
     }
     Ok(values)
 }
@@ -67,8 +72,9 @@ fn goal_by_goal(
     held: &Held,
     values: &[Option<i128>],
     parts: &[Certificate],
+    threads: usize,
 ) -> Result<(), Refusal> {
-    let mut ledger = Ledger::new(problem, Some(held))?;
+    let mut ledger = Ledger::new(problem, Some(held), threads)?;
     let weight = |cell: Cell| problem.board.weight(cell);
     for (position, (&goal, part)) in problem.goals.iter().zip(parts).enumerate() {
         let has_no_bonus =

@@ -1,5 +1,8 @@
 //! The check of `place`: the chosen cells, their segments' quotas, and covers.
 
+use std::borrow::Cow;
+
+use flow::side_by_side;
 use grid_model::{Cell, Numbers, Role};
 
 use crate::kinds::checking::{
@@ -10,26 +13,30 @@ use crate::memory::{collected, filled};
 use crate::{Answer, Goal, Lines, Problem, Refusal, Segment};
 
 /// An answer whose amounts are within their cells' bounds.
-pub(super) struct Held {
+pub(super) struct Held<'a> {
     /// By index.
     pub(super) amounts: Numbers,
-    pub(super) cells: Vec<Cell>,
+    pub(super) cells: Cow<'a, [Cell]>,
     pub(super) count: i128,
     pub(super) weight: i128,
 }
 
-impl Held {
-    pub(super) fn new(problem: &Problem, answer: &Answer) -> Result<Held, Refusal> {
+impl<'a> Held<'a> {
+    pub(super) fn new(problem: &Problem, answer: &'a Answer) -> Result<Self, Refusal> {
         let board = &problem.board;
-        let mut held = Held { amounts: Numbers::zeros(board.len())?, cells: Vec::new(), count: 0, weight: 0 };
-        held.cells.try_reserve_exact(answer.count())?;
-        match answer {
-            Answer::Cells(cells) => cells.iter().try_for_each(|&cell| held.add(problem, cell, 1))?,
+        let (cells, amounts) = match answer {
+            Answer::Cells(cells) => (Cow::from(cells), &[][..]),
             Answer::Amounts(amounts) => {
-                amounts.iter().try_for_each(|&(cell, amount)| held.add(problem, cell, amount))?
+                (collected(amounts.iter().map(|&(cell, _)| cell))?.into(), &amounts[..])
             }
             _ => return Err(wrong_answer(problem)),
+        };
+        let mut held =
+            Held { amounts: Numbers::zeros(board.len())?, cells: Cow::default(), count: 0, weight: 0 };
+        for (position, &cell) in cells.iter().enumerate() {
+            held.add(problem, cell, amounts.get(position).map_or(1, |&(_, amount)| amount))?;
         }
+        held.cells = cells;
         for cell in problem.cells_with(Role::Fixed) {
             legal!(
                 held.amounts.get(board.index(cell)) > 0,
@@ -65,7 +72,6 @@ impl Held {
             legal!(amount <= capacity, "{} holds {amount}, but may hold {capacity}", place());
         }
         self.amounts.set(index, amount.into())?;
-        self.cells.push(cell);
         self.count += i128::from(amount);
         add_times(&mut self.weight, problem.board.weight(cell), amount.into())
     }
@@ -112,23 +118,21 @@ pub(super) fn quotas_and_cover(
     problem: &Problem,
     held: &Held,
     cover: Option<&[Segment]>,
+    threads: usize,
 ) -> Result<i128, Refusal> {
     let board = &problem.board;
-    let mut covered = filled(cover.map_or(0, |_| board.len()), false)?;
-    let mut runs = Runs::default();
-    let mut room = 0;
-    let mut squares = 0;
-    for (family, lines) in (0..).zip(&problem.rules.lines) {
-        runs.relabel(board, &lines.family)?;
-        let loads = loads(problem, lines, &runs, &held.cells, |cell| held.amounts.get(board.index(cell)))?;
-        within_quotas(problem, family, &runs, held, &loads)?;
-        if lines.even && problem.goals.contains(&Goal::Even) {
-            for (_, load) in loads.nonzero() {
-                add_times(&mut squares, load, load)?;
-            }
-        }
-        if let Some(cover) = cover {
-            room += mark_covered(problem, family, &runs, cover, &mut covered)?;
+    let families = Vec::from_iter(0..problem.rules.lines.len() as u32);
+    let shares = families.chunks(families.len().div_ceil(threads.max(1)).max(1)).collect();
+    let mut tallies =
+        side_by_side(shares, threads, |_, own| Tally::new(problem, held, cover, own)).into_iter();
+    let Tally { mut squares, mut room, mut covered } =
+        tallies.next().unwrap_or_else(|| Tally::new(problem, held, cover, &[]))?;
+    for tally in tallies {
+        let tally = tally?;
+        add_times(&mut squares, tally.squares, 1)?;
+        room += tally.room;
+        for (all, own) in covered.iter_mut().zip(tally.covered) {
+            *all |= own;
         }
     }
 
@@ -150,6 +154,43 @@ pub(super) fn quotas_and_cover(
     Ok(squares)
 }
 
+/// What some families add to the squared loads, and what their segments in a cover hold.
+struct Tally {
+    squares: i128,
+    room: i128,
+    covered: Vec<bool>,
+}
+
+impl Tally {
+    fn new(
+        problem: &Problem,
+        held: &Held,
+        cover: Option<&[Segment]>,
+        families: &[u32],
+    ) -> Result<Tally, Refusal> {
+        let board = &problem.board;
+        let mut tally =
+            Tally { squares: 0, room: 0, covered: filled(cover.map_or(0, |_| board.len()), false)? };
+        let mut runs = Runs::default();
+        for &family in families {
+            let lines = &problem.rules.lines[family as usize];
+            runs.relabel(board, &lines.family)?;
+            let loads =
+                loads(problem, lines, &runs, &held.cells, |cell| held.amounts.get(board.index(cell)))?;
+            within_quotas(problem, family, &runs, held, &loads)?;
+            if lines.even && problem.goals.contains(&Goal::Even) {
+                for (_, load) in loads.nonzero() {
+                    add_times(&mut tally.squares, load, load)?;
+                }
+            }
+            if let Some(cover) = cover {
+                tally.room += mark_covered(problem, family, &runs, cover, &mut tally.covered)?;
+            }
+        }
+        Ok(tally)
+    }
+}
+
 fn within_quotas(
     problem: &Problem,
     family: u32,
@@ -161,7 +202,9 @@ fn within_quotas(
     let lines = &problem.rules.lines[family as usize];
     let name = |key: usize| problem.name_of(Segment { family, start: board.cell(key) });
     let max_of = lines.picker(&lines.max, board);
-    for &cell in &held.cells {
+    let least_max = lines.max.iter().flatten().min().map(|&max| i128::from(max));
+    let may_exceed = least_max.is_some_and(|max| loads.greatest() > Some(max));
+    for &cell in if may_exceed { &held.cells[..] } else { &[] } {
         // If any window holds too much, so does the one from its first piece on.
         let index = board.index(cell);
         let Some(key) = runs.at(index).map(|key| lines.window.map_or(key, |_| index)) else { continue };

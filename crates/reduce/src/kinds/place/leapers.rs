@@ -59,7 +59,7 @@ impl Leapers<'_> {
 
     fn rivals(&self, amounts: &Numbers) -> Result<Certificate, Error> {
         let mut links = Vec::new();
-        links.try_reserve_exact(amounts.nonzero().count())?;
+        links.try_reserve_exact(amounts.nonzero().len())?;
         self.graph.used_edges(amounts, |[from, to], amount| {
             Ok(push(&mut links, Link { from, to: Some(to), amount })?)
         })?;

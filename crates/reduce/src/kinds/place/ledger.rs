@@ -7,6 +7,7 @@
 
 use std::collections::HashSet;
 
+use flow::side_by_side;
 use grid_model::{Cell, Numbers, Role};
 
 use super::check_quotas::{Held, loads};
@@ -20,6 +21,9 @@ use crate::{Certificate, Lines, Link, Problem, Refusal, Segment};
 
 /// The least and the greatest that an amount or a load may be.
 type Range = (i128, Option<i128>);
+
+/// The cells whose margins are one job for a thread.
+const SHARE: usize = 1 << 16;
 
 /// What a unit on a cell gains: `unit`, and its weight times `sign`.
 #[derive(Clone, Copy, Default)]
@@ -52,19 +56,22 @@ struct Book<'a> {
 
 pub(super) struct Ledger<'a> {
     problem: &'a Problem,
-    held: Option<&'a Held>,
+    held: Option<&'a Held<'a>>,
     books: Vec<Book<'a>>,
     /// By index: whether every optimum so far has the answer's amount there. A cell a move from one that must be
     /// chosen is so from the start.
     is_pinned: Vec<bool>,
     /// The links of which every optimum so far chooses just one cell.
     tight: HashSet<[Cell; 2]>,
+    threads: usize,
 }
 
 /// A certificate, laid out on the board.
 struct Charges<'c> {
     /// For each family, by key; empty if it has no price.
     prices: Vec<Numbers>,
+    /// The families of whole segments that have prices. Each has a spare last price, for the cells on no segment.
+    priced: Vec<(usize, Vec<i128>)>,
     /// What each cell pays for windows and links; empty if there are none.
     others: Numbers,
     links: &'c [Link],
@@ -72,34 +79,39 @@ struct Charges<'c> {
 
 impl<'a> Ledger<'a> {
     /// Without an answer, it can only refute.
-    pub(super) fn new(problem: &'a Problem, held: Option<&'a Held>) -> Result<Ledger<'a>, Refusal> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        held: Option<&'a Held<'a>>,
+        threads: usize,
+    ) -> Result<Ledger<'a>, Refusal> {
         let board = &problem.board;
         let required = match problem.rules.demand.is_empty() {
             true => collected(problem.cells_with(Role::Fixed))?,
             false => collected(board.cells().filter(|&cell| problem.demand(cell) > 0))?,
         };
-        let mut books = Vec::new();
-        for lines in &problem.rules.lines {
+        let open_book = |_, lines: &'a Lines| {
             let mut runs = Runs::new(board, &lines.family)?;
             if lines.window.is_none() {
                 runs.make_dense()?;
             }
             let amount = |cell| held.map_or(0, |held| held.amounts.get(board.index(cell)));
-            books.push(Book {
+            Ok::<_, Refusal>(Book {
                 lines,
                 loads: loads(problem, lines, &runs, held.map_or(&[], |held| &held.cells), amount)?,
                 required: loads(problem, lines, &runs, &required, |cell| problem.demand(cell).into())?,
                 runs,
                 narrowed: Default::default(),
-            });
-        }
+            })
+        };
+        let books = side_by_side(problem.rules.lines.iter().collect(), threads, open_book);
+        let books = books.into_iter().collect::<Result<_, _>>()?;
         let mut is_pinned = filled(board.len(), false)?;
         for &cell in &required {
             for other in problem.rules.moves.iter().filter_map(|&step| board.step(cell, step)) {
                 is_pinned[board.index(other)] |= problem.demand(other) == 0;
             }
         }
-        Ok(Ledger { problem, held, books, is_pinned, tight: HashSet::new() })
+        Ok(Ledger { problem, held, books, is_pinned, tight: HashSet::new(), threads })
     }
 
     #[inline]
@@ -136,7 +148,8 @@ impl<'a> Ledger<'a> {
         known_families(problem, prices.iter().map(|(segment, _)| *segment))?;
         let has_others = !links.is_empty() || problem.rules.lines.iter().any(|lines| lines.window.is_some());
         let others = Numbers::zeros(if has_others { board.len() } else { 0 })?;
-        let mut charges = Charges { prices: vec![Numbers::default(); self.books.len()], others, links };
+        let mut charges =
+            Charges { prices: vec![Numbers::default(); self.books.len()], priced: Vec::new(), others, links };
         for &(segment, price) in prices {
             let book = &self.books[segment.family as usize];
             let mut key = book.runs.key_of(problem, segment)?;
@@ -166,30 +179,29 @@ impl<'a> Ledger<'a> {
                 problem.place_of(other)
             );
         }
+        for (family, (book, prices)) in self.books.iter().zip(&charges.prices).enumerate() {
+            if !prices.is_empty() && book.lines.window.is_none() {
+                charges.priced.push((family, collected(prices.iter().chain([0]))?));
+            }
+        }
         Ok(charges)
     }
 
-    /// Visits each cell that can be chosen and has a margin. Unless `all`, it skips those that lose and hold nothing.
+    /// Visits each of some cells that can be chosen and has a margin. Unless `all`, it skips those that lose and hold nothing.
     fn for_each_margin(
         &self,
         charges: &Charges,
         gain: Gain,
+        indices: std::ops::Range<usize>,
         all: bool,
         mut visit: impl FnMut(Cell, usize, i128) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         const CHUNK: usize = 512;
         let board = &self.problem.board;
-        // The spare last price is for the cells on no segment.
-        let mut priced = Vec::new();
-        for (book, prices) in self.books.iter().zip(&charges.prices) {
-            if !prices.is_empty() && book.lines.window.is_none() {
-                priced.push((&book.runs.keys, collected(prices.iter().chain([0]))?));
-            }
-        }
         let tile_weights: Vec<i128> = board.tiles().iter().map(|tile| tile.weight).collect();
         // Each pass over a chunk does one simple thing, which is several times as fast as all at each cell.
         let mut buffer = [0i128; CHUNK];
-        for (first, codes) in (0..).step_by(CHUNK).zip(board.codes().chunks(CHUNK)) {
+        for (first, codes) in indices.clone().step_by(CHUNK).zip(board.codes()[indices].chunks(CHUNK)) {
             let margins = &mut buffer[..codes.len()];
             let mut overflows = false;
             if let Some(weights) = board.weight_list() {
@@ -206,7 +218,8 @@ impl<'a> Ledger<'a> {
                 *margin = rest;
                 overflows |= overflow;
             };
-            for (keys, prices) in &priced {
+            for (family, prices) in &charges.priced {
+                let keys = &self.books[*family].runs.keys;
                 for (margin, &key) in margins.iter_mut().zip(&keys[first..]) {
                     charge(margin, prices[(key as usize).min(prices.len() - 1)]);
                 }
@@ -242,16 +255,28 @@ impl<'a> Ledger<'a> {
     ) -> Result<i128, Refusal> {
         let board = &self.problem.board;
         let charges = self.charges(certificate)?;
+        let mut is_pinned = self.is_pinned.clone();
+        let gaps = side_by_side(is_pinned.chunks_mut(SHARE).collect(), self.threads, |number, is_pinned| {
+            let first = number * SHARE;
+            let mut gap = 0;
+            self.for_each_margin(
+                &charges,
+                gain,
+                first..first + is_pinned.len(),
+                narrows,
+                |cell, index, margin| {
+                    is_pinned[index - first] = true;
+                    let amount = self.amount(index);
+                    let (least, most) = self.range(cell, index);
+                    add_best_case(&mut gap, margin, least - amount, most.map(|most| most - amount))
+                },
+            )?;
+            Ok::<_, Refusal>(gap)
+        });
         let mut gap = 0;
-        let mut is_pinned = if narrows { self.is_pinned.clone() } else { Vec::new() };
-        self.for_each_margin(&charges, gain, narrows, |cell, index, margin| {
-            if narrows {
-                is_pinned[index] = true;
-            }
-            let amount = self.amount(index);
-            let (least, most) = self.range(cell, index);
-            add_best_case(&mut gap, margin, least - amount, most.map(|most| most - amount))
-        })?;
+        for share in gaps {
+            add_times(&mut gap, share?, 1)?;
+        }
         for link in charges.links {
             let ends = [link.from, link.to.unwrap_or(link.from)];
             add_times(
@@ -306,10 +331,16 @@ impl<'a> Ledger<'a> {
     ) -> Result<i128, Refusal> {
         let charges = self.charges(certificate)?;
         let mut bound = 0;
-        self.for_each_margin(&charges, Gain::default(), true, |cell, index, margin| {
-            let (least, most) = if banned(cell) { (0, Some(0)) } else { self.range(cell, index) };
-            add_best_case(&mut bound, margin, least, most)
-        })?;
+        self.for_each_margin(
+            &charges,
+            Gain::default(),
+            0..self.problem.board.len(),
+            true,
+            |cell, index, margin| {
+                let (least, most) = if banned(cell) { (0, Some(0)) } else { self.range(cell, index) };
+                add_best_case(&mut bound, margin, least, most)
+            },
+        )?;
         for link in charges.links {
             add_times(&mut bound, link.amount, 1)?;
         }

@@ -126,7 +126,17 @@ impl Definition for Place {
         answer: &Answer,
         certificate: Option<&Certificate>,
     ) -> Result<Vec<Option<i128>>, Refusal> {
-        check::check(problem, answer, certificate)
+        check::check(problem, answer, certificate, 1)
+    }
+
+    fn check_side_by_side(
+        &self,
+        problem: &Problem,
+        answer: &Answer,
+        certificate: Option<&Certificate>,
+        threads: usize,
+    ) -> Result<Vec<Option<i128>>, Refusal> {
+        check::check(problem, answer, certificate, threads)
     }
 
     fn refute(&self, problem: &Problem, certificate: &Certificate) -> Result<(Status, String), Refusal> {

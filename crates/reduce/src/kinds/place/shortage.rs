@@ -12,7 +12,7 @@ use crate::{Certificate, Problem, Refusal, Segment};
 pub(super) fn explained(problem: &Problem, need: &[Segment], allow: &[Segment]) -> Result<String, Refusal> {
     let prices = need.iter().map(|&segment| (segment, -1)).chain(allow.iter().map(|&segment| (segment, 1)));
     let certificate = Certificate::Prices { bonus: 0, prices: collected(prices)? };
-    let lacking = Ledger::new(problem, None)?.bound_without(&certificate, |_| false)?.saturating_neg();
+    let lacking = Ledger::new(problem, None, 1)?.bound_without(&certificate, |_| false)?.saturating_neg();
     proved!(lacking > 0, "those segments can all be satisfied");
 
     let board = &problem.board;
