@@ -27,3 +27,13 @@ pub(crate) fn ones(first: usize, mut mask: u64) -> impl Iterator<Item = usize> {
 pub(crate) fn places_where<T>(items: &[T], test: impl Fn(&T) -> bool + Copy) -> impl Iterator<Item = usize> {
     (0..items.len()).step_by(64).flat_map(move |first| ones(first, mask_where(&items[first..], test)))
 }
+
+/// The first place of a number among eight.
+#[inline(always)]
+pub(crate) fn place_among(numbers: &[u32; 8], wanted: u32) -> Option<usize> {
+    let mut places = 0u32;
+    for (place, &number) in numbers.iter().enumerate() {
+        places |= u32::from(number == wanted) << place;
+    }
+    (places != 0).then(|| places.trailing_zeros() as usize)
+}

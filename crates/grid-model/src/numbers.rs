@@ -110,18 +110,7 @@ impl Numbers {
             let counts = list.chunks(224).map(|stretch| stretch.iter().fold(0u8, |sum, &number| sum + u8::from(number != 0)));
             counts.map(usize::from).sum()
         });
-        // Zeros fall at random, so a branch for each number would be slow.
-        let mut end = 0;
-        let mut mask = 0u64;
-        (0..count).map(move |_: usize| {
-            while mask == 0 {
-                mask = self.nonzero_mask(end);
-                end += 64;
-            }
-            let position = end - 64 + mask.trailing_zeros() as usize;
-            mask &= mask - 1;
-            (position, self.get(position))
-        })
+        Nonzero { numbers: self, left: count, end: 0, mask: 0 }
     }
 
     /// A bit for each of the 64 numbers from `first` on.
@@ -184,6 +173,37 @@ impl Numbers {
         Ok(())
     }
 }
+
+/// Zeros fall at random, so it finds the other numbers 64 at a time, with no branch for each.
+struct Nonzero<'a> {
+    numbers: &'a Numbers,
+    left: usize,
+    /// `mask` has a bit for each of the 64 numbers before this position that is still to come.
+    end: usize,
+    mask: u64,
+}
+
+impl Iterator for Nonzero<'_> {
+    type Item = (usize, i128);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, i128)> {
+        self.left = self.left.checked_sub(1)?;
+        while self.mask == 0 {
+            self.mask = self.numbers.nonzero_mask(self.end);
+            self.end += 64;
+        }
+        let position = self.end - 64 + self.mask.trailing_zeros() as usize;
+        self.mask &= self.mask - 1;
+        Some((position, self.numbers.get(position)))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Nonzero<'_> {}
 
 #[derive(Clone)]
 struct Iter<'a> {

@@ -7,7 +7,7 @@
 use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
-use crate::bits::{ones, places_where};
+use crate::bits::{ones, place_among, places_where};
 use crate::error::Fault;
 use crate::memory::{NONE, filled, push};
 use crate::options::Meter;
@@ -88,7 +88,7 @@ impl Band {
             meter.spend(graph.of(left).len())?;
             for &right in graph.of(left) {
                 let stride = positions.right[right as usize].wrapping_sub(position);
-                let diagonal = first_place(&strides, stride).min(stride_count);
+                let diagonal = place_among(&strides, stride).unwrap_or(stride_count);
                 if diagonal == stride_count {
                     let Some(unused) = strides.get_mut(diagonal) else { return Ok(None) };
                     *unused = stride;
@@ -251,14 +251,4 @@ impl Band {
         state.free.clear();
         Ok(())
     }
-}
-
-/// At least [`MOST_DIAGONALS`] if it is not there.
-#[inline]
-fn first_place(strides: &[u32; MOST_DIAGONALS], wanted: u32) -> usize {
-    let mut places = 0u32;
-    for (place, &stride) in strides.iter().enumerate() {
-        places |= u32::from(stride == wanted) << place;
-    }
-    places.trailing_zeros() as usize
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::sides::{Pair, Sides};
 use super::state::{CLOSED, Right, State};
 use crate::Algorithm;
-use crate::bits::places_where;
+use crate::bits::{place_among, places_where};
 use crate::memory::NONE;
 
 /// A largest matching and its proof. `N` and `E` are the graph's node and edge ids.
@@ -35,21 +35,28 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Matching<N, E> {
     }
 
     /// The pairs, in the order of their left nodes. O(V + E) in all.
+    #[inline]
     pub fn pairs(&self) -> impl Iterator<Item = Pair<N, E>> + '_ {
         (0..self.state.left_mate.len() as u32)
             .filter_map(|left| Some(self.sides.pair(left, self.slot(left)?)))
     }
 
     /// The slot of a left node's matched edge.
-    #[inline]
+    #[inline(always)]
     pub(super) fn slot(&self, left: u32) -> Option<usize> {
         let (graph, mate) = (&self.sides.adjacency, self.state.left_mate[left as usize]);
-        // A branch on each neighbour could not be predicted.
-        let mut found = usize::MAX;
-        for (slot, &right) in graph.slots(left).zip(graph.of(left)).rev() {
-            found = std::hint::select_unpredictable(right == mate, slot, found);
+        if mate == NONE {
+            return None;
         }
-        (found != usize::MAX).then_some(found)
+        // The mate is among the neighbours, so the search needs no end. Eight at a time, it seldom needs a branch.
+        let first = graph.slots(left).start;
+        let (chunks, rest) = graph.targets[first..].as_chunks::<8>();
+        for (number, chunk) in chunks.iter().enumerate() {
+            if let Some(place) = place_among(chunk, mate) {
+                return Some(first + 8 * number + place);
+            }
+        }
+        Some(first + 8 * chunks.len() + rest.iter().position(|&right| right == mate)?)
     }
 
     /// The node that `node` is paired with, if any. O(1), after O(V) on the first call.

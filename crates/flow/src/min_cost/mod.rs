@@ -28,8 +28,8 @@ use crate::{Capacity, Cost, Error, FlowGraph, Integer};
 /// bound, so no cycle of changes saves anything.
 ///
 /// Where there are few units to send, each takes a [shortest path](crate::Algorithm::Hungarian), in O(E log V).
-/// Other networks go to the network simplex, which typically needs a few pivots of about √E steps for each edge.
-/// Memory O(V + E).
+/// Other networks go to the network simplex, which typically needs a few pivots of about √E steps for each edge;
+/// or from 100,000 nodes on, to [cost scaling](crate::Algorithm::CostScaling). Memory O(V + E).
 ///
 /// # Errors
 ///

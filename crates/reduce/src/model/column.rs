@@ -7,6 +7,7 @@ use flow::Limit;
 use grid_model::Numbers;
 
 use crate::Error;
+use crate::memory::filled;
 
 /// Stands for no limit in a list of upper bounds.
 pub(crate) const UNLIMITED: i128 = -1;
@@ -141,6 +142,22 @@ impl From<Arc<Numbers>> for Column {
     fn from(numbers: Arc<Numbers>) -> Column {
         Column::of(Each::Shared(numbers))
     }
+}
+
+/// A list that has `number` at these places, and 0 at all others.
+#[inline]
+pub(super) fn marked(
+    len: usize,
+    places: impl Iterator<Item = usize>,
+    number: i128,
+) -> Result<Numbers, Error> {
+    let small = i8::try_from(number);
+    let mut marks = filled(len, 0i8)?;
+    places.for_each(|place| marks[place] = small.unwrap_or(1));
+    Ok(match small {
+        Ok(_) => marks.into(),
+        Err(_) => Numbers::try_from_iter(marks.into_iter().map(|mark| number * i128::from(mark)))?,
+    })
 }
 
 /// Adds a caller's weight to the total of all so far, which must stay below 2¹²⁴ so that sums need no checks.

@@ -33,8 +33,11 @@ impl<'a> Held<'a> {
         };
         let mut held =
             Held { amounts: Numbers::zeros(board.len())?, cells: Cow::default(), count: 0, weight: 0 };
-        for (position, &cell) in cells.iter().enumerate() {
-            held.add(problem, cell, amounts.get(position).map_or(1, |&(_, amount)| amount))?;
+        for &(cell, amount) in amounts {
+            held.add(problem, cell, amount)?;
+        }
+        for &cell in &cells[amounts.len()..] {
+            held.add(problem, cell, 1)?;
         }
         held.cells = cells;
         for cell in problem.cells_with(Role::Fixed) {
@@ -68,7 +71,9 @@ impl<'a> Held<'a> {
         );
         legal!(self.amounts.get(index) == 0, "{} is chosen twice", place());
         legal!(amount > 0, "{} is listed, but holds nothing", place());
-        if let Some(capacity) = problem.capacity(cell) {
+        if (amount > 1 || !problem.rules.capacity.is_empty())
+            && let Some(capacity) = problem.capacity(cell)
+        {
             legal!(amount <= capacity, "{} holds {amount}, but may hold {capacity}", place());
         }
         self.amounts.set(index, amount.into())?;

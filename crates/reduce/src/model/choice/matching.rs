@@ -7,6 +7,7 @@ use super::stated::{Choice, Members, Quota};
 use crate::Error;
 use crate::memory::{NONE, collected};
 use crate::model::aim::Aim;
+use crate::model::column::marked;
 use crate::model::lattice::Adjacency;
 use crate::model::outcome::{Outcome, Plan, Proof};
 use crate::model::run::{MATCHING, Run, unblocked};
@@ -16,15 +17,8 @@ pub(super) fn of_edges(graph: Adjacency, gain: i128, run: &mut Run) -> Result<Ou
     let edge_count = graph.targets.len();
     let node_count = graph.node_count();
     let best = run.matching(graph.into_graph()?)?;
-    let mut amounts = Numbers::zeros(edge_count)?;
-    for pair in best.pairs() {
-        amounts.set(pair.edge, 1)?;
-    }
-    let mut prices = Numbers::zeros(node_count)?;
-    for node in best.cover() {
-        prices.set(node, gain)?;
-    }
-    Ok(Outcome::proved(amounts, prices))
+    let amounts = marked(edge_count, best.pairs().map(|pair| pair.edge), 1)?;
+    Ok(Outcome::proved(amounts, marked(node_count, best.cover(), gain)?))
 }
 
 impl Choice {

@@ -1,7 +1,5 @@
 //! Takes labels to the engine that fits.
 
-use grid_model::Numbers;
-
 use super::cut::Cut;
 use super::face::Closures;
 use super::on_lattice;
@@ -9,6 +7,7 @@ use super::stated::{Labels, State, Tie, Ties};
 use crate::Error;
 use crate::memory::collected;
 use crate::model::aim::{Aim, Meaning};
+use crate::model::column::marked;
 use crate::model::graph::Colouring;
 use crate::model::lattice::Pattern;
 use crate::model::listing::Optima;
@@ -96,18 +95,14 @@ impl Labels {
         let Ties::Edges(graph, tie) = self.ties else {
             return Err(Error::CheckFailed("the ties are no graph".into()));
         };
-        let mut amounts = Numbers::zeros(graph.targets.len())?;
+        let edge_count = graph.targets.len();
         let best = run.matching(graph.into_graph()?)?;
-        for pair in best.pairs() {
-            amounts.set(pair.edge, gain)?;
-        }
+        let amounts = marked(edge_count, best.pairs().map(|pair| pair.edge), gain)?;
         let wants_yes = tie == Tie::Both;
-        let wish = |&state: &State| i128::from(state == State::Yes || (state == State::Free && wants_yes));
-        let mut labels = Numbers::try_from_iter(self.states.iter().map(wish))?;
-        for node in best.cover() {
-            labels.set(node, (!wants_yes).into())?;
-        }
-        Ok(Outcome::proved(labels, amounts))
+        let wish = |&state: &State| i8::from(state == State::Yes || (state == State::Free && wants_yes));
+        let mut labels = collected(self.states.iter().map(wish))?;
+        best.cover().for_each(|node| labels[node] = (!wants_yes).into());
+        Ok(Outcome::proved(labels.into(), amounts))
     }
 
     pub(in crate::model) fn search(self, run: &mut Run) -> Result<Outcome, Error> {
