@@ -11,9 +11,10 @@ from types import ModuleType
 import numpy as np
 
 from ..context import Context, Suite
-from ..markdown import figure, table, times
+from ..markdown import figure, table
 from ..process import Failure
 from ..tools import ROOT, call
+from . import standings
 
 # The rows and columns of each case at scale 1.
 SHAPES = {
@@ -61,7 +62,7 @@ def measure(context: Context, case: str) -> Row:
 def render(rows: dict[str, Row]) -> str:
     lines = []
     for case, row in rows.items():
-        speed_up = times(row.scipy / row.gridflow)
+        speed_up = standings.speed_up(row.scipy / row.gridflow)
         milliseconds = [figure(1000 * seconds) for seconds in (row.gridflow, row.scipy)]
         lines.append([case, f"{row.rows:,} × {row.columns:,}", *milliseconds, speed_up])
     return table("Costs | Size: | gridflow, ms: | scipy, ms: | Speed-up:", lines)
