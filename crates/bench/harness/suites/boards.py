@@ -18,8 +18,6 @@ CASES = [
     "select-noisy:1000",
     "assign-uniform:3000",
 ]
-# The others have no stage that runs on several threads.
-THREADED = ("pit", "knights", "select-noisy", "assign-uniform")
 LIMIT = 120.0
 
 
@@ -27,7 +25,7 @@ LIMIT = 120.0
 class Row:
     seconds: float
     bytes_a_cell: float
-    two_threads: float | None
+    two_threads: float
     baseline: float | None
 
 
@@ -43,9 +41,9 @@ def measure(context: Context, case: str) -> Row:
         solve = partial(product.solve, binary, file, *options, limit=LIMIT, peak=True)
         return context.best_of(solve, lambda run: run.whole)
 
-    family, _, side = case.partition(":")
+    _, _, side = case.partition(":")
     ours = best(context.tools.gridflow)
-    two_threads = best(context.tools.gridflow, "--threads=2").whole if family in THREADED else None
+    two_threads = best(context.tools.gridflow, "--threads=2").whole
     earlier = best(context.baseline) if context.baseline else None
     if earlier:
         process.agree({"gridflow": ours.value, "the baseline": earlier.value})
@@ -56,12 +54,7 @@ def measure(context: Context, case: str) -> Row:
 def render(rows: dict[str, Row]) -> str:
     header = "Board | Seconds: | Two threads, s: | Peak bytes a cell:"
     lines = [
-        [
-            case,
-            figure(row.seconds),
-            figure(row.two_threads) if row.two_threads else "–",
-            figure(row.bytes_a_cell),
-        ]
+        [case, figure(row.seconds), figure(row.two_threads), figure(row.bytes_a_cell)]
         for case, row in rows.items()
     ]
     if any(row.baseline for row in rows.values()):
