@@ -389,6 +389,28 @@ fn a_few_walks_across_a_grid_take_shortest_paths() {
     assert_eq!(best.cost(), 60 * (59 - 1000));
 }
 
+/// Each unit enters a long corridor by a door of its own, so each search runs the whole length.
+#[test]
+fn many_long_searches_are_given_up_for_the_simplex() {
+    let length = 20_000;
+    for (units, engines) in
+        [(100, &[Algorithm::Hungarian][..]), (1000, &[Algorithm::Hungarian, Algorithm::NetworkSimplex])]
+    {
+        let mut network = CostNetwork::with_nodes(length + 1);
+        for toll in 1..=units {
+            network.add_edge(0, toll as usize, 1, toll).unwrap();
+        }
+        for node in 1..length {
+            network.add_edge(node, node + 1, units, 0).unwrap();
+        }
+        network.set_supply(0, units).unwrap();
+        network.set_supply(length, -units).unwrap();
+        let best = network.min_cost_flow().unwrap();
+        assert_eq!(best.engines(), engines);
+        assert_eq!(proved(&network, Ok(best)), Ok(units * (units + 1) / 2));
+    }
+}
+
 #[test]
 fn spoiled_answers_are_refused() {
     let mut network = CostNetwork::with_nodes(2);

@@ -1,6 +1,6 @@
 //! Chooses the engine for a min-cost flow.
 
-use super::paths::{self, Patience};
+use super::paths::{self, Effort};
 use super::problem::{Problem, Verdict};
 use super::scaling;
 use super::simplex::{self, Basis};
@@ -14,11 +14,6 @@ const FEW: usize = 16;
 /// A pivot costs more the more nodes there are, and from about this many on, cost scaling overtakes the simplex.
 const MANY_NODES: usize = 100_000;
 
-/// The paths hold on for long where they finish some of the flow for their work, because the simplex is
-/// slowest on just the networks where single searches are long.
-const AT_FIRST: Patience = Patience { free: 12, earned: 400 };
-const IN_RELIEF: Patience = Patience { free: 80, earned: 400 };
-
 /// If there is a `basis`, the simplex starts from it and leaves its last tree there.
 pub(crate) fn solve(
     problem: &Problem,
@@ -29,7 +24,9 @@ pub(crate) fn solve(
     let verdict = match algorithm {
         Algorithm::Auto if basis.is_none() => auto(problem, meter)?,
         Algorithm::Auto | Algorithm::NetworkSimplex => simplex::solve(problem, basis, None, meter)?,
-        Algorithm::Hungarian => paths::solve(problem, None, meter)?.ok_or(Fault::Inapplicable(algorithm))?,
+        Algorithm::Hungarian => {
+            paths::solve(problem, Effort::ToTheEnd, meter)?.ok_or(Fault::Inapplicable(algorithm))?
+        }
         Algorithm::CostScaling if scaling::fits(problem) => by_scaling(problem, meter)?,
         other => return Err(Fault::Inapplicable(other)),
     };
@@ -48,11 +45,11 @@ fn auto(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
     let negatives = (0..problem.arcs.len()).filter(|&arc| problem.cost(arc) < 0).count();
     let suits_scaling = || problem.arcs.node_count >= MANY_NODES && scaling::fits(problem);
     if units.saturating_add(negatives as i128) <= (problem.arcs.node_count / FEW) as i128 {
-        if let Some(verdict) = paths::solve(problem, Some(AT_FIRST), meter)? {
+        if let Some(verdict) = paths::solve(problem, Effort::WhileItPays, meter)? {
             return Ok(verdict);
         }
     } else if units == 0 {
-        let mut relief = |meter: &mut Meter| match paths::solve(problem, Some(IN_RELIEF), meter)? {
+        let mut relief = |meter: &mut Meter| match paths::solve(problem, Effort::WhileItPays, meter)? {
             None if suits_scaling() => scaling::solve(problem, meter),
             verdict => Ok(verdict),
         };

@@ -5,9 +5,10 @@
 //! deep.
 
 mod curve;
+mod patience;
 mod residual;
 mod router;
 mod search;
 
 pub(super) use curve::slopes;
-pub(super) use router::{Patience, solve};
+pub(super) use router::{Effort, solve};

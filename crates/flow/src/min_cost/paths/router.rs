@@ -1,5 +1,6 @@
 //! Finds first potentials, and then routes every excess.
 
+use super::patience::Patience;
 use super::residual::{Direction, Residual};
 use super::search::Search;
 use crate::Algorithm;
@@ -22,31 +23,29 @@ const HUB_DEGREE: u32 = 64;
 /// Distances to the goals cost a pass of their own, which pays for more searches than this.
 const UNGUIDED: usize = 2;
 
-/// When to give up, in passes over the arcs.
-#[derive(Clone, Copy)]
-pub(in crate::min_cost) struct Patience {
-    pub(in crate::min_cost) free: u64,
-    /// Earned in step with the flow that has been routed.
-    pub(in crate::min_cost) earned: u64,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::min_cost) enum Effort {
+    WhileItPays,
+    ToTheEnd,
 }
 
-/// `None` if there may be a cycle without limit, if the numbers are too great, or if `patience` runs out.
+/// `None` if there may be a cycle without limit, if the numbers are too great, or if `effort` is spent.
 pub(in crate::min_cost) fn solve(
     problem: &Problem,
-    patience: Option<Patience>,
+    effort: Effort,
     meter: &mut Meter,
 ) -> Result<Option<Verdict>, Fault> {
     let Some(far) = problem.far().ok().filter(|&far| far < i128::MAX / HEADROOM) else { return Ok(None) };
     let is_short = far < i128::from(i64::MAX) / HEADROOM;
     let mut outcome = Err(Stop::Narrow);
     if is_short && problem.dearest < i32::MAX.into() {
-        outcome = Router::<i32, i64>::solve(problem, far, patience, meter);
+        outcome = Router::<i32, i64>::solve(problem, far, effort, meter);
     }
     if is_short && matches!(outcome, Err(Stop::Narrow)) {
-        outcome = Router::<i64, i64>::solve(problem, far, patience, meter);
+        outcome = Router::<i64, i64>::solve(problem, far, effort, meter);
     }
     if matches!(outcome, Err(Stop::Narrow)) {
-        outcome = Router::<i128, i128>::solve(problem, far, patience, meter);
+        outcome = Router::<i128, i128>::solve(problem, far, effort, meter);
     }
     match outcome {
         Ok(verdict) => Ok(Some(verdict)),
@@ -76,37 +75,28 @@ struct Router<'a, W, P> {
     search: Search<W, P>,
     /// Searches end here, whatever its excess, until all other nodes are in balance. May be `NONE`.
     hub: u32,
-    /// The meter's reading at which to give up, and what each routed unit adds to it.
-    limit: f64,
-    reward: f64,
+    patience: Option<Patience>,
 }
 
 impl<'a, W: Word, P: Word> Router<'a, W, P> {
-    fn solve(
-        problem: &'a Problem,
-        far: i128,
-        patience: Option<Patience>,
-        meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
+    fn solve(problem: &'a Problem, far: i128, effort: Effort, meter: &mut Meter) -> Result<Verdict, Stop> {
         let (busiest, degree) = busiest_node(problem)?;
         let mut router = Router::<W, P> {
             problem,
             flows: filled(problem.arcs.len(), W::ZERO)?,
             search: Search::new(problem.arcs.node_count)?,
             hub: if degree >= HUB_DEGREE { busiest } else { NONE },
-            limit: f64::INFINITY,
-            reward: 0.0,
+            patience: None,
         };
         let is_guided = router.find_potentials(busiest, P::narrow(far), meter)?;
         router.fill_negative_arcs()?;
         if router.hub == NONE {
             router.hub = router.lone_supplier();
         }
-        if let Some(Patience { free, earned }) = patience {
+        if effort == Effort::WhileItPays {
             let others = (0..).zip(&router.search.nodes).filter(|&(number, _)| number != router.hub);
             let units: f64 = others.map(|(_, node)| node.excess.wide().abs() as f64).sum();
-            router.limit = meter.work() as f64 + (free * router.pass()) as f64;
-            router.reward = (earned * router.pass()) as f64 / units.max(1.0);
+            router.patience = Some(Patience::new(units, router.pass(), meter.work()));
         }
 
         meter.note(Algorithm::Hungarian);
@@ -252,7 +242,7 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
         self.mark_goals();
         for start in starts {
             while self.search.nodes[start as usize].excess > W::ZERO {
-                if meter.work() as f64 > self.limit {
+                if self.patience.as_ref().is_some_and(|patience| patience.is_spent(meter.work())) {
                     return Err(Stop::Declined);
                 }
                 let goal = self.search.nearest_goal(&residual, start, meter)?.ok_or(Stop::Infeasible)?;
@@ -260,7 +250,10 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
                 let most = wanted.min(self.search.nodes[start as usize].excess);
                 let amount = self.search.augment(&mut residual, goal, most)?;
                 self.search.nodes[goal as usize].is_goal = amount < wanted;
-                self.limit += self.reward * amount.wide() as f64 * if goal == self.hub { 1.0 } else { 2.0 };
+                if let Some(patience) = &mut self.patience {
+                    let ends = if goal == self.hub { 1.0 } else { 2.0 };
+                    patience.note_routed(ends * amount.wide() as f64, meter.work());
+                }
             }
         }
         residual.finish(self.problem, &mut self.flows);
