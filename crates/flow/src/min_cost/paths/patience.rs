@@ -14,25 +14,26 @@ pub(super) struct Patience {
     limit: f64,
     reserve: f64,
     reward: f64,
-    units_left: f64,
+    /// Exact, so that a huge amount does not round away the units after it.
+    units_left: i128,
 }
 
 impl Patience {
     /// For `units` of excess and deficit. `pass` is the work of a pass over the arcs.
-    pub(super) fn new(units: f64, pass: u64, work: u64) -> Self {
+    pub(super) fn new(units: i128, pass: u64, work: u64) -> Self {
         let reserve = RESERVE * pass as f64;
-        let reward = EARNED * pass as f64 / units.max(1.0);
+        let reward = EARNED * pass as f64 / units.max(1) as f64;
         Patience { limit: work as f64 + reserve, reserve, reward, units_left: units }
     }
 
-    pub(super) fn note_routed(&mut self, units: f64, work: u64) {
+    pub(super) fn note_routed(&mut self, units: i128, work: u64) {
         self.units_left -= units;
-        self.limit = (self.limit + self.reward * units).min(work as f64 + self.reserve);
+        self.limit = (self.limit + self.reward * units as f64).min(work as f64 + self.reserve);
     }
 
     /// A search takes about a pass at most, so the last few units cost no more than a new start.
     pub(super) fn is_spent(&self, work: u64) -> bool {
-        work as f64 > self.limit && self.units_left > EARNED
+        work as f64 > self.limit && self.units_left > EARNED as i128
     }
 }
 
@@ -45,13 +46,13 @@ mod tests {
     /// The passes after which it gives up, if it does. Each stretch has so many searches of so much work.
     fn gives_up_after(stretches: &[(usize, u64)]) -> Option<u64> {
         let searches = || stretches.iter().flat_map(|&(count, work)| std::iter::repeat_n(work, count));
-        let (mut patience, mut work) = (Patience::new(searches().count() as f64, PASS, 0), 0);
+        let (mut patience, mut work) = (Patience::new(searches().count() as i128, PASS, 0), 0);
         for search in searches() {
             if patience.is_spent(work) {
                 return Some(work / PASS);
             }
             work += search;
-            patience.note_routed(1.0, work);
+            patience.note_routed(1, work);
         }
         None
     }
@@ -64,6 +65,13 @@ mod tests {
     #[test]
     fn an_easy_start_does_not_pay_for_a_long_dear_tail() {
         assert!(gives_up_after(&[(95_000, 10), (5000, PASS / 5)]).is_some_and(|passes| passes < 20));
+    }
+
+    #[test]
+    fn a_huge_first_amount_does_not_hide_the_tail() {
+        let mut patience = Patience::new((1 << 100) + 5000, PASS, 0);
+        patience.note_routed(1 << 100, 0);
+        assert!(patience.is_spent(20 * PASS));
     }
 
     #[test]

@@ -95,7 +95,7 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
         }
         if effort == Effort::WhileItPays {
             let others = (0..).zip(&router.search.nodes).filter(|&(number, _)| number != router.hub);
-            let units: f64 = others.map(|(_, node)| node.excess.wide().abs() as f64).sum();
+            let units = others.map(|(_, node)| node.excess.wide().abs()).sum();
             router.patience = Some(Patience::new(units, router.pass(), meter.work()));
         }
 
@@ -251,8 +251,8 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
                 let amount = self.search.augment(&mut residual, goal, most)?;
                 self.search.nodes[goal as usize].is_goal = amount < wanted;
                 if let Some(patience) = &mut self.patience {
-                    let ends = if goal == self.hub { 1.0 } else { 2.0 };
-                    patience.note_routed(ends * amount.wide() as f64, meter.work());
+                    let ends = if goal == self.hub { 1 } else { 2 };
+                    patience.note_routed(ends * amount.wide(), meter.work());
                 }
             }
         }
