@@ -304,7 +304,7 @@ pub(crate) enum BoardFormat {
 
 impl Solving {
     /// The options for a problem whose clock starts now.
-    pub(crate) fn options(self) -> Options {
+    pub(crate) fn options(self) -> Options<'static> {
         let mut options = Options::default();
         options.deadline = self.time_limit.map(|limit| Instant::now() + limit);
         options.method = match self.algorithm {

@@ -49,13 +49,6 @@ impl Block {
     }
 }
 
-/// A bit for each flag, which is 0 or 1.
-#[inline]
-pub(crate) fn mask_of(flags: &[u8; 64]) -> u64 {
-    let words = flags.as_chunks().0;
-    Block(std::array::from_fn(|word| u64::from_le_bytes(words[word]))).mask(0)
-}
-
 /// The positions of the set bits, from the lowest.
 #[inline]
 pub(crate) fn ones(mut mask: u64) -> impl ExactSizeIterator<Item = u32> {

@@ -1,6 +1,8 @@
 //! Families of lines, and the segments that they cut a board into.
 
-use crate::{Board, Cell, Error, Step, Wrap, filled};
+use base::memory::filled;
+
+use crate::{Board, Cell, Error, Step, Wrap};
 
 const NONE: u32 = u32::MAX;
 

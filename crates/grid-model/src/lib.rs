@@ -16,22 +16,21 @@ mod bits;
 mod board;
 mod family;
 mod geometry;
-mod numbers;
 mod segment_graph;
 mod tile;
 mod visit;
 
+pub use base::Numbers;
 pub use board::Board;
 pub use family::{Family, Segments};
 pub use geometry::{Cell, Step, Wrap};
-pub use numbers::Numbers;
 pub use petgraph;
 pub use segment_graph::{Legend, SegmentGraph};
 pub use tile::{Role, Tile};
 pub use visit::SegmentEdge;
 
 /// The most cells on a board.
-pub const MAX_CELLS: usize = 500_000_000;
+pub const MAX_CELLS: usize = base::memory::MAX_ITEMS;
 
 /// Why a board or a graph could not be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,11 +51,4 @@ impl From<std::collections::TryReserveError> for Error {
     fn from(_: std::collections::TryReserveError) -> Self {
         Error::OutOfMemory
     }
-}
-
-fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>, Error> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(len)?;
-    items.resize(len, value);
-    Ok(items)
 }

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use crate::bits::{Facts, OPEN, ones};
-use crate::{Board, Cell, Error, Family, Role, Segments, Step, filled};
+use base::memory::filled;
+
+use crate::{Board, Cell, Error, Family, Role, Segments, Step};
 
 /// The segments of two families, joined by an edge for each open cell that lies on both.
 ///

@@ -34,7 +34,8 @@ pub struct Opener {
     variant: Option<String>,
     reading: Reading,
     strict: bool,
-    limits: Options,
+    limits: Options<'static>,
+    interrupt: Option<Arc<base::Flag>>,
 }
 
 impl Instance {
@@ -96,6 +97,7 @@ impl Opener {
             reading: Reading::default(),
             strict: false,
             limits: Options::default(),
+            interrupt: None,
         }
     }
 
@@ -122,7 +124,10 @@ impl Opener {
     /// Stops reading at these options' deadline, or when their monitor is interrupted. The error then has the
     /// code [`Exit::TimeLimit`](crate::Exit::TimeLimit). Tables are read with their number of threads.
     pub fn limits(self, options: &Options) -> Opener {
-        Opener { limits: *options, ..self }
+        let mut limits = Options::default();
+        limits.deadline = options.deadline;
+        limits.threads = options.threads;
+        Opener { limits, interrupt: options.monitor.map(base::Monitor::shared_flag), ..self }
     }
 
     /// Opens a problem file, a bare board or a graph file.
@@ -168,7 +173,9 @@ impl Opener {
     }
 
     pub(crate) fn context(&self) -> Context {
-        Context { loader: self.loader.clone(), watch: Watch::new(&self.limits), ..Context::default() }
+        let interrupt = self.interrupt.as_deref().map(base::Flag::get);
+        let watch = Watch::of(&base::Watch { interrupt, ..self.limits.watch() }, self.limits.threads);
+        Context { loader: self.loader.clone(), watch, ..Context::default() }
     }
 
     fn problem(&self, file: File, context: Context) -> Result<Instance> {

@@ -164,7 +164,7 @@ fn shown(value: Option<Number>) -> String {
 
 struct Audit<'a> {
     instance: &'a Instance,
-    options: &'a Options,
+    options: &'a Options<'a>,
     /// Our own result, once it has been needed.
     best: Option<Report>,
     /// The fields that are not checked yet. Whatever stays here is named in the verdict.

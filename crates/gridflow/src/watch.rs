@@ -1,34 +1,36 @@
 //! How long loops notice a deadline or an interrupt, and share their work among threads.
 
-use std::cell::Cell;
 use std::ops::Range;
-use std::time::Instant;
 
+use base::Meter;
+use gridflow_reduce::Options;
 use gridflow_reduce::flow::side_by_side;
-use gridflow_reduce::{Monitor, Options};
 
 use crate::error::{Error, Result};
 
-/// The units of work between two looks at the clock. Less work than this is never stopped.
+/// The cells in a block of rows that one thread takes.
 const STRIDE: usize = 1 << 16;
 
 /// A clone counts on its own, and can be sent to another thread.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Watch {
-    deadline: Option<Instant>,
-    monitor: Option<&'static Monitor>,
+    meter: Meter,
     threads: usize,
-    work: Cell<usize>,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Watch::new(&Options::default())
+    }
 }
 
 impl Watch {
     pub(crate) fn new(options: &Options) -> Watch {
-        Watch {
-            deadline: options.deadline,
-            monitor: options.monitor,
-            threads: options.threads,
-            work: Cell::new(0),
-        }
+        Watch::of(&options.watch(), options.threads)
+    }
+
+    pub(crate) fn of(watch: &base::Watch, threads: usize) -> Watch {
+        Watch { meter: Meter::new(watch), threads }
     }
 
     /// Counts `work` cells, bytes or arcs as done, and fails with [`Error::stopped`] once it is time to stop.
@@ -36,8 +38,7 @@ impl Watch {
     /// It costs an addition and a comparison, so once for each row or line is never too often.
     #[inline]
     pub(crate) fn tick(&self, work: usize) -> Result<()> {
-        self.work.set(self.work.get().saturating_add(work));
-        if self.work.get() < STRIDE { Ok(()) } else { self.look() }
+        self.meter.spend(work).map_err(|_| Error::stopped())
     }
 
     /// Cuts `count` rows of `width` cells into blocks. Threads `prepare` those side by side, and `take` gets them in order.
@@ -60,16 +61,5 @@ impl Watch {
                 take(rows, prepared)?;
             }
         }
-    }
-
-    #[cold]
-    fn look(&self) -> Result<()> {
-        self.work.set(0);
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || self.monitor.is_some_and(Monitor::is_interrupted)
-        {
-            return Err(Error::stopped());
-        }
-        Ok(())
     }
 }

@@ -19,7 +19,7 @@ const LONGEST_LIMIT: f64 = 3.2e9;
 
 /// How to solve. The time limit runs from when they are made.
 #[pyclass(frozen, module = "gridflow._native")]
-pub(crate) struct Settings(Options);
+pub(crate) struct Settings(Options<'static>);
 
 #[pymethods]
 impl Settings {

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use grid_model::{Cell, Numbers, Role};
 
 use crate::kinds::{Decoder, Purpose, Statement};
-use crate::memory::{filled, push};
 use crate::model::{Agreement, Optima, Plan, Run};
 use crate::{Answer, Error, Explanation, Options, Problem, Solution, Stage, score};
+use base::memory::{filled, push};
 
 /// The optimum is kept whatever happens here: if time runs out, the solution says so.
 pub(crate) fn add_other_optima(
@@ -22,7 +22,7 @@ pub(crate) fn add_other_optima(
         return Ok(());
     }
     run.begin_explaining();
-    run.watch.enter(Stage::Explaining);
+    run.enter(Stage::Explaining);
     match find_others(problem, options, run, solution) {
         Err(Error::TimedOut) => solution.why_unexplained = Some("the time ran out".into()),
         found => found?,

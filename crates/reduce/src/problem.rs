@@ -2,8 +2,8 @@
 
 use grid_model::{Board, Cell, Role, Step};
 
-use crate::number::MAX_DECIMALS;
 use crate::{Error, Goal, Number, Rules, Segment, validate};
+use base::MAX_DECIMALS;
 
 /// A board and rules that have been checked to fit together.
 #[derive(Clone, Debug)]

@@ -21,7 +21,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
     let mut why_searched = None;
     let found = match options.method {
         Method::Flow(_) => by_model(problem, &mut run, &mut why_searched),
-        Method::Backtrack => {
+        _ => {
             why_searched = Some("`backtrack` was asked for".into());
             run.search("backtrack", |watch| problem.rules.kind.definition().backtrack(problem, watch))
         }
@@ -33,7 +33,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
     let mut stats = run.stats.clone();
     stats.reduce = started.elapsed().saturating_sub(stats.solve);
 
-    run.watch.enter(Stage::Checking);
+    run.enter(Stage::Checking);
     let checking = Instant::now();
     let mut solution = checked(problem, verdict, options.threads)?;
     stats.check = checking.elapsed();
@@ -46,7 +46,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
 }
 
 fn by_model(problem: &Problem, run: &mut Run, why_searched: &mut Option<String>) -> Result<Verdict, Error> {
-    run.watch.enter(Stage::Reducing);
+    run.enter(Stage::Reducing);
     let (model, decoder) = match problem.rules.kind.definition().state(problem, Purpose::Solve, &run.watch)? {
         Statement::Refuted(certificate) => return Ok(Verdict::Impossible(certificate)),
         Statement::Model(model, decoder) => (model, decoder),

@@ -2,8 +2,8 @@
 
 use grid_model::{Board, Cell, Numbers, Role};
 
-use crate::memory::filled;
 use crate::{Answer, Certificate, Problem, Refusal, Segment};
+use base::memory::filled;
 
 /// Returns early with [`Refusal::Illegal`] unless the condition holds.
 macro_rules! legal {

@@ -4,8 +4,8 @@ use grid_model::{Numbers, Role, Step};
 
 use crate::model::{Model, Obstacle, Plan, Proof};
 use crate::rules::ORTHOGONAL;
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Status};
+use base::Watch;
 
 pub(crate) trait Definition {
     /// The keys that it uses, of those that not every kind does.

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use grid_model::{Board, Cell, Family, Legend, Numbers, SegmentGraph, Step};
 
-use crate::memory::collected;
 use crate::model::{Adjacency, Column, Extent, Pattern};
 use crate::{Error, Link, Segment, Sides};
+use base::memory::collected;
 
 pub(super) fn extent(board: &Board) -> Extent {
     let wrap = board.wrap();

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use grid_model::{Board, Cell, MAX_CELLS, Numbers, Step, Wrap};
 
-use crate::memory::{NONE, collected, filled};
 use crate::model::Adjacency;
-use crate::watch::Watch;
 use crate::{Error, Problem, words};
+use base::Watch;
+use base::memory::{NONE, collected, filled};
 
 pub(super) struct MoveGraph<'a> {
     board: &'a Board,

@@ -5,8 +5,8 @@ use std::collections::TryReserveError;
 use grid_model::{Board, Cell, Family, Step};
 
 use super::checking::{index_of, legal};
-use crate::memory::{NONE, filled, push};
 use crate::{Problem, Refusal, Segment};
+use base::memory::{NONE, filled, push};
 
 /// A family's segments, found by a sweep that owes nothing to `grid_model::Segments`.
 ///

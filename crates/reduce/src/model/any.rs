@@ -10,7 +10,7 @@ use super::outcome::{Obstacle, Optimum, Outcome, Proof};
 use super::routes::Routes;
 use super::run::Run;
 use crate::Error;
-use crate::watch::Watch;
+use base::Watch;
 
 /// One of the three models. Each converts into this with `into`.
 #[derive(Clone, Debug)]

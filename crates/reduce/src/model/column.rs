@@ -7,7 +7,7 @@ use flow::Limit;
 use grid_model::Numbers;
 
 use crate::Error;
-use crate::memory::filled;
+use base::memory::filled;
 
 /// Stands for no limit in a list of upper bounds.
 pub(crate) const UNLIMITED: i128 = -1;

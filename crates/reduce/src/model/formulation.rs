@@ -9,8 +9,8 @@ use super::narrowing::{Banned, Narrowing};
 use super::outcome::{Outcome, Plan, Proof};
 use super::run::Run;
 use crate::Error;
-use crate::memory::{collected, push};
-use crate::search::{self, Program};
+use ::model::search::{self, Program};
+use base::memory::{collected, push};
 
 /// The upper bound of a variable that has none. Only an exported program has such variables.
 pub(super) const NO_BOUND: i64 = 1 << 62;
@@ -56,7 +56,7 @@ impl Formulation {
         self.weights.push(term.weight)?;
         self.penalties.push(term.penalty)?;
         self.squares.push(term.square)?;
-        self.program.add_variable(fitted(lower)?, upper, 0)
+        Ok(self.program.add_variable(fitted(lower)?, upper, 0)?)
     }
 
     /// The variables that gain or lose anything, with how much.
@@ -96,7 +96,7 @@ impl Formulation {
                     .map(drop);
             }
         }
-        self.program.add_row(gains, Some(reached), None)
+        Ok(self.program.add_row(gains, Some(reached), None)?)
     }
 
     /// Returns false if a banned variable cannot be 0.

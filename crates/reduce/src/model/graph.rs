@@ -5,7 +5,7 @@ use flow::petgraph::graph::DiGraph;
 use flow::petgraph::visit::EdgeRef;
 
 use crate::Error;
-use crate::memory::{NONE, collected, filled, push};
+use base::memory::{NONE, collected, filled, push};
 
 /// Arcs that each carry a label.
 pub(super) struct Digraph(DiGraph<(), u32>);

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::aim::Aim;
 use super::formulation::{Formulation, NO_BOUND, Term};
-use crate::memory::collected;
 use crate::{Error, Number};
+use base::memory::collected;
 
 pub(super) type Names<'a> = &'a dyn Fn(usize) -> Option<String>;
 

@@ -8,7 +8,7 @@ use super::column::Column;
 use super::outcome::{Outcome, Plan, Proof};
 use super::run::Run;
 use crate::Error;
-use crate::memory::collected;
+use base::memory::collected;
 
 pub(super) type Banned<'a> = &'a dyn Fn(usize) -> bool;
 

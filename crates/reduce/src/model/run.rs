@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use flow::{Algorithm, Bipartite, CostFlow, CostNetwork, Flow, Matching, Network, WeightedMatching};
 
 use super::aim::Aim;
-use crate::watch::Watch;
 use crate::{Error, Method, Number, Options, Stage, Stats};
+use base::Watch;
 
 /// Every max-flow network has its source and its sink here.
 pub(super) const SOURCE: usize = 0;
@@ -35,7 +35,8 @@ pub(super) enum Blocked<E = usize> {
     Unbounded(Vec<E>),
 }
 
-pub(crate) struct Run {
+pub(crate) struct Run<'a> {
+    monitor: Option<&'a base::Monitor>,
     pub(crate) watch: Watch,
     pub(crate) stats: Stats,
     pub(super) algorithm: Algorithm,
@@ -47,15 +48,20 @@ pub(crate) struct Run {
     is_explaining: bool,
 }
 
-impl Run {
+impl<'a> Run<'a> {
+    pub(crate) fn enter(&self, stage: Stage) {
+        self.monitor.inspect(|monitor| monitor.enter(stage));
+    }
+
     /// `decimals` are those of the weights.
-    pub(crate) fn new(options: &Options, decimals: u32) -> Run {
+    pub(crate) fn new(options: &Options<'a>, decimals: u32) -> Self {
         let algorithm = match options.method {
             Method::Flow(algorithm) => algorithm,
-            Method::Backtrack => Algorithm::Auto,
+            _ => Algorithm::Auto,
         };
         Run {
-            watch: Watch { deadline: options.deadline, monitor: options.monitor },
+            watch: options.watch(),
+            monitor: options.monitor,
             stats: Stats::default(),
             algorithm,
             audits: false,
@@ -67,7 +73,7 @@ impl Run {
     }
 
     /// For a side question, which any engine may answer and the statistics leave out.
-    pub(super) fn like(run: &Run) -> Run {
+    pub(super) fn like(run: &Self) -> Self {
         Run { stats: Stats::default(), algorithm: Algorithm::Auto, ..*run }
     }
 
@@ -98,16 +104,18 @@ impl Run {
     }
 
     /// Tells the monitor a value and a bound in this aim.
-    pub(super) fn reporter(&self, aim: Aim) -> impl Fn(Option<i128>, Option<i128>) + use<> {
-        let watch = self.watch;
+    pub(super) fn reporter(&self, aim: Aim) -> impl Fn(Option<i128>, Option<i128>) + use<'a> {
+        let monitor = self.monitor;
         let decimals = if aim.is_weight() { self.decimals } else { 0 };
         let number = move |units| Number::new(units, decimals);
-        move |value, bound| watch.report(value.map(number), bound.map(number))
+        move |value, bound| {
+            _ = monitor.inspect(|monitor| monitor.report(value.map(number), bound.map(number)))
+        }
     }
 
     pub(super) fn timed<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
         if !self.is_explaining {
-            self.watch.enter(stage);
+            self.enter(stage);
         }
         let started = Instant::now();
         let result = work();
@@ -135,7 +143,7 @@ impl Run {
         if let Some(deadline) = self.watch.deadline {
             options = options.deadline(deadline);
         }
-        if let Some(monitor) = self.watch.monitor {
+        if let Some(monitor) = self.monitor {
             options = options.interrupt(monitor.flag());
         }
         match self.timed(Stage::Solving, || solve(options)) {

@@ -61,13 +61,13 @@ impl PictureFormat {
 /// How to draw.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct PictureOptions {
+pub struct PictureOptions<'a> {
     /// SVG by default.
     pub format: PictureFormat,
     /// Whether to draw the certificate too. That of an infeasible problem is always drawn.
     pub proof: bool,
     /// Drawing stops at their deadline, or when their monitor is interrupted.
-    pub limits: Options,
+    pub limits: Options<'a>,
 }
 
 impl Report {

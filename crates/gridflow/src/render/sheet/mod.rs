@@ -51,11 +51,11 @@ impl SheetFormat {
 /// How to write a sheet.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct SheetOptions {
+pub struct SheetOptions<'a> {
     /// CSV by default.
     pub format: SheetFormat,
     /// Writing stops at their deadline, or when their monitor is interrupted.
-    pub limits: Options,
+    pub limits: Options<'a>,
 }
 
 impl Report {

@@ -7,8 +7,8 @@ use crate::kinds::checking::{
     wrong_answer, wrong_certificate,
 };
 use crate::kinds::runs::Runs;
-use crate::memory::filled;
 use crate::{Answer, Certificate, Problem, Refusal, Segment};
+use base::memory::filled;
 
 pub(super) fn check(
     problem: &Problem,

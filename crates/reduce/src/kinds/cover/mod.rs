@@ -9,10 +9,10 @@ use grid_model::{Cell, Legend, Role, Segments};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::memory::{NONE, collected, filled, push};
 use crate::model::{Aim, Labels, Obstacle, Plan, Proof, State, Tie};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Segment, Status, words};
+use base::Watch;
+use base::memory::{NONE, collected, filled, push};
 
 pub(super) struct Cover;
 

@@ -8,9 +8,9 @@ use crate::kinds::checking::{
     Chosen, across, add_at, add_times, index_of, is_move, legal, meets, moves_between, proved, wrong_answer,
     wrong_certificate,
 };
-use crate::memory::{collected, filled, push};
 use crate::rules::ORTHOGONAL;
 use crate::{Answer, Certificate, Link, Problem, Refusal, Sides};
+use base::memory::{collected, filled, push};
 
 /// Two cells in reading order, or a cell and what is off the board.
 type Side = (Cell, Option<Cell>);

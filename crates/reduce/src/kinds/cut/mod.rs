@@ -11,10 +11,10 @@ use grid_model::{Board, Cell, Numbers, Role, Step};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::memory::{collected, push};
 use crate::model::{Aim, Column, Labels, LatticeTies, Pattern, Plan, Proof, State, Tie, Ties, UNLIMITED};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Sides, Status, validate};
+use base::Watch;
+use base::memory::{collected, push};
 
 pub(super) struct Cut;
 

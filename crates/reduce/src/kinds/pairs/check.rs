@@ -8,9 +8,9 @@ use crate::kinds::checking::{
     add_at, add_best_case, add_times, is_move, legal, meets, open_index, per_goal, proved, too_large,
     wrong_answer, wrong_certificate,
 };
-use crate::memory::{collected, push};
 use crate::words::listed;
 use crate::{Answer, Certificate, Goal, Problem, Refusal};
+use base::memory::{collected, push};
 
 pub(super) fn check(
     problem: &Problem,

@@ -10,10 +10,10 @@ use grid_model::{Numbers, Role};
 use super::definition::{for_each_goal, unexpected_proof};
 use super::move_graph::MoveGraph;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::memory::{collected, push};
 use crate::model::{Aim, Choice, Members, Obstacle, Plan, Proof, Quota};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Status, validate};
+use base::Watch;
+use base::memory::{collected, push};
 
 pub(super) struct Pairs;
 

@@ -4,9 +4,9 @@ use grid_model::{Board, Cell, Numbers, Role};
 
 use super::pieces::{Savings, conflicts, is_open, pieces, statement};
 use crate::kinds::Statement;
-use crate::memory::{NONE, collected, filled, push};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error};
+use base::Watch;
+use base::memory::{NONE, collected, filled, push};
 
 /// A join is named by the index of its second cell: the right one or the lower one.
 struct Joins<'a> {

@@ -5,8 +5,8 @@ use grid_model::{Board, Cell, Role};
 use crate::kinds::checking::{
     first_open_without, index_of, legal, meets, open_index, proved, wrong_answer, wrong_certificate,
 };
-use crate::memory::filled;
 use crate::{Answer, Certificate, Problem, Rectangle, Refusal, Shape};
+use base::memory::filled;
 
 pub(super) fn check(
     problem: &Problem,

@@ -11,8 +11,8 @@ mod rectangles;
 use grid_model::Wrap;
 
 use super::{Definition, Purpose, Statement};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Shape};
+use base::Watch;
 
 pub(super) struct Partition;
 

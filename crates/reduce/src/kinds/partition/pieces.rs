@@ -3,10 +3,10 @@
 use grid_model::{Board, Cell, Numbers, Role};
 
 use crate::kinds::definition::{Decoder, Statement, unexpected_proof};
-use crate::memory::push;
 use crate::model::{Adjacency, Aim, Labels, Plan, Proof, Tie};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Rectangle};
+use base::Watch;
+use base::memory::push;
 
 /// The savings of one shape. The horizontal ones are numbered first.
 pub(super) trait Savings {

@@ -7,9 +7,9 @@ use grid_model::{Board, Cell, Numbers};
 
 use super::pieces::{Savings, conflicts, is_open, pieces, statement};
 use crate::kinds::Statement;
-use crate::memory::{NONE, collected, filled, push};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error};
+use base::Watch;
+use base::memory::{NONE, collected, filled, push};
 
 /// Which of the four cells around a point are open.
 const ABOVE_LEFT: u8 = 1;

@@ -7,8 +7,8 @@ use grid_model::{Cell, Numbers, Role};
 
 use super::limits;
 use crate::kinds::checking::{across, add_at, add_times, index_of, is_move, proved, wrong_certificate};
-use crate::memory::filled;
 use crate::{Gate, Goal, Problem, Refusal};
+use base::memory::filled;
 
 /// The tolls on cells are by index.
 struct Tolls {

@@ -13,10 +13,10 @@ use grid_model::{Cell, Numbers, Role};
 
 use super::definition::{for_each_goal, unexpected_proof};
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::memory::{collected, push};
 use crate::model::{Aim, Column, Plan, Proof, Routes, UNLIMITED, from_limit};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Gate, Goal, Problem, Refusal, Rules, Status, validate, words};
+use base::Watch;
+use base::memory::{collected, push};
 
 pub(super) struct Paths;
 

@@ -9,9 +9,9 @@ use grid_model::{Cell, Role, Segments};
 
 use super::pieces;
 use crate::kinds::Verdict;
-use crate::memory::{NONE, collected, filled, push};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Segment};
+use base::Watch;
+use base::memory::{NONE, collected, filled, push};
 
 /// The most states that are remembered, at about 64 bytes each.
 const REMEMBERED: usize = 1 << 20;

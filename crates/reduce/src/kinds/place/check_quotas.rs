@@ -9,8 +9,8 @@ use crate::kinds::checking::{
     add_at, add_times, first_open_without, index_of, known_families, legal, proved, wrong_answer,
 };
 use crate::kinds::runs::Runs;
-use crate::memory::{collected, filled};
 use crate::{Answer, Goal, Lines, Problem, Refusal, Segment};
+use base::memory::{collected, filled};
 
 /// An answer whose amounts are within their cells' bounds.
 pub(super) struct Held<'a> {

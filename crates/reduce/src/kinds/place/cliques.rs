@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use grid_model::{Cell, Step};
 
-use crate::memory::NONE;
 use crate::model::{Choice, Quota};
-use crate::watch::Watch;
 use crate::{Error, Problem};
+use base::Watch;
+use base::memory::NONE;
 
 /// `cells` are the items, and `item_at` gives the item at each index, or `NONE`.
 pub(super) fn add(

@@ -6,10 +6,10 @@ use super::{lines, pieces};
 use crate::kinds::definition::for_each_goal;
 use crate::kinds::move_graph::MoveGraph;
 use crate::kinds::{Decoder, Purpose, Statement, layout};
-use crate::memory::{collected, push};
 use crate::model::{Aim, Column, Labels, Plan, Proof, State, Tie, Ties};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Link, Problem};
+use base::Watch;
+use base::memory::{collected, push};
 
 /// The items are the nodes of the graph of moves, and then the required cells.
 pub(super) fn state<'a>(
@@ -36,7 +36,7 @@ pub(super) fn state<'a>(
         Some(weight) => Column::same(graph.len(), weight),
         None => Column::collect((0..graph.len()).map(|node| board.weight(graph.cell(node))))?,
     };
-    let states = crate::memory::filled(graph.len(), State::Free)?;
+    let states = base::memory::filled(graph.len(), State::Free)?;
     let mut labels =
         Labels::of(weights, states, Ties::Edges(graph.adjacency(watch)?, Tie::Both), aims.clone());
     let required = collected(pieces::required(problem))?;

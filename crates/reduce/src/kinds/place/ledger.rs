@@ -16,8 +16,8 @@ use crate::kinds::checking::{
     wrong_certificate,
 };
 use crate::kinds::runs::Runs;
-use crate::memory::{collected, filled};
 use crate::{Certificate, Lines, Link, Problem, Refusal, Segment};
+use base::memory::{collected, filled};
 
 /// The least and the greatest that an amount or a load may be.
 type Range = (i128, Option<i128>);

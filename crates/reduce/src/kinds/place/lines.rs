@@ -5,10 +5,10 @@ use grid_model::{Cell, Numbers, Segments};
 use super::{cliques, pieces};
 use crate::kinds::definition::{for_each_goal, unexpected_proof};
 use crate::kinds::{Decoder, Statement, layout};
-use crate::memory::{NONE, collected, filled, push};
 use crate::model::{Aim, Choice, Lists, Members, Obstacle, Plan, Proof, Quota};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Lines, Problem, Segment, words};
+use base::Watch;
+use base::memory::{NONE, collected, filled, push};
 
 /// `families` are the positions of those that count. With moves, `why_no_flow` must say why they are no flow.
 pub(super) fn state<'a>(

@@ -17,8 +17,8 @@ mod shortage;
 use grid_model::{Role, Step};
 
 use super::{Definition, Purpose, Statement, Verdict};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Lines, Problem, Refusal, Rules, Status, validate};
+use base::Watch;
 
 pub(super) struct Place;
 

@@ -2,9 +2,9 @@
 
 use grid_model::{Cell, Role};
 
-use crate::memory::filled;
 use crate::model::Aim;
 use crate::{Error, Goal, Problem};
+use base::memory::filled;
 
 /// Whether some cell may hold more than one.
 pub(super) fn has_amounts(problem: &Problem) -> bool {

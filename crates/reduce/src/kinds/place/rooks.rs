@@ -6,9 +6,9 @@ use grid_model::{Cell, Legend, Numbers, Role, Step};
 use super::pieces;
 use crate::kinds::definition::{for_each_goal, unexpected_proof};
 use crate::kinds::{Decoder, Purpose, Statement, layout};
-use crate::memory::collected;
 use crate::model::{Aim, Choice, Plan, Proof};
 use crate::{Answer, Certificate, Error, Lines, Problem, Segment};
+use base::memory::collected;
 
 /// `None` for any other problem.
 pub(super) fn state<'a>(

@@ -5,9 +5,9 @@ use grid_model::{Cell, Role};
 use super::ledger::Ledger;
 use crate::kinds::checking::{proved, wrong_certificate};
 use crate::kinds::runs::Runs;
-use crate::memory::{collected, filled};
 use crate::words::listed;
 use crate::{Certificate, Problem, Refusal, Segment};
+use base::memory::{collected, filled};
 
 pub(super) fn explained(problem: &Problem, need: &[Segment], allow: &[Segment]) -> Result<String, Refusal> {
     let prices = need.iter().map(|&segment| (segment, -1)).chain(allow.iter().map(|&segment| (segment, 1)));

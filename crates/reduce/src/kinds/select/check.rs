@@ -5,9 +5,9 @@ use grid_model::{Cell, Numbers, Role, Step};
 use crate::kinds::checking::{
     Chosen, add_at, add_times, index_of, meets, proved, too_large, wrong_certificate,
 };
-use crate::memory::filled;
 use crate::rules::ORTHOGONAL;
 use crate::{Answer, Certificate, Link, Problem, Refusal};
+use base::memory::filled;
 
 /// The cost of the side that a step from a cell crosses.
 #[inline]

@@ -10,10 +10,10 @@ use grid_model::{Role, Step};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::memory::{collected, push};
 use crate::model::{Aim, Labels, LatticeTies, Obstacle, Pattern, Plan, Proof, State, Tie, Ties};
-use crate::watch::Watch;
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Sides, Status, validate};
+use base::Watch;
+use base::memory::{collected, push};
 
 pub(super) struct Select;
 

@@ -5,12 +5,12 @@ use grid_model::Numbers;
 
 use super::stated::{Choice, Members, Quota};
 use crate::Error;
-use crate::memory::{NONE, collected};
 use crate::model::aim::Aim;
 use crate::model::column::marked;
 use crate::model::lattice::Adjacency;
 use crate::model::outcome::{Outcome, Plan, Proof};
 use crate::model::run::{MATCHING, Run, unblocked};
+use base::memory::{NONE, collected};
 
 /// The hot path: the arrays go to the engine as they are. Each edge gains `gain`, which is positive.
 pub(super) fn of_edges(graph: Adjacency, gain: i128, run: &mut Run) -> Result<Outcome, Error> {

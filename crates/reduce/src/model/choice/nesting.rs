@@ -2,12 +2,12 @@
 
 use super::stated::{Choice, Lists, Members};
 use crate::Error;
-use crate::memory::{NONE, collected, filled};
 use crate::model::circulation::{Circulation, Dual, FIRST_NODE, HUB};
 use crate::model::column::{Column, UNLIMITED};
 use crate::model::graph::Colouring;
 use crate::model::outcome::Obstacle;
-use crate::watch::Watch;
+use base::Watch;
+use base::memory::{NONE, collected, filled};
 
 /// Two forests of groups. Only the free items count, and only the groups that can bind.
 pub(crate) struct Nesting {

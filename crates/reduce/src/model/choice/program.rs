@@ -4,11 +4,11 @@ use grid_model::MAX_CELLS;
 
 use super::stated::Choice;
 use crate::Error;
-use crate::memory::{collected, push};
 use crate::model::aim::Aim;
 use crate::model::column::{Column, UNLIMITED};
 use crate::model::formulation::{Formulation, Term};
-use crate::watch::Watch;
+use base::Watch;
+use base::memory::{collected, push};
 
 impl Choice {
     /// Each item's upper bound, or its groups' if that is less.
@@ -37,7 +37,7 @@ impl Choice {
             return Ok(rays);
         }
         let lists = self.lists()?;
-        let mut is_even = crate::memory::filled(self.len(), false)?;
+        let mut is_even = base::memory::filled(self.len(), false)?;
         for group in (0..self.group_count()).filter(|&group| self.quota(group).even) {
             for &item in lists.get(group) {
                 is_even[item as usize] = true;

@@ -4,9 +4,9 @@ use grid_model::Numbers;
 
 use super::stated::Choice;
 use crate::Error;
-use crate::memory::filled;
 use crate::model::column::UNLIMITED;
 use crate::model::outcome::Proof;
+use base::memory::filled;
 
 impl Choice {
     /// The proof, if the least amounts alone overfill a group.

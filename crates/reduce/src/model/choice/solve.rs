@@ -4,13 +4,13 @@ use super::matching;
 use super::nesting::Nesting;
 use super::stated::{Choice, Members, Quota};
 use crate::Error;
-use crate::memory::filled;
 use crate::model::aim::{Aim, Meaning};
 use crate::model::circulation::Residual;
 use crate::model::listing::Optima;
 use crate::model::narrowing::{Narrowing, pursue, settle};
 use crate::model::outcome::{Optimum, Outcome, Proof};
 use crate::model::run::Run;
+use base::memory::filled;
 
 impl Choice {
     pub(in crate::model) fn solve_as_flow(

@@ -5,11 +5,11 @@ use std::ops::RangeBounds;
 
 use grid_model::MAX_CELLS;
 
-use crate::memory::{NONE, collected, filled, push};
 use crate::model::aim::Aim;
 use crate::model::column::{Column, admit_weight, bounds_of, from_limit, known};
 use crate::model::lattice::Adjacency;
 use crate::{Error, Goal};
+use base::memory::{NONE, collected, filled, push};
 
 /// Chooses an amount of each item, such that every group holds its quota. The goal is `heaviest` unless it is set.
 ///

@@ -4,10 +4,10 @@ use flow::{CostNetwork, Network};
 use grid_model::{MAX_CELLS, Numbers};
 
 use crate::Error;
-use crate::memory::push;
 use crate::model::aim::Aim;
 use crate::model::column::{Column, UNLIMITED, as_limit};
 use crate::model::run::{SINK, SOURCE};
+use base::memory::push;
 
 /// In a max-flow the hub is split: arcs leave it at the source, and enter it at the sink.
 pub(in crate::model) const HUB: usize = SOURCE;
@@ -120,7 +120,7 @@ impl Circulation {
         upper == UNLIMITED || flow < upper
     }
 
-    pub(super) fn network(&self, watch: &crate::watch::Watch) -> Result<Network, Error> {
+    pub(super) fn network(&self, watch: &base::Watch) -> Result<Network, Error> {
         let mut network = Network::with_nodes(self.node_count);
         for arc in self.busy_arcs() {
             let [from, to] = self.ends_of(arc);
@@ -139,7 +139,7 @@ impl Circulation {
         &self,
         aim: Aim,
         is_plain: impl Fn(usize) -> bool,
-        watch: &crate::watch::Watch,
+        watch: &base::Watch,
     ) -> Result<CostNetwork, Error> {
         let mut network = CostNetwork::with_nodes(self.node_count);
         for arc in self.busy_arcs().filter(|&arc| is_plain(arc)) {

@@ -27,7 +27,7 @@ pub(super) struct Pieces {
 impl Pieces {
     pub(super) fn new(arcs: &Circulation) -> Result<Pieces, Error> {
         let mut pieces =
-            Pieces { breakpoints: Vec::new(), is_even: crate::memory::filled(arcs.len(), false)? };
+            Pieces { breakpoints: Vec::new(), is_even: base::memory::filled(arcs.len(), false)? };
         for &(arc, _) in &arcs.evens {
             let mut points = BTreeSet::from([arcs.lower.get(arc)]);
             points.extend(Some(arcs.upper.get(arc)).filter(|&upper| upper != UNLIMITED));

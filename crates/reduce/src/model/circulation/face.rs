@@ -4,9 +4,9 @@ use grid_model::Numbers;
 
 use super::arcs::Circulation;
 use crate::Error;
-use crate::memory::{collected, push};
 use crate::model::graph::{Digraph, bridges};
 use crate::model::listing::{Face, Restriction};
+use base::memory::{collected, push};
 
 pub(in crate::model) struct Residual(pub(in crate::model) Circulation);
 

@@ -6,12 +6,12 @@ use grid_model::Numbers;
 use super::arcs::{Circulation, Dual, FIRST_NODE, HUB};
 use super::convex::Pieces;
 use crate::Error;
-use crate::memory::{collected, filled};
 use crate::model::aim::{Aim, Meaning, add_product};
 use crate::model::column::{Column, UNLIMITED, as_limit};
 use crate::model::narrowing::{Banned, Narrowing, settle_all_but_last};
 use crate::model::outcome::{Optimum, Outcome, Proof};
 use crate::model::run::{Blocked, Run, SINK, SOURCE, unblocked};
+use base::memory::{collected, filled};
 
 /// An optimal flow, and potentials that prove it for `aim`.
 struct Solved {

@@ -5,13 +5,13 @@ use grid_model::{MAX_CELLS, Numbers};
 
 use super::stated::{Labels, Pair, State};
 use crate::Error;
-use crate::memory::{collected, filled, push};
 use crate::model::aim::{Aim, Meaning, add_product};
 use crate::model::column::{Column, UNLIMITED, as_limit};
 use crate::model::narrowing::{Banned, Narrowing, settle_all_but_last};
 use crate::model::outcome::{Optimum, Outcome, Proof};
 use crate::model::run::{Blocked, Run, SINK, SOURCE};
-use crate::watch::Watch;
+use base::Watch;
+use base::memory::{collected, filled, push};
 
 pub(super) const FIRST_NODE: usize = 2;
 

@@ -6,11 +6,11 @@ use grid_model::Numbers;
 use super::cut::{Cut, FIRST_NODE};
 use super::stated::State;
 use crate::Error;
-use crate::memory::filled;
 use crate::model::column::UNLIMITED;
 use crate::model::graph::{Digraph, Tree};
 use crate::model::listing::{Face, Restriction};
 use crate::model::run::{SINK, SOURCE};
+use base::memory::filled;
 
 pub(super) struct Closures {
     cut: Cut,

@@ -7,12 +7,12 @@ use grid_model::Numbers;
 
 use super::stated::{Labels, LatticeTies, State, Tie};
 use crate::Error;
-use crate::memory::collected;
 use crate::model::aim::Aim;
 use crate::model::column::{Column, UNLIMITED, as_limit, sum};
 use crate::model::lattice::{LatticeError, add_edges};
 use crate::model::outcome::Outcome;
 use crate::model::run::{MAX_FLOW, Run};
+use base::memory::collected;
 
 /// The ties that make the edges at one offset: each pattern's number, and whether it is passed backward.
 struct Bundle {

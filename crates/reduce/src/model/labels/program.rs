@@ -2,9 +2,9 @@
 
 use super::stated::{Labels, State};
 use crate::Error;
-use crate::memory::{NONE, filled, push};
 use crate::model::formulation::{Formulation, Term};
-use crate::watch::Watch;
+use base::Watch;
+use base::memory::{NONE, filled, push};
 
 impl Labels {
     /// A variable for each node, and one for each tie that has a cost.

@@ -5,7 +5,6 @@ use super::face::Closures;
 use super::on_lattice;
 use super::stated::{Labels, State, Tie, Ties};
 use crate::Error;
-use crate::memory::collected;
 use crate::model::aim::{Aim, Meaning};
 use crate::model::column::marked;
 use crate::model::graph::Colouring;
@@ -14,7 +13,8 @@ use crate::model::listing::Optima;
 use crate::model::narrowing::{pursue, settle};
 use crate::model::outcome::{Obstacle, Optimum, Outcome};
 use crate::model::run::Run;
-use crate::watch::Watch;
+use base::Watch;
+use base::memory::collected;
 
 fn prefers_to_agree((tie, pattern): &(Tie, Pattern)) -> bool {
     let has_reward = |costs: &crate::model::Column| match costs.uniform() {

@@ -3,10 +3,10 @@
 use grid_model::MAX_CELLS;
 
 use crate::Error;
-use crate::memory::{NONE, filled, push};
 use crate::model::aim::Aim;
 use crate::model::column::{Column, UNLIMITED, admit_weight, known};
 use crate::model::lattice::{Adjacency, Extent, Pattern};
+use base::memory::{NONE, filled, push};
 
 /// Says yes or no to each item, for the greatest weight of the yeses less the costs of the ties that hold.
 ///

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::Error;
-use crate::memory::push;
+use base::memory::push;
 
 const RING: usize = u64::BITS as usize;
 

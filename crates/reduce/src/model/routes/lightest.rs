@@ -11,10 +11,10 @@ use super::frontier::Frontier;
 use super::residual::{Arc, MOST_PATTERNS, Openings, Residual, WITHIN};
 use super::stated::{Arcs, Routes};
 use super::walks::Traffic;
-use crate::memory::{collected, filled, push};
 use crate::model::run::Run;
-use crate::watch::Watch;
 use crate::{Error, Stage};
+use base::Watch;
+use base::memory::{collected, filled, push};
 
 /// Heights and distances stay below this many bonuses.
 const HEADROOM: i128 = 8;

@@ -7,12 +7,12 @@ use super::lightest;
 use super::stated::{Arcs, Routes};
 use super::walks::Traffic;
 use crate::Error;
-use crate::memory::{collected, filled};
 use crate::model::aim::Aim;
 use crate::model::column::as_limit;
 use crate::model::lattice::add_edges;
 use crate::model::outcome::{Outcome, Plan, Proof};
 use crate::model::run::{MAX_FLOW, Run};
+use base::memory::{collected, filled};
 
 impl Routes {
     /// `None` if these are other routes, or have no limit. The circulation that is spelled out then shows why.

@@ -8,9 +8,9 @@ use grid_model::Numbers;
 use super::stated::Routes;
 use super::walks::Traffic;
 use crate::Error;
-use crate::memory::{collected, push};
 use crate::model::column::UNLIMITED;
 use crate::model::lattice::{Extent, Pattern};
+use base::memory::{collected, push};
 
 /// Each pattern takes a bit of [`Openings`].
 pub(super) const MOST_PATTERNS: usize = u32::BITS as usize;

@@ -5,7 +5,6 @@ use grid_model::Numbers;
 use super::stated::Routes;
 use super::walks::Traffic;
 use crate::Error;
-use crate::memory::push;
 use crate::model::aim::{Aim, Meaning};
 use crate::model::circulation::{Circulation, Dual, FIRST_NODE, HUB};
 use crate::model::column::UNLIMITED;
@@ -13,7 +12,8 @@ use crate::model::formulation::{Formulation, Term};
 use crate::model::narrowing::pursue;
 use crate::model::outcome::{Optimum, Outcome, Plan, Proof};
 use crate::model::run::Run;
-use crate::watch::Watch;
+use base::Watch;
+use base::memory::push;
 
 impl Routes {
     /// How many nodes of the circulation each node makes. If weights count once, walks first arrive at a third, and
@@ -136,7 +136,7 @@ impl Routes {
         let arcs = self.circulation(watch)?;
         let mut formulation = Formulation::default();
         formulation.observed = arcs.observed;
-        let mut balances = crate::memory::filled(arcs.node_count, Vec::new())?;
+        let mut balances = base::memory::filled(arcs.node_count, Vec::new())?;
         for arc in 0..arcs.observed {
             let [from, to] = arcs.ends_of(arc);
             let term = Term { count: (from == HUB).into(), weight: arcs.weights.get(arc), ..Term::default() };

@@ -4,12 +4,12 @@ use std::ops::RangeBounds;
 
 use grid_model::MAX_CELLS;
 
-use crate::memory::push;
 use crate::model::aim::Aim;
 use crate::model::column::{Column, UNLIMITED, admit_weight, bounds_of, from_limit, known};
 use crate::model::graph::Digraph;
 use crate::model::lattice::{Extent, Pattern};
 use crate::{Error, Goal};
+use base::memory::push;
 
 /// Finds walks from starts to ends. A walk weighs its arcs. The goal is `most` unless it is set.
 ///

@@ -3,7 +3,7 @@
 use grid_model::{MAX_CELLS, Numbers};
 
 use crate::Error;
-use crate::memory::{NONE, filled, push};
+use base::memory::{NONE, filled, push};
 
 /// A flow that balances at every node.
 pub(super) struct Traffic {

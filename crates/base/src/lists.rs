@@ -1,0 +1,95 @@
+//! Many short lists in one array.
+
+use std::ops::{Index, Range};
+
+use crate::Halt;
+use crate::memory::{MAX_ITEMS, filled, push};
+
+/// Compressed lists, such as the rows of a sparse matrix or the neighbours of each node.
+#[derive(Clone, Debug)]
+pub struct Lists<T> {
+    starts: Vec<u32>,
+    entries: Vec<T>,
+}
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Lists { starts: vec![0], entries: Vec::new() }
+    }
+}
+
+impl<T: Copy + Default> Lists<T> {
+    /// So many lists, of which list `key` has each entry that `pairs` gives with it, in order. `pairs` is called
+    /// twice, and must give fewer than 2³² pairs.
+    pub fn gather<I: Iterator<Item = (usize, T)>>(count: usize, pairs: impl Fn() -> I) -> Result<Self, Halt> {
+        let mut starts = filled(count + 2, 0u32)?;
+        pairs().for_each(|(key, _)| starts[key + 2] += 1);
+        for key in 0..count {
+            starts[key + 2] += starts[key + 1];
+        }
+        let mut entries = filled(starts[count + 1] as usize, T::default())?;
+        pairs().for_each(|(key, entry)| {
+            entries[starts[key + 1] as usize] = entry;
+            starts[key + 1] += 1;
+        });
+        starts.pop();
+        Ok(Lists { starts, entries })
+    }
+}
+
+impl<T> Lists<T> {
+    /// The number of lists.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Whether there are no lists.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The entries of all lists, end to end.
+    #[inline]
+    pub fn entries(&self) -> &[T] {
+        &self.entries
+    }
+
+    /// Where a list lies among the [`entries`](Self::entries).
+    #[inline]
+    pub fn span(&self, list: usize) -> Range<usize> {
+        self.starts[list] as usize..self.starts[list + 1] as usize
+    }
+
+    /// The lists in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        (0..self.len()).map(|list| &self[list])
+    }
+
+    /// Appends a list.
+    #[inline]
+    pub fn push(&mut self, list: impl IntoIterator<Item = T>) -> Result<(), Halt> {
+        for entry in list {
+            push(&mut self.entries, entry)?;
+        }
+        if self.entries.len().max(self.len()) > MAX_ITEMS {
+            return Err(Halt::TooLarge);
+        }
+        Ok(push(&mut self.starts, self.entries.len() as u32)?)
+    }
+
+    /// Removes all lists, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.entries.clear();
+    }
+}
+
+impl<T> Index<usize> for Lists<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: usize) -> &[T] {
+        &self.entries[self.span(list)]
+    }
+}

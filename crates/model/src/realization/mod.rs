@@ -1,0 +1,1 @@
+//! The test for network matrices.

@@ -1,0 +1,39 @@
+//! An exact solver for integer programs, for the models that are no flow. It knows no boards.
+//!
+//! Presolving merges rivals into cliques and splits the program into independent parts. Each part is solved by branch
+//! and cut, in turn with a gradient method for bounds and two local searches for answers.
+//!
+//! Floats only guide. Every bound is a Lagrangian bound computed in integers (`prices`), every cut is derived in
+//! integers (`cuts`), and every answer is checked in integers. Effort is counted and not timed, so a search that
+//! ends before its time limit always gives the same answer.
+
+mod anneal;
+mod branching;
+mod chains;
+mod cliques;
+mod cuts;
+mod domain;
+mod factor;
+mod gradient;
+mod lists;
+mod matrix;
+mod maximise;
+mod meter;
+mod neighbourhood;
+mod optima;
+mod packing;
+mod parts;
+mod point;
+mod portfolio;
+mod prices;
+mod program;
+mod relaxation;
+mod simplex;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod walk;
+
+pub use maximise::{Found, maximise};
+pub use optima::{backbone, optima};
+pub use program::Program;

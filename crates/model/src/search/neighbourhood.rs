@@ -1,0 +1,137 @@
+//! Large neighbourhood search: frees a connected patch of the best values, and solves it by branch and cut.
+
+use super::domain::Domain;
+use super::matrix::{Background, Matrix};
+use super::meter::{Meter, Stop};
+use super::parts::cut_out;
+use super::point::shuffled_row;
+use super::program::Program;
+use super::tree::{Step, Tree};
+use base::memory::filled;
+
+/// The work that one patch may take.
+const EFFORT: u64 = 4_000_000;
+/// How many variables of one row are looked at.
+const MOST_TERMS: usize = 1024;
+
+pub(super) struct Neighbourhoods {
+    pub(super) best: Background,
+    pub(super) best_gain: i128,
+    /// The variables in a patch's core. It grows while patches are solved within their effort.
+    size: f64,
+    is_free: Vec<bool>,
+    rng: fastrand::Rng,
+}
+
+impl Neighbourhoods {
+    pub(super) fn new(matrix: &Matrix, start: &[i64], meter: &Meter) -> Result<Self, Stop> {
+        Ok(Neighbourhoods {
+            best: Background::new(matrix, start, meter)?,
+            best_gain: matrix.gain_of(start),
+            size: 30.0,
+            is_free: filled(start.len(), false)?,
+            rng: fastrand::Rng::with_seed(0),
+        })
+    }
+
+    /// Stops at `until`, or on gaining `enough`. Starts from `leader` if that is better than its own best.
+    pub(super) fn run(
+        &mut self,
+        matrix: &Matrix,
+        leader: &[i64],
+        enough: i128,
+        until: u64,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        if matrix.gain_of(leader) > self.best_gain {
+            self.best = Background::new(matrix, leader, meter)?;
+            self.best_gain = matrix.gain_of(leader);
+        }
+        while meter.spent() < until && self.best_gain < enough {
+            let free = self.choose_patch(matrix, meter);
+            let is_solved = self.improve(matrix, &free, meter)?;
+            self.size =
+                (self.size * if is_solved { 1.05 } else { 0.85 }).clamp(4.0, leader.len().max(4) as f64);
+        }
+        Ok(())
+    }
+
+    /// Grows a core breadth first, taking from each row a few variables that are in use and a few that are not. Then
+    /// adds all that could take the place of those in use.
+    fn choose_patch(&mut self, matrix: &Matrix, meter: &Meter) -> Vec<u32> {
+        let is_used = |variable: usize| self.best.values[variable] > matrix.variables[variable].lower;
+        let mut free = vec![self.rng.u32(..self.is_free.len() as u32)];
+        self.is_free[free[0] as usize] = true;
+        let mut place = 0;
+        while let Some(&variable) = free.get(place) {
+            place += 1;
+            for &(row, _) in &matrix.columns[variable as usize] {
+                let mut wanted = [2, 4];
+                for (other, _) in shuffled_row(matrix, row as usize, &mut self.rng).take(MOST_TERMS) {
+                    meter.count(2);
+                    let wanted = &mut wanted[usize::from(is_used(other))];
+                    if free.len() >= self.size as usize {
+                        break;
+                    } else if *wanted > 0 && !std::mem::replace(&mut self.is_free[other], true) {
+                        *wanted -= 1;
+                        free.push(other as u32);
+                    }
+                }
+            }
+        }
+        for place in 0..free.len() {
+            if is_used(free[place] as usize) {
+                for &(row, _) in &matrix.columns[free[place] as usize] {
+                    for (other, _) in shuffled_row(matrix, row as usize, &mut self.rng).take(MOST_TERMS) {
+                        meter.count(2);
+                        if !is_used(other) && !std::mem::replace(&mut self.is_free[other], true) {
+                            free.push(other as u32);
+                        }
+                    }
+                }
+            }
+        }
+        for &variable in &free {
+            self.is_free[variable as usize] = false;
+        }
+        free
+    }
+
+    /// Returns whether the patch was solved to the end.
+    fn improve(&mut self, matrix: &Matrix, free: &[u32], meter: &Meter) -> Result<bool, Stop> {
+        let variables = free.iter().map(|&variable| matrix.variables[variable as usize]).collect();
+        let patch = self.best.restrict(matrix, free, Program { variables, ..Program::default() }, meter)?;
+        // The variables outside rule out many inside, which the relaxation need not carry.
+        let mut domain = Domain::new(&patch, meter)?;
+        domain.propagate(&patch, meter)?;
+        let open: Vec<u32> =
+            (0..free.len() as u32).filter(|&place| !domain.is_fixed(place as usize)).collect();
+        let mut background = Background::new(&patch, &domain.lower, meter)?;
+        let (patch, unit) = cut_out(&patch, &domain, &mut background, &open, meter)?;
+        let open: Vec<usize> = open.iter().map(|&place| free[place as usize] as usize).collect();
+
+        let values: Vec<i64> = open.iter().map(|&variable| self.best.values[variable]).collect();
+        let mut gain = patch.gain_of(&values);
+        let gains: Vec<i128> = patch.variables.iter().map(|variable| variable.gain).collect();
+        let mut tree = Tree::new(patch, meter)?;
+        let until = meter.spent() + EFFORT;
+        // A first solution as good as the old one is taken too, so that the search drifts across plateaus.
+        let mut target = gain;
+        loop {
+            match tree.run(target, until, meter)? {
+                Step::Found(values) => {
+                    let found: i128 =
+                        gains.iter().zip(&values).map(|(gain, &value)| gain * i128::from(value)).sum();
+                    for (&variable, &value) in open.iter().zip(&values) {
+                        self.best.set(matrix, variable, value);
+                    }
+                    self.best_gain += (found - gain) * unit;
+                    gain = found;
+                    target = found + 1;
+                }
+                Step::Exhausted => return Ok(true),
+                Step::Paused => return Ok(false),
+            }
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! Solves one part, by giving turns to the methods: the tree proves, the gradient method bounds where the tree is too
+//! slow, and annealing and neighbourhood search find answers.
+
+use super::anneal::Annealer;
+use super::gradient::Gradient;
+use super::matrix::{Matrix, float};
+use super::meter::{Meter, Stop};
+use super::neighbourhood::Neighbourhoods;
+use super::point::Point;
+use super::program::Program;
+use super::tree::{Step, Tree};
+use crate::Error;
+use base::memory::collected;
+
+/// The work of the first turn, for each entry of the matrix. Turns then grow, up to a fraction of a second.
+const FIRST_TURN: u64 = 60;
+const LONGEST_TURN: u64 = 100_000_000;
+
+/// Up to this size the simplex method is the quicker way to a bound.
+const SMALL: usize = 10_000;
+
+/// In typical gains.
+const CLOSABLE_GAP: f64 = 6.0;
+
+/// What is known of a program.
+pub(super) struct Knowledge {
+    /// The best legal values, with their gain.
+    pub(super) best: Option<(i128, Vec<i64>)>,
+    /// No legal values gain more.
+    pub(super) bound: i128,
+    /// No legal values of interest gain less, so a lower bound shows that there are none.
+    floor: i128,
+}
+
+impl Knowledge {
+    pub(super) fn new(program: &Program) -> Result<Self, Error> {
+        let range = program.gain_range()?;
+        Ok(Knowledge { best: None, bound: range.max, floor: range.min })
+    }
+
+    /// For finding values that gain `optimum`, which none can exceed.
+    pub(super) fn seeking(optimum: i128) -> Self {
+        Knowledge { best: None, bound: optimum, floor: optimum }
+    }
+
+    pub(super) fn value(&self) -> Option<i128> {
+        self.best.as_ref().map(|best| best.0)
+    }
+
+    /// The least gain that would be news.
+    fn target(&self) -> i128 {
+        self.value().map_or(self.floor, |value| self.floor.max(value + 1))
+    }
+
+    pub(super) fn is_proved(&self) -> bool {
+        self.bound < self.target()
+    }
+
+    /// False once it is proved that nothing is legal.
+    pub(super) fn is_feasible(&self) -> bool {
+        self.bound >= self.floor
+    }
+
+    /// Takes legal values if they are better, and returns whether they were.
+    pub(super) fn offer(&mut self, gain: i128, values: &[i64]) -> Result<bool, Error> {
+        let is_better = Some(gain) > self.value();
+        if is_better {
+            self.best = Some((gain, collected(values.iter().copied())?));
+        }
+        Ok(is_better)
+    }
+
+    /// Takes a bound on the values that would be news.
+    pub(super) fn limit(&mut self, bound: i128) {
+        self.bound = self.bound.min(bound.max(self.target() - 1));
+    }
+
+    /// Offers the greedy answer by gain, or by gain for each row used.
+    pub(super) fn guess(&mut self, matrix: &Matrix, by_row: bool, meter: &Meter) -> Result<(), Stop> {
+        let mut point = Point::cautious(matrix, meter)?;
+        let until = meter.spent() + FIRST_TURN * matrix.size() as u64;
+        if !point.mend(matrix, &mut fastrand::Rng::with_seed(by_row.into()), until, meter)? {
+            return Ok(());
+        }
+        let priority = |variable: usize| {
+            let rows = if by_row { matrix.columns[variable].len() } else { 0 };
+            float(matrix.variables[variable].gain.abs()) / (rows + 1) as f64
+        };
+        let result = point.fill(matrix, priority, meter);
+        self.offer(point.gain, &point.values)?;
+        result
+    }
+}
+
+/// A method's share of each turn. It shrinks while the method finds nothing.
+struct Share {
+    now: f64,
+    least: f64,
+}
+
+impl Share {
+    fn until(&self, turn: u64, meter: &Meter) -> u64 {
+        meter.spent() + (turn as f64 * self.now) as u64
+    }
+
+    fn judge(&mut self, has_helped: bool) {
+        self.now = if has_helped { 1.0 } else { (self.now * 0.8).max(self.least) };
+    }
+}
+
+pub(super) struct Portfolio {
+    turn: u64,
+    has_guessed: bool,
+    tree: Option<Tree>,
+    gradient: Option<Gradient>,
+    annealer: Option<Annealer>,
+    neighbourhoods: Option<Neighbourhoods>,
+    /// How often the gradient method has hardly lowered the bound, and the turns that it sits out for that.
+    gradient_failures: u64,
+    gradient_rest: u64,
+    annealing_share: Share,
+    neighbourhood_share: Share,
+    rng: fastrand::Rng,
+}
+
+impl Portfolio {
+    pub(super) fn new(matrix: &Matrix) -> Self {
+        Portfolio {
+            turn: FIRST_TURN * matrix.size() as u64,
+            has_guessed: false,
+            tree: None,
+            gradient: None,
+            annealer: None,
+            neighbourhoods: None,
+            gradient_failures: 0,
+            gradient_rest: 0,
+            annealing_share: Share { now: 1.0, least: 0.7 },
+            neighbourhood_share: Share { now: 0.3, least: 0.1 },
+            rng: fastrand::Rng::with_seed(0),
+        }
+    }
+
+    /// Gives each method a turn, or fewer if the part is then solved.
+    pub(super) fn take_turns(
+        &mut self,
+        matrix: &Matrix,
+        known: &mut Knowledge,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        if !std::mem::replace(&mut self.has_guessed, true) {
+            known.guess(matrix, true, meter)?;
+            if matrix.size() > SMALL {
+                known.limit(self.gradient.insert(Gradient::new(matrix, meter)?).bound(matrix, meter)?);
+                // If the two are this near, the bound may well be the optimum, and annealing goes first.
+                self.gradient_rest = u64::from(known.bound - known.target() < known.bound.abs() / 20);
+            }
+        }
+        let methods = [
+            Portfolio::descend,
+            Portfolio::mend,
+            Portfolio::anneal,
+            Portfolio::branch,
+            Portfolio::search_patches,
+        ];
+        for method in methods {
+            if !known.is_proved() {
+                method(self, matrix, known, meter)?;
+            }
+        }
+        if self.turn < LONGEST_TURN {
+            self.turn += self.turn / 2;
+        }
+        Ok(())
+    }
+
+    fn descend(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
+        if self.tree.as_ref().is_some_and(Tree::has_branched) {
+            self.gradient = None;
+        }
+        let Some(gradient) = &mut self.gradient else { return Ok(()) };
+        if self.gradient_rest > 0 {
+            self.gradient_rest -= 1;
+            return Ok(());
+        }
+        let before = known.bound;
+        gradient.run(matrix, meter.spent() + 2 * self.turn, meter)?;
+        known.limit(gradient.bound(matrix, meter)?);
+        let gap = known.bound.saturating_sub(known.target());
+        if before - known.bound <= gap / 30 {
+            self.gradient_failures += 1;
+            self.gradient_rest = self.gradient_failures.pow(2);
+        }
+
+        // Rounds the relaxation's values, and fills up with those that came nearest.
+        let rounded = matrix.variables.iter().zip(&gradient.values);
+        let rounded =
+            rounded.map(|(variable, value)| ((value + 0.45) as i64).clamp(variable.lower, variable.upper));
+        let mut point = Point::new(matrix, collected(rounded)?, meter)?;
+        if point.mend(matrix, &mut self.rng, meter.spent() + self.turn / 2, meter)? {
+            let priority = |variable: usize| {
+                let (value, own) = (gradient.values[variable], &matrix.variables[variable]);
+                if own.gain > 0 { value - own.lower as f64 } else { own.upper as f64 - value }
+            };
+            point.fill(matrix, priority, meter)?;
+            known.offer(point.gain, &point.values)?;
+        }
+        Ok(())
+    }
+
+    fn mend(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
+        if known.best.is_none() {
+            let mut point = Point::cautious(matrix, meter)?;
+            if point.mend(matrix, &mut self.rng, meter.spent() + self.turn, meter)? {
+                known.offer(point.gain, &point.values)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn anneal(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
+        let Some((_, best)) = &known.best else { return Ok(()) };
+        let annealer = match &mut self.annealer {
+            Some(annealer) => annealer,
+            empty => empty.insert(Annealer::cold(matrix, best, self.turn, meter)?),
+        };
+        let result =
+            annealer.run(matrix, best, known.bound, self.annealing_share.until(self.turn, meter), meter);
+        self.annealing_share.judge(known.offer(annealer.record.gain, &annealer.record.values)?);
+        result
+    }
+
+    fn search_patches(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
+        let Some((_, best)) = known.best.as_ref().filter(|_| self.turn > 2_000_000) else { return Ok(()) };
+        let search = match &mut self.neighbourhoods {
+            Some(search) => search,
+            empty => empty.insert(Neighbourhoods::new(matrix, best, meter)?),
+        };
+        let result =
+            search.run(matrix, best, known.bound, self.neighbourhood_share.until(self.turn, meter), meter);
+        self.neighbourhood_share.judge(known.offer(search.best_gain, &search.best.values)?);
+        result
+    }
+
+    fn branch(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
+        // The root takes about a pivot for each row or variable, whichever are fewer, and each reads the whole matrix.
+        let root_work = matrix.rows.len().min(matrix.variables.len()) as u64 * matrix.size() as u64;
+        if root_work > 1000 * LONGEST_TURN {
+            return Ok(());
+        }
+        // A proof is in reach only if the gap is worth a few variables. The gradient method's bound tells that early.
+        let mut share = if root_work > 20 * LONGEST_TURN { 1.0 } else { 3.0 };
+        if let Some((value, best)) = known.best.as_ref().filter(|_| matrix.size() > SMALL) {
+            let gap = float(known.bound - value) / matrix.typical_gain(best);
+            share *= (CLOSABLE_GAP / gap).powi(2).clamp(0.05, 1.0);
+        }
+        let until = meter.spent() + (share * self.turn as f64) as u64;
+        let tree = match &mut self.tree {
+            Some(tree) => tree,
+            empty => empty.insert(Tree::new(Matrix::copy_of(matrix, meter)?, meter)?),
+        };
+        while !known.is_proved() {
+            match tree.run(known.target(), until, meter)? {
+                Step::Found(values) => _ = known.offer(matrix.gain_of(&values), &values)?,
+                Step::Exhausted => known.limit(i128::MIN),
+                Step::Paused => break,
+            }
+        }
+        known.limit(tree.bound());
+        Ok(())
+    }
+}
