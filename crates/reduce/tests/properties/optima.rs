@@ -10,7 +10,7 @@ use gridflow_reduce::{
 
 use crate::{brute, random, rich};
 
-pub(crate) fn by(method: Method) -> Options {
+pub(crate) fn by(method: Method) -> Options<'static> {
     let mut options = Options::default();
     options.method = method;
     options
