@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
+use web_time::Instant;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::error::{Error, Warning};

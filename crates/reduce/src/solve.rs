@@ -1,6 +1,6 @@
 //! The one road from a problem to a checked solution: state the model, solve it, decode, check.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::kinds::{Purpose, Statement, Verdict};
 use crate::model::{Outcome, Proof, Run};

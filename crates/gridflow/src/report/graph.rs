@@ -1,10 +1,9 @@
 //! Graph problems: solving them into results, and checking results in the file's own ids.
 
-use std::time::Instant;
-
 use gridflow_reduce::Number;
 use gridflow_reduce::flow::check::{self, Refusal};
 use gridflow_reduce::flow::{self, Algorithm, Bipartite, EdgeFlow, Pair};
+use web_time::Instant;
 
 use super::record::{Certificate, End, Exact, Record, Stats, Status, required};
 use crate::error::{Error, Exit, Result, refused};

@@ -1,8 +1,9 @@
 //! Runs the engines of `flow` and the search, keeps their statistics, and puts their refusals into words.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use flow::{Algorithm, Bipartite, CostFlow, CostNetwork, Flow, Matching, Network, WeightedMatching};
+use web_time::Instant;
 
 use super::aim::Aim;
 use crate::{Error, Method, Number, Options, Stage, Stats};
