@@ -64,7 +64,7 @@ pub use gridflow_reduce::{
 pub use instance::Instance;
 pub use loader::{Disk, Loader};
 pub use opener::Opener;
-pub use render::picture::{PictureFormat, PictureOptions};
+pub use render::picture::{PictureFormat, PictureOptions, PicturePart};
 pub use render::sheet::{SheetFormat, SheetOptions};
 pub use report::{Report, Status};
 pub use variant::Variant;

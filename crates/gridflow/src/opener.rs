@@ -172,6 +172,26 @@ impl Opener {
             .map(Variant::new)
     }
 
+    /// The text in the cells of a table or workbook, row by row, before any is taken for a label or a number. It
+    /// lets a program show the user a sheet that has no rules yet.
+    ///
+    /// ```
+    /// let files = std::collections::HashMap::from([("week.csv".into(), b"Name;Max\nAda;2".to_vec())]);
+    /// assert_eq!(gridflow::Opener::new().loader(files).cells("week.csv")?, [["Name", "Max"], ["Ada", "2"]]);
+    /// # Ok::<(), gridflow::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read as a table.
+    pub fn cells(&self, path: impl AsRef<Path>) -> Result<Vec<Vec<String>>> {
+        let mut context = self.context();
+        let file = File::open(path.as_ref(), &mut context)?;
+        let sheet = Content::new(file, &self.reading, &[])?.sheet(&self.reading, &context)?;
+        let cells = |row| (0..sheet.length(row)).map(|column| sheet.cell(row, column).to_owned()).collect();
+        Ok((0..sheet.height()).map(cells).collect())
+    }
+
     pub(crate) fn context(&self) -> Context {
         let interrupt = self.interrupt.as_deref().map(base::Flag::get);
         let watch = Watch::of(&base::Watch { interrupt, ..self.limits.watch() }, self.limits.threads);

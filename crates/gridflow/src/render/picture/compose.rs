@@ -4,7 +4,7 @@ use gridflow_reduce::Answer;
 
 use super::canvas::{Canvas, Subject, Swatch};
 use super::proof::Proof;
-use super::scene::Scene;
+use super::scene::{PicturePart, Scene};
 use crate::error::{Result, printable};
 use crate::report::Report;
 use crate::watch::Watch;
@@ -13,7 +13,7 @@ use crate::watch::Watch;
 const SIDE: u32 = 1600;
 const CELL: u32 = 44;
 
-pub(super) fn scene(subject: &Subject, watch: &Watch) -> Result<Scene> {
+pub(super) fn scene(subject: &Subject, part: PicturePart, watch: &Watch) -> Result<Scene> {
     let board = subject.board;
     let blank = Scene {
         title: printable(subject.report.map_or("The answer", Report::name)),
@@ -63,7 +63,7 @@ pub(super) fn scene(subject: &Subject, watch: &Watch) -> Result<Scene> {
             canvas.key(Swatch::None, proof.excuse(canvas.is_lettered()));
         }
         canvas.legend.extend(proof_keys);
-        canvas.frame(problem, report);
+        canvas.frame(problem, report, part);
     }
     Ok(canvas.scene)
 }

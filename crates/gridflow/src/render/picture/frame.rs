@@ -4,7 +4,7 @@ use gridflow_reduce::Problem;
 
 use super::canvas::{Canvas, Swatch, Track};
 use super::font::text_width;
-use super::scene::{Anchor, Colour, INK, Point, Shape, WALL};
+use super::scene::{Anchor, Colour, INK, PicturePart, Point, Shape, WALL};
 use crate::error::{excerpt, printable};
 use crate::formats::labels::Axis;
 use crate::render::loads::{Quota, labels, loads, quotas};
@@ -52,7 +52,7 @@ impl Canvas<'_> {
     }
 
     /// Draws the frame, and makes room for it.
-    pub(super) fn frame(&mut self, problem: &Problem, report: &Report) {
+    pub(super) fn frame(&mut self, problem: &Problem, report: &Report, part: PicturePart) {
         let line = TEXT * self.hair();
         let height = line.min(0.8);
         let [mut left, mut top] = self.labels(problem, height);
@@ -81,7 +81,16 @@ impl Canvas<'_> {
             }
         }
 
-        let [right, bottom] = self.caption(report, [-left, bottom], right, line);
+        [right, bottom] = match part {
+            PicturePart::Whole => self.caption(outcome(report), [-left, bottom], right, line),
+            PicturePart::Board => [right, bottom - 0.4 * line],
+            PicturePart::Legend => {
+                self.scene.ground.clear();
+                self.scene.shapes.clear();
+                [left, top] = [0.0; 2];
+                self.caption(Vec::new(), [0.0, -1.5 * line], 0.0, line)
+            }
+        };
         self.scene.origin = [-left - line, -top - line];
         self.scene.size = [left + right + 2.0 * line, top + bottom + 2.4 * line];
     }
@@ -111,13 +120,10 @@ impl Canvas<'_> {
         reach
     }
 
-    /// The outcome and then the legend, from `corner` down. Returns how far the picture now reaches.
-    fn caption(&mut self, report: &Report, corner: Point, mut right: f32, line: f32) -> Point {
+    /// The sentences and then the legend, from `corner` down. Returns how far the picture now reaches.
+    fn caption(&mut self, sentences: Vec<String>, corner: Point, mut right: f32, line: f32) -> Point {
         let [left, mut y] = corner;
         let room = (right - left).max(24.0 * line);
-        let mut sentences = vec![printable(&excerpt(report.name()))];
-        sentences.extend(report.on_board().and_then(|(problem, solution)| text::goals(problem, solution)));
-        sentences.push(report.conclusion());
         let mut write = |canvas: &mut Self, y: &mut f32, sentence: &str, indent: f32, height: f32| {
             for text in wrapped(sentence, (room - indent) / height) {
                 *y += 1.35 * height;
@@ -170,6 +176,13 @@ impl Canvas<'_> {
             Swatch::None => {}
         }
     }
+}
+
+fn outcome(report: &Report) -> Vec<String> {
+    let mut sentences = vec![printable(&excerpt(report.name()))];
+    sentences.extend(report.on_board().and_then(|(problem, solution)| text::goals(problem, solution)));
+    sentences.push(report.conclusion());
+    sentences
 }
 
 /// Breaks a sentence into lines that are at most `room` times as wide as they are high.

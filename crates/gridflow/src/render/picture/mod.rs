@@ -21,6 +21,7 @@ use std::path::Path;
 use gridflow_reduce::{Options, Segment};
 
 use self::canvas::{Subject, Trace};
+pub use self::scene::PicturePart;
 #[cfg(feature = "batch")]
 pub(crate) use self::thumbnail::thumbnail;
 use super::Mark;
@@ -66,6 +67,8 @@ pub struct PictureOptions<'a> {
     pub format: PictureFormat,
     /// Whether to draw the certificate too. That of an infeasible problem is always drawn.
     pub proof: bool,
+    /// The whole picture by default.
+    pub part: PicturePart,
     /// Drawing stops at their deadline, or when their monitor is interrupted.
     pub limits: Options<'a>,
 }
@@ -78,7 +81,7 @@ impl Report {
     /// If the problem is a graph file.
     pub fn svg(&self) -> Result<String> {
         let watch = Watch::default();
-        svg::document(&self.scene(false, &watch)?, &watch)
+        svg::document(&self.scene(&PictureOptions::default(), &watch)?, &watch)
     }
 
     /// Writes a picture of the answer on its board.
@@ -88,7 +91,7 @@ impl Report {
     /// If the problem is a graph file, the time runs out, or `out` fails.
     pub fn draw(&self, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {
         let watch = Watch::new(&options.limits);
-        let scene = self.scene(options.proof, &watch)?;
+        let scene = self.scene(options, &watch)?;
         match options.format {
             PictureFormat::Svg => Ok(out.write_all(svg::document(&scene, &watch)?.as_bytes())?),
             #[cfg(feature = "png")]
@@ -96,7 +99,7 @@ impl Report {
         }
     }
 
-    fn scene(&self, with_proof: bool, watch: &Watch) -> Result<scene::Scene> {
+    fn scene(&self, options: &PictureOptions, watch: &Watch) -> Result<scene::Scene> {
         let problem = self.problem().ok_or_else(|| {
             Error::new("a graph file has no board to draw")
                 .cure("use `gridflow export --format dot` and Graphviz")
@@ -107,7 +110,7 @@ impl Report {
             let family = &problem.rules().lines[segment.family as usize].family;
             Trace { cells: tracer.cells(*segment), is_line: family.step().is_some() }
         };
-        let is_shown = with_proof || self.status() == Status::Infeasible;
+        let is_shown = options.proof || self.status() == Status::Infeasible;
         let subject = Subject {
             board,
             mark: Mark::of(problem.rules().kind),
@@ -116,6 +119,6 @@ impl Report {
             trace: &trace,
             report: Some(self),
         };
-        compose::scene(&subject, watch)
+        compose::scene(&subject, options.part, watch)
     }
 }

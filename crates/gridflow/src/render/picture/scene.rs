@@ -69,6 +69,19 @@ pub(super) enum Shape {
     },
 }
 
+/// How much of a picture to draw. A page that lays out the parts itself asks for them one by one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PicturePart {
+    /// The board, the outcome in words, and the legend.
+    #[default]
+    Whole,
+    /// The board with its labels. In SVG its top left corner is at 0, 0, and `data-cell` is the side of a cell.
+    Board,
+    /// The legend.
+    Legend,
+}
+
 pub(super) struct Scene {
     pub(super) title: String,
     /// Pixels for each cell.

@@ -4,6 +4,7 @@ use gridflow_reduce::grid_model::{Board, Cell};
 use gridflow_reduce::{Certificate, Kind, Segment};
 
 use super::canvas::{Subject, Trace};
+use super::scene::PicturePart;
 use super::{compose, svg};
 use crate::render::Mark;
 use crate::report::record::Record;
@@ -45,5 +46,5 @@ pub(crate) fn thumbnail(record: &Record) -> Option<String> {
         report: None,
     };
     let watch = Watch::default();
-    svg::document(&compose::scene(&subject, &watch).ok()?, &watch).ok()
+    svg::document(&compose::scene(&subject, PicturePart::Board, &watch).ok()?, &watch).ok()
 }
