@@ -3,9 +3,9 @@
 
 use super::chains::Chains;
 use super::matrix::Matrix;
-use super::meter::{Meter, Stop};
 use super::packing::Packing;
 use super::walk::{Record, Walk};
+use base::{Halt, Meter};
 
 /// Values are sparse if fewer than one variable in so many is in use.
 const SPARSE: usize = 40;
@@ -21,7 +21,7 @@ pub(super) struct Annealer {
 }
 
 impl Annealer {
-    pub(super) fn cold(matrix: &Matrix, start: &[i64], length: u64, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn cold(matrix: &Matrix, start: &[i64], length: u64, meter: &Meter) -> Result<Self, Halt> {
         let walk = Box::new(Chains::new(matrix, start, length, meter)?);
         Ok(Annealer {
             walk,
@@ -32,10 +32,11 @@ impl Annealer {
         })
     }
 
-    fn hot(matrix: &Matrix, start: &[i64], length: u64, meter: &Meter) -> Result<Self, Stop> {
+    fn hot(matrix: &Matrix, start: &[i64], length: u64, meter: &Meter) -> Result<Self, Halt> {
         let mut heat = matrix.typical_gain(start);
         // Where long rows leave few variables in use, single swaps are rare and heat only undoes the work.
-        let is_sparse = start.iter().filter(|&&value| value > 0).count() * SPARSE < start.len();
+        let used = start.iter().zip(&matrix.variables).filter(|&(&value, own)| value > own.lower);
+        let is_sparse = used.count() * SPARSE < start.len();
         let packing = if is_sparse { None } else { Packing::new(matrix, start, length, meter)? };
         let walk: Box<dyn Walk> = match packing {
             Some(packing) => Box::new(packing),
@@ -53,19 +54,22 @@ impl Annealer {
         })
     }
 
-    /// Stops at `until`, or on gaining `enough`. `leader` is the best values known to anyone.
+    /// Stops at `until`, or on gaining `enough`. `incumbent` is the best values known to anyone.
     pub(super) fn run(
         &mut self,
         matrix: &Matrix,
-        leader: &[i64],
+        incumbent: &[i64],
         enough: i128,
         until: u64,
         meter: &Meter,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         while meter.spent() < until && self.record.gain < enough {
             if self.spell_left == 0 {
-                let start =
-                    if matrix.gain_of(leader) > self.record.gain { leader } else { &self.record.values };
+                let start = if matrix.gain_of(incumbent) > self.record.gain {
+                    incumbent
+                } else {
+                    &self.record.values
+                };
                 *self = if self.heat > 0.0 {
                     Annealer::cold(matrix, start, self.spell_length / 2, meter)?
                 } else {

@@ -1,9 +1,9 @@
 //! Reliability branching: split on the variable whose two sides lower the bound most. That is measured by a few
 //! pivots at first, and estimated from earlier splits once there are enough.
 
-use super::meter::{Meter, Stop};
 use super::relaxation::Relaxation;
 use base::memory::{collected, filled};
+use base::{Halt, Meter};
 
 /// After this many measurements of each side, a variable's average is trusted.
 const RELIABLE: f64 = 2.0;
@@ -33,15 +33,15 @@ struct Average {
 }
 
 /// Pseudocosts: the fall of the bound for each unit that a variable was moved, downward and upward.
-pub(super) struct History {
+pub(super) struct Pseudocosts {
     of_variables: Vec<[Average; 2]>,
     overall: [Average; 2],
 }
 
-impl History {
-    pub(super) fn new(variables: usize) -> Result<Self, Stop> {
+impl Pseudocosts {
+    pub(super) fn new(variables: usize) -> Result<Self, Halt> {
         let overall = [Average { sum: 1e-6, count: 1.0 }; 2];
-        Ok(History { of_variables: filled(variables, Default::default())?, overall })
+        Ok(Pseudocosts { of_variables: filled(variables, Default::default())?, overall })
     }
 
     pub(super) fn record(&mut self, split: Fractional, upward: bool, fall: f64) {
@@ -66,12 +66,12 @@ impl History {
         candidates: &[Fractional],
         relaxation: &mut Relaxation,
         meter: &Meter,
-    ) -> Result<(Fractional, bool), Stop> {
+    ) -> Result<(Fractional, bool), Halt> {
         meter.spend(30 * candidates.len())?;
         let score = |falls: [f64; 2]| falls[0].max(1e-7) * falls[1].max(1e-7);
         let mut ranked = collected(candidates.iter().map(|&split| (score(self.estimate(split)), split)))?;
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let spare = relaxation.spare + 0.005;
+        let gap = relaxation.gap + 0.005;
         let mut best = (-1.0, candidates[0]);
         let mut failures = 0;
         for (mut value, split) in ranked {
@@ -81,11 +81,10 @@ impl History {
                 let mut falls = [0.0; 2];
                 for (upward, bounds) in [(true, (floor + 1.0, column.upper)), (false, (column.lower, floor))]
                 {
-                    let fall =
-                        relaxation.simplex.probe(split.variable, bounds, PROBE_PIVOTS, spare, meter)?;
-                    self.record(split, upward, fall.min(spare));
+                    let fall = relaxation.simplex.probe(split.variable, bounds, PROBE_PIVOTS, gap, meter)?;
+                    self.record(split, upward, fall.min(gap));
                     // This side will be pruned at once, so the split costs nothing.
-                    if fall > spare {
+                    if fall > gap {
                         return Ok((split, upward));
                     }
                     falls[usize::from(upward)] = fall;

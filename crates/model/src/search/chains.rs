@@ -1,15 +1,15 @@
-//! Annealing moves for any program. A move shifts one variable, mends the rows that this breaks by an ejection chain,
+//! Annealing moves for any program. A move shifts one variable, repairs the rows that this breaks by an ejection chain,
 //! and then takes whatever has become free.
 
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use super::point::{Point, shuffled_row};
 use super::walk::{Record, Walk};
 use base::memory::{collected, filled};
+use base::{Halt, Meter};
 
 const LONGEST_CHAIN: usize = 16;
 /// How many variables of a broken row are compared, and how many of a loosened row are looked at.
-const MOST_MENDERS: usize = 12;
+const MOST_REPAIRS: usize = 12;
 const MOST_FILLERS: usize = 2048;
 
 pub(super) struct Chains {
@@ -39,7 +39,7 @@ impl Walk for Chains {
         let before = self.point.gain;
         self.shift(matrix, self.next, reach / (1 << halvings), meter);
 
-        let is_kept = self.mend(matrix, meter) && {
+        let is_kept = self.repair(matrix, meter) && {
             self.fill(matrix, meter);
             let loss = before - self.point.gain;
             loss <= 0 || float(loss) < -temperature * (1.0 - self.rng.f64()).ln()
@@ -58,7 +58,7 @@ impl Walk for Chains {
 }
 
 impl Chains {
-    pub(super) fn new(matrix: &Matrix, start: &[i64], seed: u64, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(matrix: &Matrix, start: &[i64], seed: u64, meter: &Meter) -> Result<Self, Halt> {
         Ok(Chains {
             point: Point::new(matrix, collected(start.iter().copied())?, meter)?,
             steps: Vec::new(),
@@ -76,12 +76,12 @@ impl Chains {
         self.is_shifted[variable] = true;
     }
 
-    /// Mends broken rows in the order they broke, each by the step that leaves the fewest broken and then gains most.
-    fn mend(&mut self, matrix: &Matrix, meter: &Meter) -> bool {
+    /// Repairs broken rows in the order they broke, each by the step that leaves the fewest broken and then gains most.
+    fn repair(&mut self, matrix: &Matrix, meter: &Meter) -> bool {
         let mut place = 0;
         while let Some(&row) = self.point.suspects.get(place) {
             let row = row as usize;
-            if !self.point.rooms[row].is_broken() {
+            if !self.point.slacks[row].is_broken() {
                 place += 1;
                 continue;
             }
@@ -89,22 +89,22 @@ impl Chains {
             let mut tried = 0;
             for (variable, coefficient) in shuffled_row(matrix, row, &mut self.rng) {
                 meter.count(3);
-                let step = self.point.mending_step(matrix, row, variable, coefficient);
+                let step = self.point.repair_step(matrix, row, variable, coefficient);
                 if step == 0 || self.is_shifted[variable] {
                     continue;
                 }
                 meter.count(3 * matrix.columns[variable].len());
                 let broken = matrix.column(variable).map(|(row, coefficient)| {
-                    let room = self.point.rooms[row];
-                    i32::from(room.after(coefficient * i128::from(step)).is_broken())
-                        - i32::from(room.is_broken())
+                    let slack = self.point.slacks[row];
+                    i32::from(slack.after(coefficient * i128::from(step)).is_broken())
+                        - i32::from(slack.is_broken())
                 });
                 let score = (broken.sum::<i32>(), -matrix.variables[variable].gain * i128::from(step));
                 if best.is_none_or(|(best, _, _)| score < best) {
                     best = Some((score, variable, step));
                 }
                 tried += 1;
-                if tried == MOST_MENDERS {
+                if tried == MOST_REPAIRS {
                     break;
                 }
             }
@@ -124,8 +124,8 @@ impl Chains {
         for &(variable, step) in &self.steps {
             for (row, coefficient) in matrix.column(variable) {
                 let change = coefficient * i128::from(step);
-                let room = if change < 0 { self.point.rooms[row].up } else { self.point.rooms[row].down };
-                if room == 0 || room > change.abs() {
+                let slack = if change < 0 { self.point.slacks[row].up } else { self.point.slacks[row].down };
+                if slack == 0 || slack > change.abs() {
                     continue;
                 }
                 meter.count(8 * matrix.rows[row].len().min(MOST_FILLERS));

@@ -1,12 +1,12 @@
-//! Cliques of rivals. Two variables are rivals if a row allows only one of them. One row for a whole clique is both
+//! Cliques of the conflict graph. Two variables are neighbours in it if a row allows only one of them. One row for a whole clique is both
 //! smaller and tighter than a row for each pair: for kings it is a 2 × 2 block.
 
 use super::matrix::Matrix;
-use super::meter::{Meter, Stop};
 use super::program::{Limits, ONE};
 use base::memory::{collected, filled};
+use base::{Halt, Meter};
 
-/// Longer rows are not read for rivals, which would take time in the square of their length.
+/// Longer rows are not read for neighbours, which would take time in the square of their length.
 const LONGEST_ROW: usize = 64;
 
 /// The work that merging may take, for each entry of the matrix.
@@ -14,32 +14,36 @@ const EFFORT: u64 = 300;
 
 const AT_MOST_ONE: Limits = Limits { min: 0, max: 1 };
 
-pub(super) struct Rivals {
+pub(super) struct ConflictGraph {
     is_clique: Vec<bool>,
-    /// Equal to `clock` for the rivals of all members so far.
+    /// Equal to `clock` for the neighbours of all members so far.
     stamps: Vec<u64>,
     clock: u64,
 }
 
-impl Rivals {
-    pub(super) fn new(matrix: &Matrix) -> Result<Self, Stop> {
+impl ConflictGraph {
+    pub(super) fn new(matrix: &Matrix) -> Result<Self, Halt> {
         let is_clique = (0..matrix.rows.len()).map(|row| {
             let terms = &matrix.rows[row];
             matrix.limits[row].max == 1
                 && terms.len() <= LONGEST_ROW
-                && terms.iter().all(|term| term.1 == ONE)
+                && terms.iter().all(|term| term.1 == ONE && matrix.variables[term.0 as usize].lower >= 0)
         });
-        Ok(Rivals { is_clique: collected(is_clique)?, stamps: filled(matrix.variables.len(), 0)?, clock: 0 })
+        Ok(ConflictGraph {
+            is_clique: collected(is_clique)?,
+            stamps: filled(matrix.variables.len(), 0)?,
+            clock: 0,
+        })
     }
 
-    /// Calls `visit` with each rival of the variable, perhaps more than once.
+    /// Calls `visit` with each neighbour of the variable, perhaps more than once.
     fn visit(is_clique: &[bool], matrix: &Matrix, variable: u32, meter: &Meter, mut visit: impl FnMut(u32)) {
         for &(row, _) in &matrix.columns[variable as usize] {
             if is_clique[row as usize] {
                 meter.count(2 + matrix.rows[row as usize].len());
-                for &(rival, _) in &matrix.rows[row as usize] {
-                    if rival != variable {
-                        visit(rival);
+                for &(neighbour, _) in &matrix.rows[row as usize] {
+                    if neighbour != variable {
+                        visit(neighbour);
                     }
                 }
             }
@@ -47,36 +51,36 @@ impl Rivals {
     }
 
     pub(super) fn of(&mut self, matrix: &Matrix, variable: u32, meter: &Meter) -> Vec<u32> {
-        let mut rivals = Vec::new();
+        let mut neighbours = Vec::new();
         self.clock += 1;
-        Rivals::visit(&self.is_clique, matrix, variable, meter, |rival| {
-            if std::mem::replace(&mut self.stamps[rival as usize], self.clock) != self.clock {
-                rivals.push(rival);
+        ConflictGraph::visit(&self.is_clique, matrix, variable, meter, |neighbour| {
+            if std::mem::replace(&mut self.stamps[neighbour as usize], self.clock) != self.clock {
+                neighbours.push(neighbour);
             }
         });
-        rivals
+        neighbours
     }
 
-    /// A maximal clique of `first`, `second`, and others among `first`'s `rivals`, which are tried in order.
+    /// A maximal clique of `first`, `second`, and others among `first`'s `neighbours`, which are tried in order.
     pub(super) fn grow(
         &mut self,
         matrix: &Matrix,
         [first, second]: [u32; 2],
-        rivals: &[u32],
+        neighbours: &[u32],
         meter: &Meter,
-    ) -> Result<Vec<u32>, Stop> {
-        meter.spend(2 * rivals.len())?;
+    ) -> Result<Vec<u32>, Halt> {
+        meter.spend(2 * neighbours.len())?;
         self.clock += 1;
-        for &rival in rivals {
-            self.stamps[rival as usize] = self.clock;
+        for &neighbour in neighbours {
+            self.stamps[neighbour as usize] = self.clock;
         }
         let mut clique = vec![first];
-        for &member in [second].iter().chain(rivals) {
+        for &member in [second].iter().chain(neighbours) {
             if self.stamps[member as usize] == self.clock {
                 clique.push(member);
-                Rivals::visit(&self.is_clique, matrix, member, meter, |rival| {
-                    if self.stamps[rival as usize] == self.clock {
-                        self.stamps[rival as usize] += 1;
+                ConflictGraph::visit(&self.is_clique, matrix, member, meter, |neighbour| {
+                    if self.stamps[neighbour as usize] == self.clock {
+                        self.stamps[neighbour as usize] += 1;
                     }
                 });
                 self.clock += 1;
@@ -87,11 +91,11 @@ impl Rivals {
     }
 }
 
-/// The same program, with its rows on pairs of rivals merged into maximal cliques.
-pub(super) fn merge(matrix: Matrix, meter: &Meter) -> Result<Matrix, Stop> {
-    let mut rivals = Rivals::new(&matrix)?;
+/// The same program, with its rows on pairs of neighbours merged into maximal cliques.
+pub(super) fn merge(matrix: Matrix, meter: &Meter) -> Result<Matrix, Halt> {
+    let mut graph = ConflictGraph::new(&matrix)?;
     let is_pair =
-        |row: usize| rivals.is_clique[row] && matrix.rows[row].len() == 2 && matrix.limits[row].min == 0;
+        |row: usize| graph.is_clique[row] && matrix.rows[row].len() == 2 && matrix.limits[row].min == 0;
     let mut is_unmerged = collected((0..matrix.rows.len()).map(is_pair))?;
     if !is_unmerged.contains(&true) {
         return Ok(matrix);
@@ -111,8 +115,8 @@ pub(super) fn merge(matrix: Matrix, meter: &Meter) -> Result<Matrix, Stop> {
             let pair = &matrix.rows[row as usize];
             let mut clique = vec![first, pair[0].0 + pair[1].0 - first];
             if meter.spent() < until {
-                let candidates = candidates.get_or_insert_with(|| rivals.of(&matrix, first, meter));
-                clique = rivals.grow(&matrix, [first, clique[1]], candidates, meter)?;
+                let candidates = candidates.get_or_insert_with(|| graph.of(&matrix, first, meter));
+                clique = graph.grow(&matrix, [first, clique[1]], candidates, meter)?;
                 for &member in &clique {
                     meter.count(4 * matrix.columns[member as usize].len());
                     for &(row, _) in &matrix.columns[member as usize] {

@@ -3,14 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cliques::Rivals;
+use super::cliques::ConflictGraph;
 use super::domain::Domain;
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use super::program::gcd;
 use super::relaxation::Relaxation;
 use super::simplex::Status;
 use base::memory::collected;
+use base::{Halt, Meter};
 
 /// A cut must be broken by this much.
 const LEAST_VIOLATION: f64 = 0.02;
@@ -32,19 +32,19 @@ pub(super) fn separate(
     domain: &Domain,
     relaxation: &mut Relaxation,
     meter: &Meter,
-) -> Result<Vec<Cut>, Stop> {
+) -> Result<Vec<Cut>, Halt> {
     let values = collected((0..matrix.variables.len()).map(|variable| relaxation.value(domain, variable)))?;
     let is_fractional =
         |variable: usize| values.get(variable).is_some_and(|value| value.1.abs() > LEAST_VIOLATION);
     let mut cuts = BTreeSet::new();
 
-    let mut rivals = Rivals::new(matrix)?;
+    let mut graph = ConflictGraph::new(matrix)?;
     let value = |variable: u32| values[variable as usize].0 as f64 + values[variable as usize].1;
     for first in (0..values.len() as u32).filter(|&variable| is_fractional(variable as usize)) {
-        let mut candidates = rivals.of(matrix, first, meter);
+        let mut candidates = graph.of(matrix, first, meter);
         candidates.sort_by(|&a, &b| value(b).total_cmp(&value(a)));
         for &second in candidates.iter().take(8).filter(|&&second| is_fractional(second as usize)) {
-            let clique = rivals.grow(matrix, [first, second], &candidates, meter)?;
+            let clique = graph.grow(matrix, [first, second], &candidates, meter)?;
             if clique.iter().map(|&member| value(member)).sum::<f64>() > 1.0 + LEAST_VIOLATION {
                 cuts.insert(Cut {
                     terms: clique.iter().map(|&member| (member as usize, 1)).collect(),

@@ -1,17 +1,17 @@
 //! The values still open to each variable, narrowed by bounds propagation and restored from a trail.
 
 use super::matrix::Matrix;
-use super::meter::{Meter, Stop};
 use base::memory::{collected, push};
+use base::{Halt, Meter};
 
 /// How far a row is from failing, if every variable takes the bound that suits it best.
 #[derive(Clone, Copy)]
-struct Room {
+struct Slack {
     /// The row's maximum, less the least sum.
     up: i128,
     /// The greatest sum, less the row's minimum.
     down: i128,
-    /// The most that one variable can change the sum. With this much room, nothing follows from the row.
+    /// The most that one variable can change the sum. With this much slack, nothing follows from the row.
     widest: i128,
     queued: bool,
 }
@@ -19,7 +19,7 @@ struct Room {
 pub(super) struct Domain {
     pub(super) lower: Vec<i64>,
     pub(super) upper: Vec<i64>,
-    rooms: Vec<Room>,
+    slacks: Vec<Slack>,
     /// How many sides of rows cannot be met.
     failures: usize,
     queue: Vec<u32>,
@@ -28,28 +28,28 @@ pub(super) struct Domain {
 }
 
 impl Domain {
-    pub(super) fn new(matrix: &Matrix, meter: &Meter) -> Result<Self, Stop> {
-        let mut rooms = Vec::new();
+    pub(super) fn new(matrix: &Matrix, meter: &Meter) -> Result<Self, Halt> {
+        let mut slacks = Vec::new();
         let mut failures = 0;
         for (row, limits) in matrix.limits.iter().enumerate() {
             meter.spend(4 * matrix.rows[row].len())?;
-            let range = matrix.range_of(matrix.row(row))?;
+            let range = matrix.range_of(matrix.row(row));
             let widths = matrix.row(row).map(|(variable, coefficient)| {
                 let variable = &matrix.variables[variable];
                 coefficient.abs() * i128::from(variable.upper - variable.lower)
             });
             let widest = widths.max().unwrap_or(0);
-            let room =
-                Room { up: limits.max - range.min, down: range.max - limits.min, widest, queued: true };
-            failures += usize::from(room.up < 0) + usize::from(room.down < 0);
+            let slack =
+                Slack { up: limits.max - range.min, down: range.max - limits.min, widest, queued: true };
+            failures += usize::from(slack.up < 0) + usize::from(slack.down < 0);
             failures += usize::from(limits.min > limits.max);
-            push(&mut rooms, room)?;
+            push(&mut slacks, slack)?;
         }
         Ok(Domain {
             lower: collected(matrix.variables.iter().map(|variable| variable.lower))?,
             upper: collected(matrix.variables.iter().map(|variable| variable.upper))?,
-            queue: collected(0..rooms.len() as u32)?,
-            rooms,
+            queue: collected(0..slacks.len() as u32)?,
+            slacks,
             failures,
             trail: Vec::new(),
         })
@@ -62,8 +62,8 @@ impl Domain {
 
     /// Whether the row's sum could still go over its maximum (if `upward`) or under its minimum.
     pub(super) fn can_break(&self, matrix: &Matrix, row: usize, upward: bool) -> bool {
-        let room = if upward { self.rooms[row].down } else { self.rooms[row].up };
-        room > matrix.limits[row].max - matrix.limits[row].min
+        let slack = if upward { self.slacks[row].down } else { self.slacks[row].up };
+        slack > matrix.limits[row].max - matrix.limits[row].min
     }
 
     /// A point to which [`Domain::undo`] can return.
@@ -78,7 +78,7 @@ impl Domain {
         variable: usize,
         lower: i64,
         upper: i64,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         let old = (self.lower[variable], self.upper[variable]);
         let new = (lower.max(old.0), upper.min(old.1));
         debug_assert!(new.0 <= new.1);
@@ -103,14 +103,14 @@ impl Domain {
         self.lower[variable] = lower;
         self.upper[variable] = upper;
         for (row, coefficient) in matrix.column(variable) {
-            let room = &mut self.rooms[row];
+            let slack = &mut self.slacks[row];
             let (up, down) = if coefficient > 0 { (raised, lowered) } else { (lowered, raised) };
-            self.failures -= usize::from(room.up < 0) + usize::from(room.down < 0);
-            room.up -= coefficient.abs() * up;
-            room.down -= coefficient.abs() * down;
-            self.failures += usize::from(room.up < 0) + usize::from(room.down < 0);
-            if !room.queued && (up > 0 && room.up < room.widest || down > 0 && room.down < room.widest) {
-                room.queued = true;
+            self.failures -= usize::from(slack.up < 0) + usize::from(slack.down < 0);
+            slack.up -= coefficient.abs() * up;
+            slack.down -= coefficient.abs() * down;
+            self.failures += usize::from(slack.up < 0) + usize::from(slack.down < 0);
+            if !slack.queued && (up > 0 && slack.up < slack.widest || down > 0 && slack.down < slack.widest) {
+                slack.queued = true;
                 self.queue.push(row as u32);
             }
         }
@@ -120,12 +120,12 @@ impl Domain {
     ///
     /// Rows on large amounts can narrow each other one unit at a time, so the visits are limited. That is safe:
     /// failures are counted whenever a bound changes.
-    pub(super) fn propagate(&mut self, matrix: &Matrix, meter: &Meter) -> Result<bool, Stop> {
-        let mut visits = 8 * self.rooms.len();
+    pub(super) fn propagate(&mut self, matrix: &Matrix, meter: &Meter) -> Result<bool, Halt> {
+        let mut visits = 8 * self.slacks.len();
         while let Some(row) = self.queue.pop() {
             let row = row as usize;
-            self.rooms[row].queued = false;
-            let Room { up, down, widest, .. } = self.rooms[row];
+            self.slacks[row].queued = false;
+            let Slack { up, down, widest, .. } = self.slacks[row];
             if self.failures > 0 || visits == 0 || up.min(down) >= widest {
                 continue;
             }
@@ -136,8 +136,8 @@ impl Domain {
                 if lower == upper {
                     continue;
                 }
-                let steps = |room: i128| {
-                    let steps = if coefficient.abs() == 1 { room } else { room / coefficient.abs() };
+                let steps = |slack: i128| {
+                    let steps = if coefficient.abs() == 1 { slack } else { slack / coefficient.abs() };
                     steps.min((upper - lower).into()) as i64
                 };
                 let (rise, fall) = if coefficient > 0 { (up, down) } else { (down, up) };

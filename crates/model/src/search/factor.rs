@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::lists::Lists;
-use super::meter::{Meter, Stop};
+use super::matrix::transposed;
 use base::memory::{NONE, filled, push};
+use base::{Halt, Lists, Meter};
 
 /// Smaller entries are rounding noise.
 const NOISE: f64 = 1e-11;
@@ -14,7 +14,7 @@ const NOISE: f64 = 1e-11;
 #[derive(Default)]
 struct Factors {
     /// Each one's column, without its pivot.
-    columns: Lists<f64>,
+    columns: Lists<(u32, f64)>,
     /// Each one's pivot row, and one over the pivot.
     pivots: Vec<(u32, f64)>,
 }
@@ -25,7 +25,7 @@ impl Factors {
         row: u32,
         pivot: f64,
         column: impl IntoIterator<Item = (u32, f64)>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         self.columns.push(column)?;
         Ok(push(&mut self.pivots, (row, 1.0 / pivot))?)
     }
@@ -55,7 +55,7 @@ impl Factors {
         range: Range<usize>,
         rows: usize,
         meter: &Meter,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         let mut part = Lists::default();
         let mut has_factor = filled(rows, false)?;
         for factor in range.clone() {
@@ -63,7 +63,7 @@ impl Factors {
             has_factor[pivot as usize] = true;
             part.push(factors.columns[factor].iter().copied())?;
         }
-        let by_row = part.transposed(rows, meter)?;
+        let by_row = transposed(&part, rows, meter)?;
         let pivots = &factors.pivots[range];
         let plain =
             (0..rows).filter(|&row| !has_factor[row] && !by_row[row].is_empty()).map(|row| (row as u32, 1.0));
@@ -134,7 +134,7 @@ impl Inverse {
 
     /// The work of one solve, at most.
     pub(super) fn size(&self) -> usize {
-        self.forward.columns.entry_count() + self.forward.pivots.len() + self.update_size
+        self.forward.columns.entries().len() + self.forward.pivots.len() + self.update_size
     }
 
     /// Forgets all but the first `count` changes of basis.
@@ -181,7 +181,7 @@ impl Inverse {
     }
 
     /// Puts a column into the basis at `position`. It is given already solved, with the rows that are not zero.
-    pub(super) fn replace(&mut self, position: usize, solved: &[f64], nonzero: &[u32]) -> Result<(), Stop> {
+    pub(super) fn replace(&mut self, position: usize, solved: &[f64], nonzero: &[u32]) -> Result<(), Halt> {
         let mut update =
             Update { position, reciprocal: 1.0 / solved[position], rows: Vec::new(), entries: Vec::new() };
         if 4 * nonzero.len() > solved.len() {
@@ -199,10 +199,10 @@ impl Inverse {
     /// that each column stands at its pivot row, and replaces dependent columns by unit ones.
     pub(super) fn factorise(
         &mut self,
-        columns: &Lists<f64>,
+        columns: &Lists<(u32, f64)>,
         basis: &mut [u32],
         meter: &Meter,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         let first_unit = (columns.len() - basis.len()) as u32;
         let mut is_unit = filled(basis.len(), false)?;
         let mut others = Vec::new();
@@ -247,7 +247,7 @@ impl Active {
         columns: impl ExactSizeIterator<Item = &'a [(u32, f64)]>,
         is_unit: &[bool],
         meter: &Meter,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         fn reset<T: Clone>(lists: &mut Vec<Vec<T>>, len: usize) {
             lists.resize(len.max(lists.len()), Vec::new());
             for list in lists {
@@ -308,7 +308,7 @@ impl Active {
         multipliers: &mut Vec<(u32, f64)>,
         place_of: &mut [u32],
         meter: &Meter,
-    ) -> Result<f64, Stop> {
+    ) -> Result<f64, Halt> {
         let take = |entries: &mut Vec<(u32, f64)>| {
             let place = entries.iter().position(|entry| entry.0 == pivot_row);
             place.map_or(0.0, |place| entries.swap_remove(place).1)

@@ -2,9 +2,9 @@
 //! r²HPDHG), and by coordinate descent. A step reads the matrix twice, and nothing is factorised.
 
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use super::prices::Prices;
 use base::memory::{collected, filled, push};
+use base::{Halt, Meter};
 
 /// A variable's value or a row's price.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(super) struct Gradient {
 }
 
 impl Gradient {
-    pub(super) fn new(matrix: &Matrix, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(matrix: &Matrix, meter: &Meter) -> Result<Self, Halt> {
         let coefficients = collected(matrix.coefficients.iter().map(|&coefficient| float(coefficient)))?;
         let coordinate = |lower: f64, upper: f64, start: f64| Coordinate {
             lower,
@@ -86,7 +86,7 @@ impl Gradient {
         terms.iter().map(|&(index, code)| coefficients[code as usize] * vector[index as usize]).sum()
     }
 
-    pub(super) fn run(&mut self, matrix: &Matrix, until: u64, meter: &Meter) -> Result<(), Stop> {
+    pub(super) fn run(&mut self, matrix: &Matrix, until: u64, meter: &Meter) -> Result<(), Halt> {
         while meter.spent() < until {
             meter.spend(10)?;
             let residual = self.step(matrix, meter)?;
@@ -103,7 +103,7 @@ impl Gradient {
     }
 
     /// Returns the squared length of the plain step.
-    fn step(&mut self, matrix: &Matrix, meter: &Meter) -> Result<f64, Stop> {
+    fn step(&mut self, matrix: &Matrix, meter: &Meter) -> Result<f64, Halt> {
         let pull = 1.0 / f64::from(self.steps_since_restart + 2);
         let (far_values, current_prices) = self.reflected.split_at_mut(self.variables.len());
         let mut residual = 0.0;
@@ -155,7 +155,7 @@ impl Gradient {
     /// The exact bound from the present prices, after each in turn has been set as well as it can be alone.
     ///
     /// Before the first step, rows that share no variable go first, which prices a regular board as a tiling.
-    pub(super) fn bound(&self, matrix: &Matrix, meter: &Meter) -> Result<i128, Stop> {
+    pub(super) fn bound(&self, matrix: &Matrix, meter: &Meter) -> Result<i128, Halt> {
         let mut prices = collected(self.prices.iter().copied())?;
         let mut reduced = collected(self.gains.iter().copied())?;
         for (variable, reduced) in reduced.iter_mut().enumerate() {
@@ -192,7 +192,7 @@ impl Gradient {
         price: f64,
         reduced: &[f64],
         kinks: &mut Vec<(f64, f64)>,
-    ) -> Result<f64, Stop> {
+    ) -> Result<f64, Halt> {
         // From the right, where nearly always the answer is near.
         let mut slope = self.rows[row].upper;
         kinks.clear();

@@ -2,15 +2,14 @@
 
 use std::ops::Deref;
 
-use super::lists::Lists;
-use super::meter::{Meter, Stop};
 use super::program::{Code, Limits, Program};
 use base::memory::{NONE, collected, filled, push};
+use base::{Halt, Lists, Meter};
 
 /// Every row has finite limits, within one of what its variables can reach.
 pub(super) struct Matrix {
     program: Program,
-    pub(super) columns: Lists<Code>,
+    pub(super) columns: Lists<(u32, Code)>,
 }
 
 impl Deref for Matrix {
@@ -22,18 +21,18 @@ impl Deref for Matrix {
 }
 
 impl Matrix {
-    pub(super) fn new(mut program: Program, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(mut program: Program, meter: &Meter) -> Result<Self, Halt> {
         for row in 0..program.rows.len() {
             meter.spend(4 * program.rows[row].len())?;
-            let range = program.range_of(program.row(row))?;
+            let range = program.range_of(program.row(row));
             let limits = &mut program.limits[row];
             limits.min = limits.min.clamp(range.min, range.max + 1);
             limits.max = limits.max.clamp(range.min - 1, range.max);
         }
-        Ok(Matrix { columns: program.rows.transposed(program.variables.len(), meter)?, program })
+        Ok(Matrix { columns: transposed(&program.rows, program.variables.len(), meter)?, program })
     }
 
-    pub(super) fn copy_of(program: &Program, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn copy_of(program: &Program, meter: &Meter) -> Result<Self, Halt> {
         let mut copy = program.without_rows()?;
         for row in 0..program.rows.len() {
             meter.spend(program.rows[row].len())?;
@@ -64,6 +63,20 @@ impl Matrix {
     }
 }
 
+/// The `width` lists of the other dimension, each in rising order.
+pub(super) fn transposed<T: Copy + Default>(
+    lists: &Lists<(u32, T)>,
+    width: usize,
+    meter: &Meter,
+) -> Result<Lists<(u32, T)>, Halt> {
+    meter.spend(2 * lists.entries().len() + lists.len())?;
+    Lists::gather(width, || {
+        (0..).zip(lists.iter()).flat_map(|(list, entries)| {
+            entries.iter().map(move |&(index, value)| (index as usize, (list, value)))
+        })
+    })
+}
+
 /// As `as f64`, which for 128 bits is a slow call.
 #[inline]
 pub(super) fn float(number: i128) -> f64 {
@@ -84,7 +97,7 @@ pub(super) struct Background {
 }
 
 impl Background {
-    pub(super) fn new(matrix: &Matrix, values: &[i64], meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(matrix: &Matrix, values: &[i64], meter: &Meter) -> Result<Self, Halt> {
         let mut sums = filled(matrix.rows.len(), 0)?;
         for (row, sum) in sums.iter_mut().enumerate() {
             meter.spend(matrix.rows[row].len())?;
@@ -113,7 +126,7 @@ impl Background {
         free: &[u32],
         mut program: Program,
         meter: &Meter,
-    ) -> Result<Matrix, Stop> {
+    ) -> Result<Matrix, Halt> {
         let mut touched = Vec::new();
         let mut columns = Lists::default();
         for &variable in free {
@@ -127,7 +140,7 @@ impl Background {
             }
             columns.push(column.iter().map(|&(row, code)| (self.local_row[row as usize], code)))?;
         }
-        let rows = columns.transposed(touched.len(), meter)?;
+        let rows = transposed(&columns, touched.len(), meter)?;
         for (local, &row) in touched.iter().enumerate() {
             meter.spend(8 * rows[local].len())?;
             self.local_row[row] = NONE;
@@ -136,7 +149,7 @@ impl Background {
                 .map(|(place, coefficient)| coefficient * i128::from(self.values[free[place] as usize]));
             let rest = self.sums[row] - own.sum::<i128>();
             let limits = Limits { min: matrix.limits[row].min - rest, max: matrix.limits[row].max - rest };
-            let range = program.range_of(terms())?;
+            let range = program.range_of(terms());
             if range.min < limits.min || range.max > limits.max {
                 program.push_row(terms(), limits)?;
             }

@@ -2,13 +2,12 @@
 
 use super::cliques;
 use super::matrix::Matrix;
-use super::meter::{Meter, Stop, unless_expired};
 use super::parts::{self, Keep, Parts};
-use super::portfolio::{Knowledge, Portfolio};
+use super::portfolio::{Portfolio, State};
 use super::program::Program;
 use crate::Error;
-use base::Watch;
 use base::memory::{collected, push};
+use base::{Halt, Meter, Watch};
 
 /// What a search has found.
 #[derive(Debug)]
@@ -33,38 +32,55 @@ pub fn maximise(
     watch: &Watch,
     report: &dyn Fn(Option<i128>, i128),
 ) -> Result<Found, Error> {
-    let mut known = Knowledge::new(program)?;
+    program.check_sizes()?;
+    let mut state = State::new(program);
     if let Some(start) = start {
-        known.offer(program.gain_of(start), start)?;
+        state.offer(program.gain_of(start), start)?;
     }
-    unless_expired(improve(program, &mut known, &Meter::new(watch), report))?;
-    Ok(Found { proved: known.is_proved(), bound: known.bound, best: known.best.map(|best| best.1) })
+    unless_expired(improve(program, &mut state, &Meter::new(watch), report))?;
+    if state.incumbent.is_none() && !state.is_proved() {
+        // Time ran out early. An empty board is often legal, and better than no answer.
+        let least = collected(program.variables.iter().map(|variable| variable.lower))?;
+        if program.is_legal(&least) {
+            state.offer(program.gain_of(&least), &least)?;
+        }
+    }
+    Ok(Found { proved: state.is_proved(), bound: state.bound, best: state.incumbent.map(|best| best.1) })
 }
 
-/// Works on `known` until it is proved. If the watch expires first, it holds all that was found.
+/// `None` if time ran out. Answers and bounds found before that still hold.
+pub(super) fn unless_expired<T>(result: Result<T, Halt>) -> Result<Option<T>, Error> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Halt::TimedOut) => Ok(None),
+        Err(halt) => Err(halt.into()),
+    }
+}
+
+/// Works on `state` until it is proved. If the watch expires first, it holds all that was found.
 pub(super) fn improve(
     program: &Program,
-    known: &mut Knowledge,
+    state: &mut State,
     meter: &Meter,
     report: &dyn Fn(Option<i128>, i128),
-) -> Result<(), Stop> {
+) -> Result<(), Halt> {
     let matrix = Matrix::copy_of(program, meter)?;
-    known.guess(&matrix, false, meter)?;
-    report(known.value(), known.bound);
-    if known.is_proved() {
+    state.guess(&matrix, false, meter)?;
+    report(state.value(), state.bound);
+    if state.is_proved() {
         return Ok(());
     }
     let Some(Parts { mut fixed, parts }) = parts::split(&cliques::merge(matrix, meter)?, Keep::One, meter)?
     else {
-        known.limit(i128::MIN);
+        state.limit(i128::MIN);
         return Ok(());
     };
 
     let mut states = Vec::new();
     for part in &parts {
         meter.spend(2 * part.matrix.size())?;
-        let mut own = Knowledge::new(&part.matrix)?;
-        if let Some((_, best)) = &known.best {
+        let mut own = State::new(&part.matrix);
+        if let Some((_, best)) = &state.incumbent {
             let values = part.gather(best)?;
             if part.matrix.is_legal(&values) {
                 own.offer(part.matrix.gain_of(&values), &values)?;
@@ -73,26 +89,26 @@ pub(super) fn improve(
         push(&mut states, (own, None))?;
     }
     let fixed_gain = program.gain_of(&fixed);
-    let total = |states: &[(Knowledge, _)], share: fn(&Knowledge) -> Option<i128>| {
+    let total = |states: &[(State, _)], share: fn(&State) -> Option<i128>| {
         let shares = states.iter().zip(&parts).map(|(state, part)| Some(share(&state.0)? * part.unit));
         Some(fixed_gain + shares.sum::<Option<i128>>()?)
     };
 
     let mut unsolved = collected(0..parts.len())?;
-    let mut reported = (known.value(), known.bound);
+    let mut reported = (state.value(), state.bound);
     let mut result = Ok(());
     loop {
-        known.limit(total(&states, |own| own.is_feasible().then_some(own.bound)).unwrap_or(i128::MIN));
-        let value = total(&states, Knowledge::value).max(known.value());
-        if (value, known.bound) != reported {
-            reported = (value, known.bound);
-            report(value, known.bound);
+        state.limit(total(&states, |own| own.is_feasible().then_some(own.bound)).unwrap_or(i128::MIN));
+        let value = total(&states, State::value).max(state.value());
+        if (value, state.bound) != reported {
+            reported = (value, state.bound);
+            report(value, state.bound);
         }
-        if result.is_err() || known.is_proved() || value == Some(known.bound) {
+        if result.is_err() || state.is_proved() || value == Some(state.bound) {
             break;
         }
         result = unsolved.iter().try_for_each(|&index| {
-            let (own, portfolio): &mut (Knowledge, Option<Box<Portfolio>>) = &mut states[index];
+            let (own, portfolio): &mut (State, Option<Box<Portfolio>>) = &mut states[index];
             let matrix = &parts[index].matrix;
             portfolio
                 .get_or_insert_with(|| Box::new(Portfolio::new(matrix)))
@@ -104,11 +120,11 @@ pub(super) fn improve(
         });
         unsolved.retain(|&index| !states[index].0.is_proved());
     }
-    if let Some(gain) = total(&states, Knowledge::value) {
+    if let Some(gain) = total(&states, State::value) {
         for ((own, _), part) in states.iter().zip(&parts) {
-            part.scatter(own.best.as_ref().map_or(&[], |best| &best.1), &mut fixed);
+            part.scatter(own.incumbent.as_ref().map_or(&[], |best| &best.1), &mut fixed);
         }
-        known.offer(gain, &fixed)?;
+        state.offer(gain, &fixed)?;
     }
     result
 }

@@ -1,6 +1,6 @@
 //! An exact solver for integer programs, for the models that are no flow. It knows no boards.
 //!
-//! Presolving merges rivals into cliques and splits the program into independent parts. Each part is solved by branch
+//! Presolving merges conflicts into cliques and splits the program into independent parts. Each part is solved by branch
 //! and cut, in turn with a gradient method for bounds and two local searches for answers.
 //!
 //! Floats only guide. Every bound is a Lagrangian bound computed in integers (`prices`), every cut is derived in
@@ -15,12 +15,11 @@ mod cuts;
 mod domain;
 mod factor;
 mod gradient;
-mod lists;
 mod matrix;
 mod maximise;
-mod meter;
 mod neighbourhood;
 mod optima;
+mod oracle;
 mod packing;
 mod parts;
 mod point;

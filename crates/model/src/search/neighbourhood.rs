@@ -2,12 +2,12 @@
 
 use super::domain::Domain;
 use super::matrix::{Background, Matrix};
-use super::meter::{Meter, Stop};
 use super::parts::cut_out;
 use super::point::shuffled_row;
 use super::program::Program;
 use super::tree::{Step, Tree};
 use base::memory::filled;
+use base::{Halt, Meter};
 
 /// The work that one patch may take.
 const EFFORT: u64 = 4_000_000;
@@ -24,7 +24,7 @@ pub(super) struct Neighbourhoods {
 }
 
 impl Neighbourhoods {
-    pub(super) fn new(matrix: &Matrix, start: &[i64], meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(matrix: &Matrix, start: &[i64], meter: &Meter) -> Result<Self, Halt> {
         Ok(Neighbourhoods {
             best: Background::new(matrix, start, meter)?,
             best_gain: matrix.gain_of(start),
@@ -34,24 +34,24 @@ impl Neighbourhoods {
         })
     }
 
-    /// Stops at `until`, or on gaining `enough`. Starts from `leader` if that is better than its own best.
+    /// Stops at `until`, or on gaining `enough`. Starts from `incumbent` if that is better than its own best.
     pub(super) fn run(
         &mut self,
         matrix: &Matrix,
-        leader: &[i64],
+        incumbent: &[i64],
         enough: i128,
         until: u64,
         meter: &Meter,
-    ) -> Result<(), Stop> {
-        if matrix.gain_of(leader) > self.best_gain {
-            self.best = Background::new(matrix, leader, meter)?;
-            self.best_gain = matrix.gain_of(leader);
+    ) -> Result<(), Halt> {
+        if matrix.gain_of(incumbent) > self.best_gain {
+            self.best = Background::new(matrix, incumbent, meter)?;
+            self.best_gain = matrix.gain_of(incumbent);
         }
         while meter.spent() < until && self.best_gain < enough {
             let free = self.choose_patch(matrix, meter);
             let is_solved = self.improve(matrix, &free, meter)?;
             self.size =
-                (self.size * if is_solved { 1.05 } else { 0.85 }).clamp(4.0, leader.len().max(4) as f64);
+                (self.size * if is_solved { 1.05 } else { 0.85 }).clamp(4.0, incumbent.len().max(4) as f64);
         }
         Ok(())
     }
@@ -98,7 +98,7 @@ impl Neighbourhoods {
     }
 
     /// Returns whether the patch was solved to the end.
-    fn improve(&mut self, matrix: &Matrix, free: &[u32], meter: &Meter) -> Result<bool, Stop> {
+    fn improve(&mut self, matrix: &Matrix, free: &[u32], meter: &Meter) -> Result<bool, Halt> {
         let variables = free.iter().map(|&variable| matrix.variables[variable as usize]).collect();
         let patch = self.best.restrict(matrix, free, Program { variables, ..Program::default() }, meter)?;
         // The variables outside rule out many inside, which the relaxation need not carry.

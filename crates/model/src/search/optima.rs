@@ -2,73 +2,112 @@
 //! all the combinations of its parts' optima.
 
 use super::cliques;
+use super::domain::Domain;
 use super::matrix::Matrix;
-use super::maximise::improve;
-use super::meter::{Meter, Stop, unless_expired};
+use super::maximise::unless_expired;
+use super::oracle::{Assumption, Oracle, solve_afresh};
 use super::parts::{self, Keep, Part};
-use super::portfolio::Knowledge;
 use super::program::Program;
-use super::tree::{Step, Tree};
 use crate::Error;
-use base::Watch;
 use base::memory::{collected, push};
+use base::{Halt, Meter, Watch};
 
-/// The work spent on a root's relaxation and cuts before the search goes on without them.
-const ROOT_EFFORT: u64 = 200_000_000;
-
-/// Visits each distinct assignment whose gain is `optimum`, which must be the greatest, until `visit` returns false.
-/// Returns whether the list was exhausted.
+/// Visits legal values whose gain is `optimum`, which must be the greatest, until `visit` returns false: one for each
+/// way to set the shown variables. Returns whether the list was exhausted.
 pub fn optima(
     program: &Program,
     optimum: i128,
     watch: &Watch,
     visit: &mut dyn FnMut(&[i64]) -> bool,
 ) -> Result<bool, Error> {
+    program.check_sizes()?;
     Ok(unless_expired(list(program, optimum, &Meter::new(watch), visit))?.unwrap_or(false))
 }
 
-/// For each variable, its value if that is the same in every optimum. `best` must be one. `None` if time ran out.
+/// For each shown variable, its value if that is the same in every optimum. `best` must be one. `None` if time ran out.
 pub fn backbone(program: &Program, best: &[i64], watch: &Watch) -> Result<Option<Vec<Option<i64>>>, Error> {
+    program.check_sizes()?;
     let meter = Meter::new(watch);
-    let mut common = collected(best.iter().copied().map(Some))?;
+    let mut common = collected(best.iter().take(program.shown).copied().map(Some))?;
     let result = parts_of(program, &meter).and_then(|parts| {
         parts.iter().try_for_each(|part| strike_out_differences(part, best, &mut common, &meter))
     });
     Ok(unless_expired(result)?.map(|()| common))
 }
 
-fn parts_of(program: &Program, meter: &Meter) -> Result<Vec<Part>, Stop> {
+/// The parts that have a shown variable.
+fn parts_of(program: &Program, meter: &Meter) -> Result<Vec<Part>, Halt> {
     let matrix = cliques::merge(Matrix::copy_of(program, meter)?, meter)?;
-    Ok(parts::split(&matrix, Keep::All, meter)?.map_or(Vec::new(), |split| split.parts))
+    let mut parts = parts::split(&matrix, Keep::All, meter)?.map_or(Vec::new(), |split| split.parts);
+    parts.retain(|part| part.shown(program.shown) > 0);
+    Ok(parts)
 }
 
-/// A tree at its root, which has been cut and narrowed for the optimum.
-fn tree_for(part: &Part, optimum: i128, meter: &Meter) -> Result<Tree, Stop> {
-    let mut tree = Tree::new(Matrix::copy_of(&part.matrix, meter)?, meter)?;
-    let until = meter.spent() + ROOT_EFFORT;
-    while !tree.has_branched() && meter.spent() < until && tree.advance(optimum, until, meter)?.is_none() {}
-    tree.restart();
-    Ok(tree)
+/// The steps from a domain to a solution's first `shown` values, each with the values that it leaves out. Variables
+/// in use go first: once they are settled, propagation settles most of the others.
+fn steps(shown: usize) -> impl Iterator<Item = (usize, bool)> {
+    [false, true].into_iter().flat_map(move |upward| (0..shown).map(move |variable| (variable, upward)))
 }
 
-fn next_solution(tree: &mut Tree, optimum: i128, meter: &Meter) -> Result<Option<Vec<i64>>, Stop> {
-    Ok(match tree.run(optimum, u64::MAX, meter)? {
-        Step::Found(values) => Some(values),
-        Step::Exhausted | Step::Paused => None,
-    })
+/// The variable's values beyond `value` in one direction, and the others. `None` if there are none beyond.
+fn divide(domain: &Domain, variable: usize, value: i64, upward: bool) -> Option<[Assumption; 2]> {
+    let (lower, upper) = (domain.lower[variable], domain.upper[variable]);
+    let ranges = match upward {
+        true if value < upper => [(value + 1, upper), (lower, value)],
+        false if value > lower => [(lower, value - 1), (value, upper)],
+        _ => return None,
+    };
+    Some(ranges.map(|(lower, upper)| Assumption { variable, lower, upper }))
 }
 
-fn solve_afresh(program: &Program, optimum: i128, meter: &Meter) -> Result<Option<Vec<i64>>, Stop> {
-    let mut known = Knowledge::seeking(optimum);
-    improve(program, &mut known, meter, &|_, _| {})?;
-    Ok(known.best.filter(|best| best.0 == optimum).map(|best| best.1))
+/// Lists one part's optima by Lawler's partition: the others differ from one that was found at a first step.
+struct Lister<'a> {
+    matrix: &'a Matrix,
+    shown: usize,
+    oracle: Oracle<'a>,
+    domain: Domain,
+    path: Vec<Assumption>,
+    /// What is still to be searched: so much of the path, with the domain's mark there, and one more assumption.
+    open: Vec<(usize, usize, Assumption)>,
+}
+
+impl Lister<'_> {
+    fn assume(&mut self, assumption: Assumption, meter: &Meter) -> Result<bool, Halt> {
+        push(&mut self.path, assumption)?;
+        self.domain.narrow(self.matrix, assumption.variable, assumption.lower, assumption.upper)?;
+        self.domain.propagate(self.matrix, meter)
+    }
+
+    fn descend_to(&mut self, solution: &[i64], meter: &Meter) -> Result<(), Halt> {
+        meter.spend(2 * self.shown)?;
+        for (variable, upward) in steps(self.shown) {
+            if let Some([beyond, rest]) = divide(&self.domain, variable, solution[variable], upward) {
+                push(&mut self.open, (self.path.len(), self.domain.mark(), beyond))?;
+                self.assume(rest, meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn next(&mut self, meter: &Meter) -> Result<Option<Vec<i64>>, Halt> {
+        while let Some((depth, mark, assumption)) = self.open.pop() {
+            self.path.truncate(depth);
+            self.domain.undo(self.matrix, mark);
+            if self.assume(assumption, meter)?
+                && let Some(solution) = self.oracle.find(&self.path, meter)?
+            {
+                self.descend_to(&solution, meter)?;
+                return Ok(Some(solution));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// One part's optima, as a wheel of an odometer.
-struct Wheel {
-    optimum: i128,
+struct Wheel<'a> {
     /// Lists the optima that are still to come.
-    tree: Option<Box<Tree>>,
+    lister: Option<Box<Lister<'a>>>,
     /// The optima so far, of which the last wheel needs only the first.
     seen: Vec<Vec<i64>>,
     place: usize,
@@ -79,8 +118,7 @@ fn list(
     optimum: i128,
     meter: &Meter,
     visit: &mut dyn FnMut(&[i64]) -> bool,
-) -> Result<bool, Stop> {
-    program.gain_range()?;
+) -> Result<bool, Halt> {
     let Some(mut values) = solve_afresh(program, optimum, meter)? else { return Ok(true) };
     if !visit(&values) {
         return Ok(false);
@@ -90,28 +128,32 @@ fn list(
     let mut index = 0;
     while let Some(part) = parts.get(index) {
         if index == wheels.len() {
-            let first = part.gather(&values)?;
-            let optimum = part.matrix.gain_of(&first);
-            let mut tree = tree_for(part, optimum, meter)?;
-            tree.lists_all = true;
-            tree.descend_to(&first, meter)?;
-            next_solution(&mut tree, optimum, meter)?;
-            push(&mut wheels, Wheel { optimum, tree: Some(Box::new(tree)), seen: vec![first], place: 0 })?;
+            let (matrix, first) = (&part.matrix, part.gather(&values)?);
+            let mut lister = Lister {
+                matrix,
+                shown: part.shown(program.shown),
+                oracle: Oracle::new(matrix, &first, meter)?,
+                domain: Domain::new(matrix, meter)?,
+                path: Vec::new(),
+                open: Vec::new(),
+            };
+            lister.descend_to(&first, meter)?;
+            push(&mut wheels, Wheel { lister: Some(Box::new(lister)), seen: vec![first], place: 0 })?;
         }
         let wheel = &mut wheels[index];
         wheel.place += 1;
-        if let Some(tree) = &mut wheel.tree {
-            match next_solution(tree, wheel.optimum, meter)? {
+        if let Some(lister) = &mut wheel.lister {
+            match lister.next(meter)? {
                 Some(next) if index + 1 == parts.len() => wheel.seen = vec![next],
                 Some(next) => push(&mut wheel.seen, next)?,
-                None => wheel.tree = None,
+                None => wheel.lister = None,
             }
-            wheel.place = wheel.seen.len() - usize::from(wheel.tree.is_some());
+            wheel.place = wheel.seen.len() - usize::from(wheel.lister.is_some());
         }
         wheel.place %= wheel.seen.len();
         part.scatter(&wheel.seen[wheel.place], &mut values);
         meter.spend(part.variables.len())?;
-        if wheel.place == 0 && wheel.tree.is_none() {
+        if wheel.place == 0 && wheel.lister.is_none() {
             index += 1;
         } else if visit(&values) {
             meter.spend(values.len())?;
@@ -129,50 +171,29 @@ fn strike_out_differences(
     best: &[i64],
     common: &mut [Option<i64>],
     meter: &Meter,
-) -> Result<(), Stop> {
-    let own = part.gather(best)?;
-    let optimum = part.matrix.gain_of(&own);
-    let mut tree = tree_for(part, optimum, meter)?;
-    let mut tree_effort = 100 * part.matrix.size() as u64;
-    // Variables in use go first: once they are settled, propagation settles most of the others.
-    for upward in [false, true] {
-        for (variable, &value) in own.iter().enumerate() {
-            let (lower, upper) = tree.bounds_of(variable);
-            let whole = part.variables[variable] as usize;
-            if common[whole].is_none() || value == if upward { upper } else { lower } {
-                continue;
+) -> Result<(), Halt> {
+    let (matrix, own) = (&part.matrix, part.gather(best)?);
+    let shown = part.shown(common.len());
+    let mut oracle = Oracle::new(matrix, &own, meter)?;
+    let mut domain = Domain::new(matrix, meter)?;
+    let mut settled = Vec::new();
+    for (variable, upward) in steps(shown) {
+        let is_common = common[part.variables[variable] as usize].is_some();
+        let Some([beyond, rest]) = divide(&domain, variable, own[variable], upward).filter(|_| is_common)
+        else {
+            continue;
+        };
+        push(&mut settled, beyond)?;
+        let other = oracle.find(&settled, meter)?;
+        settled.pop();
+        if let Some(other) = other {
+            for variable in (0..shown).filter(|&variable| own[variable] != other[variable]) {
+                common[part.variables[variable] as usize] = None;
             }
-            let (below, above) = ((lower, value.saturating_sub(1)), (value.saturating_add(1), upper));
-            let range = if upward { above } else { below };
-            tree.assume(variable, range)?;
-            let step = tree.run(optimum, meter.spent() + tree_effort, meter)?;
-            tree.restart();
-            let other = match step {
-                Step::Found(other) => Some(other),
-                Step::Exhausted => None,
-                // A fresh search has its own cuts and the local searches. The tree may next take as long as it did.
-                Step::Paused => {
-                    let before = meter.spent();
-                    let mut program = Program::clone(&part.matrix);
-                    for index in 0..own.len() {
-                        let (lower, upper) = if index == variable { range } else { tree.bounds_of(index) };
-                        program.set_bounds(index, lower, upper);
-                    }
-                    let other = solve_afresh(&program, optimum, meter)?;
-                    tree_effort = meter.spent() - before;
-                    other
-                }
-            };
-            match other {
-                Some(other) => {
-                    for ((&whole, own), other) in part.variables.iter().zip(&own).zip(&other) {
-                        if own != other {
-                            common[whole as usize] = None;
-                        }
-                    }
-                }
-                None => tree.settle(variable, if upward { (lower, value) } else { (value, upper) }, meter)?,
-            }
+        } else {
+            settled.push(rest);
+            domain.narrow(matrix, variable, rest.lower, rest.upper)?;
+            domain.propagate(matrix, meter)?;
         }
     }
     Ok(())

@@ -4,10 +4,10 @@
 //! A cover is a packing of the variables that it leaves out.
 
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use super::program::ONE;
 use super::walk::{Record, Walk};
 use base::memory::{NONE, collected, filled, push};
+use base::{Halt, Meter};
 
 /// The moves that are tried in one call.
 const BATCH: usize = 64;
@@ -40,7 +40,7 @@ impl Packing {
         start: &[i64],
         seed: u64,
         meter: &Meter,
-    ) -> Result<Option<Self>, Stop> {
+    ) -> Result<Option<Self>, Halt> {
         meter.spend(4 * matrix.size())?;
         let is_packing = matrix.limits.iter().all(|limits| limits.min == 0);
         let mut starts = vec![0];

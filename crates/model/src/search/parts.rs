@@ -2,9 +2,9 @@
 
 use super::domain::Domain;
 use super::matrix::{Background, Matrix};
-use super::meter::{Meter, Stop};
 use super::program::{Program, Variable, gcd};
 use base::memory::{collected, filled, push};
+use base::{Halt, Meter};
 
 /// Which optima presolving must keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,12 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub(super) fn gather(&self, whole: &[i64]) -> Result<Vec<i64>, Stop> {
+    /// How many of its variables are among the first `count` of the whole program. They come first here too.
+    pub(super) fn shown(&self, count: usize) -> usize {
+        self.variables.partition_point(|&variable| (variable as usize) < count)
+    }
+
+    pub(super) fn gather(&self, whole: &[i64]) -> Result<Vec<i64>, Halt> {
         Ok(collected(self.variables.iter().map(|&variable| whole[variable as usize]))?)
     }
 
@@ -41,9 +46,9 @@ pub(super) struct Parts {
 }
 
 /// `None` if it is proved that nothing is legal.
-pub(super) fn split(matrix: &Matrix, keep: Keep, meter: &Meter) -> Result<Option<Parts>, Stop> {
+pub(super) fn split(matrix: &Matrix, keep: Keep, meter: &Meter) -> Result<Option<Parts>, Halt> {
     let mut domain = Domain::new(matrix, meter)?;
-    if !domain.propagate(matrix, meter)? || !fix_unopposed(matrix, &mut domain, keep, meter)? {
+    if !domain.propagate(matrix, meter)? || !fix_by_duality(matrix, &mut domain, keep, meter)? {
         return Ok(None);
     }
     let mut background = Background::new(matrix, &domain.lower, meter)?;
@@ -90,7 +95,7 @@ pub(super) fn cut_out(
     background: &mut Background,
     free: &[u32],
     meter: &Meter,
-) -> Result<(Matrix, i128), Stop> {
+) -> Result<(Matrix, i128), Halt> {
     let gain = |variable: u32| matrix.variables[variable as usize].gain;
     let unit = free.iter().fold(0, |unit, &variable| gcd(unit, gain(variable).abs())).max(1);
     let variables = collected(free.iter().map(|&variable| Variable {
@@ -103,7 +108,7 @@ pub(super) fn cut_out(
 
 /// Dual fixing: a variable goes to a bound if going there loses nothing and can break no row. Returns false if
 /// propagation then fails.
-fn fix_unopposed(matrix: &Matrix, domain: &mut Domain, keep: Keep, meter: &Meter) -> Result<bool, Stop> {
+fn fix_by_duality(matrix: &Matrix, domain: &mut Domain, keep: Keep, meter: &Meter) -> Result<bool, Halt> {
     for variable in 0..matrix.variables.len() {
         meter.spend(4 * matrix.columns[variable].len())?;
         let gain = matrix.variables[variable].gain;

@@ -1,27 +1,27 @@
-//! Values for all variables, legal or not, with each row's room kept up to date: what local search moves about.
+//! Values for all variables, legal or not, with each row's slack kept up to date: what local search moves about.
 
 use std::collections::BTreeMap;
 
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use base::memory::{collected, filled, push};
+use base::{Halt, Meter};
 
 /// How far a row's sum may rise and fall. One of the two is negative if the row is broken.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct Slack {
     pub(super) up: i128,
     pub(super) down: i128,
 }
 
-impl Room {
+impl Slack {
     #[inline]
     pub(super) fn is_broken(self) -> bool {
         (self.up | self.down) < 0
     }
 
     #[inline]
-    pub(super) fn after(self, change: i128) -> Room {
-        Room { up: self.up - change, down: self.down + change }
+    pub(super) fn after(self, change: i128) -> Slack {
+        Slack { up: self.up - change, down: self.down + change }
     }
 
     #[inline]
@@ -32,33 +32,33 @@ impl Room {
 
 pub(super) struct Point {
     pub(super) values: Vec<i64>,
-    pub(super) rooms: Vec<Room>,
+    pub(super) slacks: Vec<Slack>,
     pub(super) gain: i128,
-    /// Every broken row, and some that were mended or are listed twice.
+    /// Every broken row, and some that were repaired or are listed twice.
     pub(super) suspects: Vec<u32>,
 }
 
 impl Point {
-    pub(super) fn new(matrix: &Matrix, values: Vec<i64>, meter: &Meter) -> Result<Self, Stop> {
-        let mut rooms = filled(matrix.rows.len(), Room { up: 0, down: 0 })?;
+    pub(super) fn new(matrix: &Matrix, values: Vec<i64>, meter: &Meter) -> Result<Self, Halt> {
+        let mut slacks = filled(matrix.rows.len(), Slack { up: 0, down: 0 })?;
         let mut suspects = Vec::new();
         for (row, limits) in matrix.limits.iter().enumerate() {
             meter.spend(2 * matrix.rows[row].len())?;
-            rooms[row] = Room { up: limits.max, down: -limits.min }.after(matrix.sum_of(row, &values));
-            if rooms[row].is_broken() {
+            slacks[row] = Slack { up: limits.max, down: -limits.min }.after(matrix.sum_of(row, &values));
+            if slacks[row].is_broken() {
                 push(&mut suspects, row as u32)?;
             }
         }
-        Ok(Point { gain: matrix.gain_of(&values), values, rooms, suspects })
+        Ok(Point { gain: matrix.gain_of(&values), values, slacks, suspects })
     }
 
     /// Each variable at its lower bound, unless only lowering it can break a row.
-    pub(super) fn cautious(matrix: &Matrix, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn cautious(matrix: &Matrix, meter: &Meter) -> Result<Self, Halt> {
         let mut is_safe_high = filled(matrix.variables.len(), true)?;
         let mut is_safe_low = filled(matrix.variables.len(), true)?;
         for (row, limits) in matrix.limits.iter().enumerate() {
             meter.spend(4 * matrix.rows[row].len())?;
-            let range = matrix.range_of(matrix.row(row))?;
+            let range = matrix.range_of(matrix.row(row));
             let (can_exceed, can_lack) = (range.max > limits.max, range.min < limits.min);
             for (variable, coefficient) in matrix.row(row) {
                 let (high, low) =
@@ -78,10 +78,10 @@ impl Point {
         self.values[variable] += step;
         self.gain += matrix.variables[variable].gain * i128::from(step);
         for (row, coefficient) in matrix.column(variable) {
-            let room = &mut self.rooms[row];
-            let was_broken = room.is_broken();
-            *room = room.after(coefficient * i128::from(step));
-            if room.is_broken() && !was_broken {
+            let slack = &mut self.slacks[row];
+            let was_broken = slack.is_broken();
+            *slack = slack.after(coefficient * i128::from(step));
+            if slack.is_broken() && !was_broken {
                 self.suspects.push(row as u32);
             }
         }
@@ -103,33 +103,27 @@ impl Point {
             return 0;
         }
         for (row, coefficient) in matrix.column(variable) {
-            let room =
-                if (coefficient > 0) == (gain > 0) { self.rooms[row].up } else { self.rooms[row].down };
-            if room < coefficient.abs() {
+            let slack =
+                if (coefficient > 0) == (gain > 0) { self.slacks[row].up } else { self.slacks[row].down };
+            if slack < coefficient.abs() {
                 return 0;
             }
             if length > 1 {
-                length = (room / coefficient.abs()).min(length.into()) as i64;
+                length = (slack / coefficient.abs()).min(length.into()) as i64;
             }
         }
         if gain > 0 { length } else { -length }
     }
 
-    /// The step by which a variable does most to mend a broken row.
+    /// The step by which a variable does most to repair a broken row.
     #[inline]
-    pub(super) fn mending_step(
-        &self,
-        matrix: &Matrix,
-        row: usize,
-        variable: usize,
-        coefficient: i128,
-    ) -> i64 {
-        let room = self.rooms[row];
-        let reach = self.reach(matrix, variable, (room.down < 0) == (coefficient > 0));
+    pub(super) fn repair_step(&self, matrix: &Matrix, row: usize, variable: usize, coefficient: i128) -> i64 {
+        let slack = self.slacks[row];
+        let reach = self.reach(matrix, variable, (slack.down < 0) == (coefficient > 0));
         if reach.abs() <= 1 {
             return reach;
         }
-        let needed = (room.violation() - 1) / coefficient.abs() + 1;
+        let needed = (slack.violation() - 1) / coefficient.abs() + 1;
         reach.signum() * needed.min(reach.abs().into()) as i64
     }
 
@@ -139,7 +133,7 @@ impl Point {
         matrix: &Matrix,
         priority: impl Fn(usize) -> f64,
         meter: &Meter,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         // Floats that are not negative have the order of their bits. Sorting in buckets lets the meter stop it.
         let key = |variable: usize| !(priority(variable).max(0.0) as f32).abs().to_bits();
         let mut buckets: BTreeMap<u32, Vec<(u32, u32)>> = BTreeMap::new();
@@ -161,15 +155,15 @@ impl Point {
         Ok(())
     }
 
-    /// Morris' breakout method: mends a random broken row by the step that least breaks others, and gives more weight
+    /// Morris' breakout method: repairs a random broken row by the step that least breaks others, and gives more weight
     /// to a row that stays broken. Returns whether all rows hold before the meter reaches `until`.
-    pub(super) fn mend(
+    pub(super) fn repair(
         &mut self,
         matrix: &Matrix,
         rng: &mut fastrand::Rng,
         until: u64,
         meter: &Meter,
-    ) -> Result<bool, Stop> {
+    ) -> Result<bool, Halt> {
         if self.suspects.is_empty() {
             return Ok(true);
         }
@@ -179,7 +173,7 @@ impl Point {
         while !self.suspects.is_empty() {
             let place = rng.usize(..self.suspects.len());
             let row = self.suspects[place] as usize;
-            if !self.rooms[row].is_broken() {
+            if !self.slacks[row].is_broken() {
                 self.suspects.swap_remove(place);
                 continue;
             }
@@ -191,15 +185,15 @@ impl Point {
             let mut tried = 0;
             for (variable, coefficient) in shuffled_row(matrix, row, rng) {
                 meter.count(2);
-                let step = self.mending_step(matrix, row, variable, coefficient);
+                let step = self.repair_step(matrix, row, variable, coefficient);
                 if step == 0 || variable == last_moved {
                     continue;
                 }
                 meter.spend(6 * matrix.columns[variable].len())?;
                 let harm = matrix.column(variable).map(|(row, coefficient)| {
-                    let room = self.rooms[row];
+                    let slack = self.slacks[row];
                     weights[row]
-                        * float(room.after(coefficient * i128::from(step)).violation() - room.violation())
+                        * float(slack.after(coefficient * i128::from(step)).violation() - slack.violation())
                 });
                 let score = (harm.sum::<f64>(), -matrix.variables[variable].gain * i128::from(step));
                 if best.is_none_or(|(best, _, _)| score < best) {

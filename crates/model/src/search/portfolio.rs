@@ -4,13 +4,12 @@
 use super::anneal::Annealer;
 use super::gradient::Gradient;
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use super::neighbourhood::Neighbourhoods;
 use super::point::Point;
 use super::program::Program;
 use super::tree::{Step, Tree};
-use crate::Error;
 use base::memory::collected;
+use base::{Halt, Meter};
 
 /// The work of the first turn, for each entry of the matrix. Turns then grow, up to a fraction of a second.
 const FIRST_TURN: u64 = 60;
@@ -22,29 +21,29 @@ const SMALL: usize = 10_000;
 /// In typical gains.
 const CLOSABLE_GAP: f64 = 6.0;
 
-/// What is known of a program.
-pub(super) struct Knowledge {
+/// The incumbent and the bound.
+pub(super) struct State {
     /// The best legal values, with their gain.
-    pub(super) best: Option<(i128, Vec<i64>)>,
+    pub(super) incumbent: Option<(i128, Vec<i64>)>,
     /// No legal values gain more.
     pub(super) bound: i128,
     /// No legal values of interest gain less, so a lower bound shows that there are none.
     floor: i128,
 }
 
-impl Knowledge {
-    pub(super) fn new(program: &Program) -> Result<Self, Error> {
-        let range = program.gain_range()?;
-        Ok(Knowledge { best: None, bound: range.max, floor: range.min })
+impl State {
+    pub(super) fn new(program: &Program) -> Self {
+        let range = program.range_of(program.gains());
+        State { incumbent: None, bound: range.max, floor: range.min }
     }
 
     /// For finding values that gain `optimum`, which none can exceed.
     pub(super) fn seeking(optimum: i128) -> Self {
-        Knowledge { best: None, bound: optimum, floor: optimum }
+        State { incumbent: None, bound: optimum, floor: optimum }
     }
 
     pub(super) fn value(&self) -> Option<i128> {
-        self.best.as_ref().map(|best| best.0)
+        self.incumbent.as_ref().map(|best| best.0)
     }
 
     /// The least gain that would be news.
@@ -62,10 +61,10 @@ impl Knowledge {
     }
 
     /// Takes legal values if they are better, and returns whether they were.
-    pub(super) fn offer(&mut self, gain: i128, values: &[i64]) -> Result<bool, Error> {
+    pub(super) fn offer(&mut self, gain: i128, values: &[i64]) -> Result<bool, Halt> {
         let is_better = Some(gain) > self.value();
         if is_better {
-            self.best = Some((gain, collected(values.iter().copied())?));
+            self.incumbent = Some((gain, collected(values.iter().copied())?));
         }
         Ok(is_better)
     }
@@ -76,10 +75,10 @@ impl Knowledge {
     }
 
     /// Offers the greedy answer by gain, or by gain for each row used.
-    pub(super) fn guess(&mut self, matrix: &Matrix, by_row: bool, meter: &Meter) -> Result<(), Stop> {
+    pub(super) fn guess(&mut self, matrix: &Matrix, by_row: bool, meter: &Meter) -> Result<(), Halt> {
         let mut point = Point::cautious(matrix, meter)?;
         let until = meter.spent() + FIRST_TURN * matrix.size() as u64;
-        if !point.mend(matrix, &mut fastrand::Rng::with_seed(by_row.into()), until, meter)? {
+        if !point.repair(matrix, &mut fastrand::Rng::with_seed(by_row.into()), until, meter)? {
             return Ok(());
         }
         let priority = |variable: usize| {
@@ -144,27 +143,27 @@ impl Portfolio {
     pub(super) fn take_turns(
         &mut self,
         matrix: &Matrix,
-        known: &mut Knowledge,
+        state: &mut State,
         meter: &Meter,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         if !std::mem::replace(&mut self.has_guessed, true) {
-            known.guess(matrix, true, meter)?;
+            state.guess(matrix, true, meter)?;
             if matrix.size() > SMALL {
-                known.limit(self.gradient.insert(Gradient::new(matrix, meter)?).bound(matrix, meter)?);
+                state.limit(self.gradient.insert(Gradient::new(matrix, meter)?).bound(matrix, meter)?);
                 // If the two are this near, the bound may well be the optimum, and annealing goes first.
-                self.gradient_rest = u64::from(known.bound - known.target() < known.bound.abs() / 20);
+                self.gradient_rest = u64::from(state.bound - state.target() < state.bound.abs() / 20);
             }
         }
         let methods = [
             Portfolio::descend,
-            Portfolio::mend,
+            Portfolio::repair,
             Portfolio::anneal,
             Portfolio::branch,
             Portfolio::search_patches,
         ];
         for method in methods {
-            if !known.is_proved() {
-                method(self, matrix, known, meter)?;
+            if !state.is_proved() {
+                method(self, matrix, state, meter)?;
             }
         }
         if self.turn < LONGEST_TURN {
@@ -173,7 +172,7 @@ impl Portfolio {
         Ok(())
     }
 
-    fn descend(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
+    fn descend(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
         if self.tree.as_ref().is_some_and(Tree::has_branched) {
             self.gradient = None;
         }
@@ -182,66 +181,68 @@ impl Portfolio {
             self.gradient_rest -= 1;
             return Ok(());
         }
-        let before = known.bound;
+        let before = state.bound;
         gradient.run(matrix, meter.spent() + 2 * self.turn, meter)?;
-        known.limit(gradient.bound(matrix, meter)?);
-        let gap = known.bound.saturating_sub(known.target());
-        if before - known.bound <= gap / 30 {
+        state.limit(gradient.bound(matrix, meter)?);
+        let gap = state.bound.saturating_sub(state.target());
+        if before - state.bound <= gap / 30 {
             self.gradient_failures += 1;
             self.gradient_rest = self.gradient_failures.pow(2);
         }
 
         // Rounds the relaxation's values, and fills up with those that came nearest.
         let rounded = matrix.variables.iter().zip(&gradient.values);
-        let rounded =
-            rounded.map(|(variable, value)| ((value + 0.45) as i64).clamp(variable.lower, variable.upper));
+        let rounded = rounded
+            .map(|(variable, value)| ((value + 0.45).floor() as i64).clamp(variable.lower, variable.upper));
         let mut point = Point::new(matrix, collected(rounded)?, meter)?;
-        if point.mend(matrix, &mut self.rng, meter.spent() + self.turn / 2, meter)? {
+        if point.repair(matrix, &mut self.rng, meter.spent() + self.turn / 2, meter)? {
             let priority = |variable: usize| {
                 let (value, own) = (gradient.values[variable], &matrix.variables[variable]);
                 if own.gain > 0 { value - own.lower as f64 } else { own.upper as f64 - value }
             };
             point.fill(matrix, priority, meter)?;
-            known.offer(point.gain, &point.values)?;
+            state.offer(point.gain, &point.values)?;
         }
         Ok(())
     }
 
-    fn mend(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
-        if known.best.is_none() {
+    fn repair(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        if state.incumbent.is_none() {
             let mut point = Point::cautious(matrix, meter)?;
-            if point.mend(matrix, &mut self.rng, meter.spent() + self.turn, meter)? {
-                known.offer(point.gain, &point.values)?;
+            if point.repair(matrix, &mut self.rng, meter.spent() + self.turn, meter)? {
+                state.offer(point.gain, &point.values)?;
             }
         }
         Ok(())
     }
 
-    fn anneal(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
-        let Some((_, best)) = &known.best else { return Ok(()) };
+    fn anneal(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        let Some((_, best)) = &state.incumbent else { return Ok(()) };
         let annealer = match &mut self.annealer {
             Some(annealer) => annealer,
             empty => empty.insert(Annealer::cold(matrix, best, self.turn, meter)?),
         };
         let result =
-            annealer.run(matrix, best, known.bound, self.annealing_share.until(self.turn, meter), meter);
-        self.annealing_share.judge(known.offer(annealer.record.gain, &annealer.record.values)?);
+            annealer.run(matrix, best, state.bound, self.annealing_share.until(self.turn, meter), meter);
+        self.annealing_share.judge(state.offer(annealer.record.gain, &annealer.record.values)?);
         result
     }
 
-    fn search_patches(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
-        let Some((_, best)) = known.best.as_ref().filter(|_| self.turn > 2_000_000) else { return Ok(()) };
+    fn search_patches(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        let Some((_, best)) = state.incumbent.as_ref().filter(|_| self.turn > 2_000_000) else {
+            return Ok(());
+        };
         let search = match &mut self.neighbourhoods {
             Some(search) => search,
             empty => empty.insert(Neighbourhoods::new(matrix, best, meter)?),
         };
         let result =
-            search.run(matrix, best, known.bound, self.neighbourhood_share.until(self.turn, meter), meter);
-        self.neighbourhood_share.judge(known.offer(search.best_gain, &search.best.values)?);
+            search.run(matrix, best, state.bound, self.neighbourhood_share.until(self.turn, meter), meter);
+        self.neighbourhood_share.judge(state.offer(search.best_gain, &search.best.values)?);
         result
     }
 
-    fn branch(&mut self, matrix: &Matrix, known: &mut Knowledge, meter: &Meter) -> Result<(), Stop> {
+    fn branch(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
         // The root takes about a pivot for each row or variable, whichever are fewer, and each reads the whole matrix.
         let root_work = matrix.rows.len().min(matrix.variables.len()) as u64 * matrix.size() as u64;
         if root_work > 1000 * LONGEST_TURN {
@@ -249,8 +250,8 @@ impl Portfolio {
         }
         // A proof is in reach only if the gap is worth a few variables. The gradient method's bound tells that early.
         let mut share = if root_work > 20 * LONGEST_TURN { 1.0 } else { 3.0 };
-        if let Some((value, best)) = known.best.as_ref().filter(|_| matrix.size() > SMALL) {
-            let gap = float(known.bound - value) / matrix.typical_gain(best);
+        if let Some((value, best)) = state.incumbent.as_ref().filter(|_| matrix.size() > SMALL) {
+            let gap = float(state.bound - value) / matrix.typical_gain(best);
             share *= (CLOSABLE_GAP / gap).powi(2).clamp(0.05, 1.0);
         }
         let until = meter.spent() + (share * self.turn as f64) as u64;
@@ -258,14 +259,14 @@ impl Portfolio {
             Some(tree) => tree,
             empty => empty.insert(Tree::new(Matrix::copy_of(matrix, meter)?, meter)?),
         };
-        while !known.is_proved() {
-            match tree.run(known.target(), until, meter)? {
-                Step::Found(values) => _ = known.offer(matrix.gain_of(&values), &values)?,
-                Step::Exhausted => known.limit(i128::MIN),
+        while !state.is_proved() {
+            match tree.run(state.target(), until, meter)? {
+                Step::Found(values) => _ = state.offer(matrix.gain_of(&values), &values)?,
+                Step::Exhausted => state.limit(i128::MIN),
                 Step::Paused => break,
             }
         }
-        known.limit(tree.bound());
+        state.limit(tree.bound());
         Ok(())
     }
 }

@@ -6,8 +6,8 @@
 
 use super::domain::Domain;
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use base::memory::{collected, filled};
+use base::{Halt, Meter};
 
 /// Divisible by all numbers up to 16, so that most prices at a vertex of the relaxation are held exactly.
 const ROUND_NUMBER: i128 = 720_720;
@@ -20,10 +20,10 @@ pub(super) struct Prices {
 }
 
 impl Prices {
-    /// All prices are zero. The scale is as fine as leaves room for prices far above the gains.
-    pub(super) fn new(matrix: &Matrix) -> Result<Self, Stop> {
+    /// All prices are zero. The scale is as fine as leaves slack for prices far above the gains.
+    pub(super) fn new(matrix: &Matrix) -> Result<Self, Halt> {
         let sizes =
-            matrix.variables.iter().map(|variable| variable.gain.abs() * i128::from(variable.upper.max(1)));
+            matrix.variables.iter().map(|variable| variable.gain.abs() * i128::from(variable.magnitude()));
         let largest_sum = matrix.limits.iter().map(|limits| limits.max.max(-limits.min)).max().unwrap_or(0);
         let finest = ((1 << 116) / sizes.sum::<i128>().max(1)).clamp(1, largest_sum.clamp(1, 1 << 60) << 40);
         let unit = if finest >= ROUND_NUMBER { ROUND_NUMBER } else { 1 };
@@ -46,7 +46,7 @@ impl Prices {
         matrix: &Matrix,
         changes: impl Iterator<Item = f64>,
         meter: &Meter,
-    ) -> Result<bool, Stop> {
+    ) -> Result<bool, Halt> {
         for (row, change) in changes.enumerate().filter(|&(_, change)| change != 0.0) {
             meter.spend(8 + 2 * matrix.rows[row].len())?;
             if self.raise_row(matrix, row, (change * float(self.scale)).round() as i128).is_none() {
@@ -96,14 +96,14 @@ impl Prices {
     }
 
     /// Reduced-cost fixing: removes the values that alone would bring the bound below `target`.
-    pub(super) fn narrow(&self, matrix: &Matrix, domain: &mut Domain, target: i128) -> Result<(), Stop> {
+    pub(super) fn narrow(&self, matrix: &Matrix, domain: &mut Domain, target: i128) -> Result<(), Halt> {
         let total = self.scaled_bound(matrix, |variable| (domain.lower[variable], domain.upper[variable]));
-        let spare = total.and_then(|total| total.checked_sub(target.checked_mul(self.scale)?));
-        let Some(spare) = spare.and_then(|spare| u128::try_from(spare).ok()) else { return Ok(()) };
+        let gap = total.and_then(|total| total.checked_sub(target.checked_mul(self.scale)?));
+        let Some(gap) = gap.and_then(|gap| u128::try_from(gap).ok()) else { return Ok(()) };
         for (variable, &reduced) in self.reduced.iter().enumerate() {
             let (lower, upper) = (domain.lower[variable], domain.upper[variable]);
-            if reduced.unsigned_abs().saturating_mul((upper - lower) as u128) > spare {
-                let steps = (spare / reduced.unsigned_abs()) as i64;
+            if reduced.unsigned_abs().saturating_mul((upper - lower) as u128) > gap {
+                let steps = (gap / reduced.unsigned_abs()) as i64;
                 let (lower, upper) =
                     if reduced > 0 { (upper - steps, upper) } else { (lower, lower + steps) };
                 domain.narrow(matrix, variable, lower, upper)?;
@@ -113,7 +113,7 @@ impl Prices {
     }
 
     /// Farkas' lemma: with all gains zero, a negative bound shows that nothing in the domain is legal.
-    pub(super) fn refute(matrix: &Matrix, domain: &Domain, ray: &[f64], meter: &Meter) -> Result<bool, Stop> {
+    pub(super) fn refute(matrix: &Matrix, domain: &Domain, ray: &[f64], meter: &Meter) -> Result<bool, Halt> {
         let largest_term = (ray.iter().zip(&matrix.limits))
             .map(|(price, limits)| price.abs() * float(limits.max.max(-limits.min).max(1)))
             .fold(1.0, f64::max);

@@ -1,8 +1,8 @@
 //! An integer program, as a model states it.
 
-use super::lists::Lists;
 use crate::Error;
 use base::memory::{collected, push};
+use base::{Halt, Lists};
 
 /// No sum of gains, and no row's sum, may be larger than this. Differences of such sums then fit in 128 bits.
 pub(super) const LARGEST_SUM: i128 = 1 << 125;
@@ -12,6 +12,13 @@ pub(super) struct Variable {
     pub(super) lower: i64,
     pub(super) upper: i64,
     pub(super) gain: i128,
+}
+
+impl Variable {
+    /// The greatest absolute value, and at least 1.
+    pub(super) fn magnitude(&self) -> u64 {
+        self.lower.unsigned_abs().max(self.upper.unsigned_abs()).max(1)
+    }
 }
 
 /// The least and the greatest value of a row's sum.
@@ -32,9 +39,11 @@ const MINUS_ONE: Code = 1;
 #[derive(Clone, Debug)]
 pub struct Program {
     pub(super) variables: Vec<Variable>,
-    pub(super) rows: Lists<Code>,
+    pub(super) rows: Lists<(u32, Code)>,
     pub(super) limits: Vec<Limits>,
     pub(super) coefficients: Vec<i128>,
+    /// Optima are told apart by the variables before this one.
+    pub(super) shown: usize,
 }
 
 impl Default for Program {
@@ -44,14 +53,15 @@ impl Default for Program {
             rows: Lists::default(),
             limits: Vec::new(),
             coefficients: vec![1, -1],
+            shown: usize::MAX,
         }
     }
 }
 
 impl Program {
-    /// Returns the variable's number. Needs `0 <= lower <= upper`.
+    /// Returns the variable's number. Needs `lower <= upper`. The search takes any bounds that are less than 2^63 apart.
     pub fn add_variable(&mut self, lower: i64, upper: i64, gain: i128) -> Result<usize, Error> {
-        debug_assert!(0 <= lower && lower <= upper);
+        debug_assert!(lower <= upper);
         if self.variables.len() >= base::memory::MAX_ITEMS {
             return Err(Error::TooLarge);
         }
@@ -66,7 +76,12 @@ impl Program {
         min: Option<i128>,
         max: Option<i128>,
     ) -> Result<(), Error> {
-        self.push_row(terms, Limits { min: min.unwrap_or(i128::MIN), max: max.unwrap_or(i128::MAX) })
+        Ok(self.push_row(terms, Limits { min: min.unwrap_or(i128::MIN), max: max.unwrap_or(i128::MAX) })?)
+    }
+
+    /// Lets `optima` and `backbone` look at the first `count` variables only.
+    pub fn show(&mut self, count: usize) {
+        self.shown = count;
     }
 
     pub fn set_gain(&mut self, variable: usize, gain: i128) {
@@ -74,7 +89,7 @@ impl Program {
     }
 
     pub fn set_bounds(&mut self, variable: usize, lower: i64, upper: i64) {
-        debug_assert!(0 <= lower && lower <= upper);
+        debug_assert!(lower <= upper);
         self.variables[variable].lower = lower;
         self.variables[variable].upper = upper;
     }
@@ -97,7 +112,7 @@ impl Program {
         &mut self,
         terms: impl IntoIterator<Item = (usize, i128)>,
         limits: Limits,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Halt> {
         let mut stored = Ok(());
         let coded = terms.into_iter().filter(|term| term.1 != 0).map(|(variable, coefficient)| {
             let code = match coefficient {
@@ -128,13 +143,13 @@ impl Program {
         self.decoded(&self.rows[row])
     }
 
-    pub(super) fn without_rows(&self) -> Result<Program, Error> {
+    pub(super) fn without_rows(&self) -> Result<Program, Halt> {
         Ok(Program { variables: collected(self.variables.iter().copied())?, ..Program::default() })
     }
 
     /// A measure of the work in one pass over the program.
     pub(super) fn size(&self) -> usize {
-        self.variables.len() + self.rows.len() + self.rows.entry_count()
+        self.variables.len() + self.rows.len() + self.rows.entries().len()
     }
 
     pub(super) fn gain_of(&self, values: &[i64]) -> i128 {
@@ -154,26 +169,36 @@ impl Program {
                 .all(|(row, limits)| (limits.min..=limits.max).contains(&self.sum_of(row, values)))
     }
 
-    /// The range of a sum of terms, by the variables' bounds alone. Fails if it may exceed [`LARGEST_SUM`].
-    pub(super) fn range_of(&self, terms: impl Iterator<Item = (usize, i128)>) -> Result<Limits, Error> {
+    /// Refuses a program whose sums could overflow. All else in the search relies on this.
+    pub(super) fn check_sizes(&self) -> Result<(), Error> {
+        let fits = |terms: &mut dyn Iterator<Item = (usize, i128)>| {
+            let sizes = terms.map(|(variable, coefficient)| {
+                coefficient.unsigned_abs().saturating_mul(self.variables[variable].magnitude().into())
+            });
+            sizes.fold(0, u128::saturating_add) <= LARGEST_SUM as u128
+        };
+        let is_narrow = |own: &Variable| own.lower > i64::MIN && own.upper.checked_sub(own.lower).is_some();
+        let all_fit = self.variables.iter().all(is_narrow)
+            && fits(&mut self.gains())
+            && (0..self.rows.len()).all(|row| fits(&mut self.row(row)));
+        if all_fit { Ok(()) } else { Err(Error::Overflow) }
+    }
+
+    /// The range of a sum of terms, by the variables' bounds alone.
+    pub(super) fn range_of(&self, terms: impl Iterator<Item = (usize, i128)>) -> Limits {
         let mut range = Limits { min: 0, max: 0 };
-        let mut size = 0u128;
         for (variable, coefficient) in terms {
             let Variable { lower, upper, .. } = self.variables[variable];
-            size = size.saturating_add(coefficient.unsigned_abs().saturating_mul(upper.max(1) as u128));
-            if size > LARGEST_SUM as u128 {
-                return Err(Error::Overflow);
-            }
             let ends = [lower, upper].map(|value| coefficient * i128::from(value));
             range.min += ends[0].min(ends[1]);
             range.max += ends[0].max(ends[1]);
         }
-        Ok(range)
+        range
     }
 
-    /// The range of the total gain, if no row were in the way.
-    pub(super) fn gain_range(&self) -> Result<Limits, Error> {
-        self.range_of(self.variables.iter().map(|variable| variable.gain).enumerate())
+    /// The objective's terms.
+    pub(super) fn gains(&self) -> impl Iterator<Item = (usize, i128)> {
+        self.variables.iter().map(|variable| variable.gain).enumerate().filter(|term| term.1 != 0)
     }
 }
 

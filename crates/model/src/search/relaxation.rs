@@ -5,12 +5,11 @@
 //! amounts beyond 2^53 are resolved to the unit.
 
 use super::domain::Domain;
-use super::lists::Lists;
 use super::matrix::{Matrix, float};
-use super::meter::{Meter, Stop};
 use super::prices::Prices;
 use super::simplex::{Pivot, Simplex, Status};
 use base::memory::{collected, filled};
+use base::{Halt, Lists, Meter};
 
 /// Up to this size, floats are accurate to far less than the simplex method's tolerances.
 const SMALL: f64 = 1e4;
@@ -32,7 +31,7 @@ pub(super) struct Relaxation {
     /// Nothing in the domain of the last solve gains more.
     pub(super) bound: i128,
     /// How far the bound, before it was rounded down, lies above the target.
-    pub(super) spare: f64,
+    pub(super) gap: f64,
     pub(super) row_scales: Vec<f64>,
     origin: Vec<i64>,
     /// Added to the gains, so that ties do not stall the method. Together they cost the bound a small part of a unit.
@@ -43,7 +42,7 @@ pub(super) struct Relaxation {
 }
 
 impl Relaxation {
-    pub(super) fn new(matrix: &Matrix, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(matrix: &Matrix, meter: &Meter) -> Result<Self, Halt> {
         let count = matrix.variables.len();
         let row_scales = collected((0..matrix.rows.len()).map(|row| matrix.row_scale(row)))?;
         let mut rows = Lists::default();
@@ -63,7 +62,7 @@ impl Relaxation {
             simplex: Simplex::new(rows, count, meter)?,
             prices: Prices::new(matrix)?,
             bound: i128::MAX,
-            spare: 0.0,
+            gap: 0.0,
             row_scales,
             origin: filled(count, 0)?,
             perturbations,
@@ -82,7 +81,7 @@ impl Relaxation {
         (whole, value - (whole - self.origin[variable]) as f64)
     }
 
-    pub(super) fn rounded(&self, domain: &Domain) -> Result<Vec<i64>, Stop> {
+    pub(super) fn rounded(&self, domain: &Domain) -> Result<Vec<i64>, Halt> {
         Ok(collected((0..self.origin.len()).map(|variable| self.value(domain, variable).0))?)
     }
 
@@ -94,7 +93,7 @@ impl Relaxation {
         target: i128,
         until: u64,
         meter: &Meter,
-    ) -> Result<Solved, Stop> {
+    ) -> Result<Solved, Halt> {
         let solved = self.iterate(matrix, domain, target, until, meter)?;
         if !matches!(solved, Solved::Paused) {
             self.setbacks = 0;
@@ -110,7 +109,7 @@ impl Relaxation {
         target: i128,
         until: u64,
         meter: &Meter,
-    ) -> Result<Solved, Stop> {
+    ) -> Result<Solved, Halt> {
         let mut is_unstable = false;
         loop {
             if is_unstable || self.simplex.is_stale() {
@@ -119,7 +118,7 @@ impl Relaxation {
             self.refine_prices(matrix, meter)?;
             let (bound, fraction) = self.prices.bound_within(matrix, domain);
             self.bound = bound;
-            self.spare = float(bound.saturating_sub(target)) + fraction;
+            self.gap = float(bound.saturating_sub(target)) + fraction;
             if bound < target {
                 return Ok(Solved::Pruned);
             }
@@ -134,11 +133,11 @@ impl Relaxation {
 
             is_unstable = false;
             // The margin covers what the perturbations cost the exact bound.
-            let mut spare = self.spare + 0.005;
-            while spare >= 0.0 && !is_unstable && !self.simplex.is_stale() {
+            let mut gap = self.gap + 0.005;
+            while gap >= 0.0 && !is_unstable && !self.simplex.is_stale() {
                 self.pivots += 1;
                 match self.simplex.pivot(meter)? {
-                    Pivot::Made(fall) => spare -= fall,
+                    Pivot::Made(fall) => gap -= fall,
                     Pivot::Optimal => {
                         self.setbacks += 1;
                         break;
@@ -155,14 +154,14 @@ impl Relaxation {
         }
     }
 
-    fn is_refuted(&self, matrix: &Matrix, domain: &Domain, meter: &Meter) -> Result<bool, Stop> {
+    fn is_refuted(&self, matrix: &Matrix, domain: &Domain, meter: &Meter) -> Result<bool, Halt> {
         let ray = self.simplex.ray.iter().zip(&self.row_scales);
         let ray = collected(ray.map(|(entry, scale)| if entry.abs() > 1e-11 { entry / scale } else { 0.0 }))?;
         Prices::refute(matrix, domain, &ray, meter)
     }
 
     /// Brings the exact prices to those of the basis. Each pass gains about forty bits.
-    fn refine_prices(&mut self, matrix: &Matrix, meter: &Meter) -> Result<(), Stop> {
+    fn refine_prices(&mut self, matrix: &Matrix, meter: &Meter) -> Result<(), Halt> {
         for _ in 0..4 {
             meter.spend(12 * self.simplex.columns.len())?;
             let (variables, slacks) = self.simplex.columns.split_at_mut(self.origin.len());
@@ -184,7 +183,7 @@ impl Relaxation {
     }
 
     /// Solves for the values within the domain, and moves the origin if they are far from it.
-    fn refine_values(&mut self, matrix: &Matrix, domain: &Domain, meter: &Meter) -> Result<(), Stop> {
+    fn refine_values(&mut self, matrix: &Matrix, domain: &Domain, meter: &Meter) -> Result<(), Halt> {
         for moves_left in (0..3).rev() {
             for (variable, origin) in self.origin.iter().enumerate() {
                 self.simplex.columns[variable].lower = (domain.lower[variable] - origin) as f64;
@@ -216,7 +215,7 @@ impl Relaxation {
     }
 
     /// The relaxation of a matrix that starts with the rows `kept`, from the same basis. All others must be idle.
-    pub(super) fn carried_over(&self, matrix: &Matrix, kept: &[usize], meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn carried_over(&self, matrix: &Matrix, kept: &[usize], meter: &Meter) -> Result<Self, Halt> {
         let mut next = Relaxation::new(matrix, meter)?;
         let count = self.origin.len();
         let sources = (0..count).chain(kept.iter().map(|row| count + row));

@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::factor::{Inverse, dot, list_nonzero};
-use super::lists::Lists;
-use super::meter::{Meter, Stop};
+use super::matrix::transposed;
 use base::memory::{collected, filled};
+use base::{Halt, Lists, Meter};
 
 /// How far a value may lie outside its bounds.
 const PRIMAL_TOLERANCE: f64 = 1e-7;
@@ -54,8 +54,8 @@ pub(super) enum Pivot {
 }
 
 pub(super) struct Simplex {
-    rows: Lists<f64>,
-    entries: Lists<f64>,
+    rows: Lists<(u32, f64)>,
+    entries: Lists<(u32, f64)>,
     /// The variables, and then the slacks.
     pub(super) columns: Vec<Column>,
     pub(super) basis: Vec<u32>,
@@ -78,14 +78,14 @@ pub(super) struct Simplex {
 
 impl Simplex {
     /// Each row must end with its slack. The slacks are the first basis.
-    pub(super) fn new(rows: Lists<f64>, variables: usize, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(rows: Lists<(u32, f64)>, variables: usize, meter: &Meter) -> Result<Self, Halt> {
         let width = variables + rows.len();
         let column =
             Column { lower: 0.0, upper: 0.0, value: 0.0, reduced: 0.0, weight: 1.0, status: Status::Basic };
         let mut columns = filled(width, column)?;
         columns[..variables].fill(Column { status: Status::AtLower, ..column });
         Ok(Simplex {
-            entries: rows.transposed(width, meter)?,
+            entries: transposed(&rows, width, meter)?,
             columns,
             basis: collected(variables as u32..width as u32)?,
             inverse: Inverse::default(),
@@ -104,7 +104,7 @@ impl Simplex {
     }
 
     /// Each column's status and weight, to come back to.
-    pub(super) fn snapshot(&self) -> Result<Vec<(Status, f32)>, Stop> {
+    pub(super) fn snapshot(&self) -> Result<Vec<(Status, f32)>, Halt> {
         Ok(collected(self.columns.iter().map(|column| (column.status, column.weight as f32)))?)
     }
 
@@ -122,8 +122,8 @@ impl Simplex {
         self.wasted_work > self.factorising_work
     }
 
-    /// Takes the basis from the columns' statuses, which it mends if they make none.
-    pub(super) fn factorise(&mut self, meter: &Meter) -> Result<(), Stop> {
+    /// Takes the basis from the columns' statuses, which it repairs if they make none.
+    pub(super) fn factorise(&mut self, meter: &Meter) -> Result<(), Halt> {
         let before = meter.spent();
         let basic = (0..).zip(&self.columns).filter(|(_, column)| column.status == Status::Basic);
         let basic = collected(basic.map(|(index, _)| index))?;
@@ -144,7 +144,7 @@ impl Simplex {
 
     /// Changes the prices so that the basic columns' reduced gains are zero, and returns the changes.
     pub(super) fn settle_prices(&mut self, meter: &Meter) -> &[f64] {
-        meter.count(self.inverse.size() + self.rows.entry_count());
+        meter.count(self.inverse.size() + self.rows.entries().len());
         for (change, &index) in self.vector.iter_mut().zip(&self.basis) {
             *change = self.columns[index as usize].reduced;
         }
@@ -203,7 +203,7 @@ impl Simplex {
         self.inverse.solve_transposed(&mut self.ray);
     }
 
-    pub(super) fn pivot(&mut self, meter: &Meter) -> Result<Pivot, Stop> {
+    pub(super) fn pivot(&mut self, meter: &Meter) -> Result<Pivot, Halt> {
         meter.spend(self.basis.len() / 2)?;
         let Some((position, excess)) = self.choose_leaving() else { return Ok(Pivot::Optimal) };
         meter.count(3 * self.inverse.size() / 2 + self.basis.len() + self.columns.len() / 2);
@@ -367,7 +367,7 @@ impl Simplex {
         pivots: usize,
         enough: f64,
         meter: &Meter,
-    ) -> Result<f64, Stop> {
+    ) -> Result<f64, Halt> {
         meter.count(2 * self.columns.len());
         let columns = collected(self.columns.iter().copied())?;
         let basis = collected(self.basis.iter().copied())?;

@@ -1,19 +1,18 @@
 //! The search against brute force, and on programs whose optima are known.
 
 use std::cell::RefCell;
-use std::time::Instant;
 
 use fastrand::Rng;
+use web_time::Instant;
 
 use super::anneal::Annealer;
 use super::gradient::Gradient;
 use super::matrix::Matrix;
-use super::meter::Meter;
 use super::neighbourhood::Neighbourhoods;
 use super::tree::{Step, Tree};
 use super::{Program, backbone, maximise, optima};
 use crate::Error;
-use base::Watch;
+use base::{Meter, Watch};
 
 fn gain(program: &Program, values: &[i64]) -> i128 {
     program.variables().zip(values).map(|((_, _, gain), &value)| gain * i128::from(value)).sum()
@@ -59,7 +58,7 @@ fn random_program(rng: &mut Rng) -> Program {
     let small = [0, 1, 9][rng.usize(..3)];
     for _ in 0..count {
         let lower = if has_amounts {
-            [0, 0, 2, 1 << 61][rng.usize(..if large > 1 << 50 { 3 } else { 4 })]
+            [0, 0, 2, -1, -5, 1 << 61, -1 << 62][rng.usize(..if large > 1 << 50 { 5 } else { 7 })]
         } else {
             0
         };
@@ -97,7 +96,8 @@ fn random_program(rng: &mut Rng) -> Program {
 fn all_optima(program: &Program, optimum: i128) -> Vec<Vec<i64>> {
     let mut listed = Vec::new();
     let mut keep = |values: &[i64]| {
-        listed.push(values.to_vec());
+        assert!(is_legal(program, values) && gain(program, values) == optimum);
+        listed.push(values[..program.shown.min(values.len())].to_vec());
         true
     };
     assert!(optima(program, optimum, &Watch::default(), &mut keep).unwrap());
@@ -124,8 +124,8 @@ fn solve(program: &Program) -> Option<(i128, Vec<i64>)> {
 fn optima_and_backbones_agree_with_brute_force() {
     let mut infeasible = 0;
     for seed in 0..3000 {
-        let program = random_program(&mut Rng::with_seed(seed));
-        let expected = brute_force(&program);
+        let mut program = random_program(&mut Rng::with_seed(seed));
+        let mut expected = brute_force(&program);
         let found = solve(&program);
         assert_eq!(
             found.as_ref().map(|found| found.0),
@@ -136,9 +136,13 @@ fn optima_and_backbones_agree_with_brute_force() {
             infeasible += 1;
             continue;
         };
+        let shown = best.len().min(seed as usize % 16);
+        program.show(shown);
+        expected.iter_mut().for_each(|values| values.truncate(shown));
+        expected.dedup();
         assert_eq!(all_optima(&program, optimum), expected, "seed {seed}");
         let common =
-            (0..best.len()).map(|at| expected.iter().all(|other| other[at] == best[at]).then_some(best[at]));
+            (0..shown).map(|at| expected.iter().all(|other| other[at] == best[at]).then_some(best[at]));
         assert_eq!(
             backbone(&program, &best, &Watch::default()).unwrap(),
             Some(common.collect()),
@@ -163,7 +167,7 @@ fn the_tree_alone_and_the_gradient_bound_agree_with_brute_force() {
 
         let mut tree = Tree::new(matrix, &meter).unwrap();
         let mut best = None;
-        let floor = program.gain_range().unwrap().min;
+        let floor = program.range_of(program.gains()).min;
         while let Step::Found(values) =
             tree.run(best.map_or(floor, |best| best + 1), u64::MAX, &meter).unwrap()
         {
@@ -313,6 +317,21 @@ fn odd_cycles_of_huge_amounts_are_solved_to_the_unit() {
             program.add_row([(first, 1), ((first + 1) % 5, 1)], None, Some(room.into())).unwrap();
         }
         assert_eq!(solve(&program).unwrap().0, 3 * (5 * i128::from(room) / 2));
+    }
+}
+
+#[test]
+fn wide_and_negative_bounds_are_solved_to_the_unit() {
+    for width in [1000, 1 << 31, 1 << 53, (1 << 62) - 1] {
+        let mut program = Program::default();
+        for gain in [1, -2, 1] {
+            program.add_variable(-width, width, gain).unwrap();
+        }
+        // The answers are (7k + 2, 5k + 1, z), which gain z - 3k.
+        program.add_row([(0, 5), (1, -7)], Some(3), Some(3)).unwrap();
+        program.add_row([(0, 1), (1, 1)], Some(-100), Some(500)).unwrap();
+        program.add_row([(2, 3), (0, -1)], None, Some(-7)).unwrap();
+        assert_eq!(solve(&program).unwrap().0, 3, "{width}");
     }
 }
 

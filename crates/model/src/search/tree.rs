@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::branching::{Fractional, History};
+use super::branching::{Fractional, Pseudocosts};
 use super::cuts;
 use super::domain::Domain;
 use super::matrix::Matrix;
-use super::meter::{Meter, Stop};
 use super::program::Limits;
 use super::relaxation::{Relaxation, Solved};
 use super::simplex::Status;
 use base::memory::{collected, push};
+use base::{Halt, Meter};
 
 /// A value this near to a whole number is taken for it.
 const WHOLE: f64 = 1e-6;
@@ -29,7 +29,7 @@ pub(super) enum Step {
 }
 
 /// A split on the path to the current node.
-struct Split {
+struct Branch {
     /// The domain before the split.
     mark: usize,
     variable: usize,
@@ -49,33 +49,30 @@ pub(super) struct Tree {
     own_rows: usize,
     domain: Domain,
     relaxation: Relaxation,
-    history: History,
-    path: Vec<Split>,
+    pseudocosts: Pseudocosts,
+    path: Vec<Branch>,
     /// The current node's bound, and whether the node is done with.
     bound: i128,
     is_closed: bool,
-    /// Whether the last split has yet to be recorded in the history.
+    /// Whether the last split has yet to be recorded in the pseudocosts.
     is_fresh: bool,
     weak_rounds: u32,
-    spare_before_cuts: f64,
-    /// If set, each solution is found once. If not, the caller must raise the target above a solution to go on.
-    pub(super) lists_all: bool,
+    gap_before_cuts: f64,
 }
 
 impl Tree {
-    pub(super) fn new(matrix: Matrix, meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(matrix: Matrix, meter: &Meter) -> Result<Self, Halt> {
         Ok(Tree {
             own_rows: matrix.rows.len(),
             domain: Domain::new(&matrix, meter)?,
             relaxation: Relaxation::new(&matrix, meter)?,
-            history: History::new(matrix.variables.len())?,
+            pseudocosts: Pseudocosts::new(matrix.variables.len())?,
             path: Vec::new(),
             bound: i128::MAX,
             is_closed: false,
             is_fresh: false,
             weak_rounds: 0,
-            spare_before_cuts: f64::INFINITY,
-            lists_all: false,
+            gap_before_cuts: f64::INFINITY,
             matrix,
         })
     }
@@ -89,7 +86,7 @@ impl Tree {
         !self.path.is_empty()
     }
 
-    pub(super) fn bounds_of(&self, variable: usize) -> (i64, i64) {
+    fn bounds_of(&self, variable: usize) -> (i64, i64) {
         (self.domain.lower[variable], self.domain.upper[variable])
     }
 
@@ -105,35 +102,14 @@ impl Tree {
     }
 
     /// Searches only where the variable is in this range, until the next restart.
-    pub(super) fn assume(&mut self, variable: usize, range: (i64, i64)) -> Result<(), Stop> {
-        self.split(variable, range, None, None)
-    }
-
-    /// Narrows a variable at the root, to a range that holds in all solutions.
-    pub(super) fn settle(&mut self, variable: usize, range: (i64, i64), meter: &Meter) -> Result<(), Stop> {
-        self.domain.narrow(&self.matrix, variable, range.0, range.1)?;
-        self.domain.propagate(&self.matrix, meter).map(drop)
-    }
-
-    /// Goes straight to a known solution, so that it is found first and those near it next.
-    pub(super) fn descend_to(&mut self, solution: &[i64], meter: &Meter) -> Result<(), Stop> {
-        for upward in [true, false] {
-            for (variable, &value) in solution.iter().enumerate() {
-                meter.spend(1)?;
-                let (lower, upper) = self.bounds_of(variable);
-                if upward && value > lower {
-                    self.split(variable, (value, upper), Some((lower, value - 1)), None)?;
-                } else if !upward && value < upper {
-                    self.split(variable, (lower, value), Some((value + 1, upper)), None)?;
-                }
-                self.domain.propagate(&self.matrix, meter)?;
-            }
-        }
-        Ok(())
+    pub(super) fn assume(&mut self, variable: usize, range: (i64, i64)) -> Result<(), Halt> {
+        let (lower, upper) = self.bounds_of(variable);
+        self.is_closed |= range.0 > upper || range.1 < lower;
+        self.split(variable, if self.is_closed { (lower, upper) } else { range }, None, None)
     }
 
     /// Searches until the meter reaches `until`. The target may rise from call to call, but never fall.
-    pub(super) fn run(&mut self, target: i128, until: u64, meter: &Meter) -> Result<Step, Stop> {
+    pub(super) fn run(&mut self, target: i128, until: u64, meter: &Meter) -> Result<Step, Halt> {
         loop {
             if self.is_closed && !self.backtrack(target)? {
                 return Ok(Step::Exhausted);
@@ -147,7 +123,7 @@ impl Tree {
         }
     }
 
-    fn backtrack(&mut self, target: i128) -> Result<bool, Stop> {
+    fn backtrack(&mut self, target: i128) -> Result<bool, Halt> {
         let Some(depth) = self.path.iter().rposition(|split| split.rest.is_some() && split.bound >= target)
         else {
             return Ok(false);
@@ -173,13 +149,13 @@ impl Tree {
         first: (i64, i64),
         rest: Option<(i64, i64)>,
         measured: Option<(Fractional, f64, i128)>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         let has_room = self.path.len() * self.relaxation.simplex.columns.len() < MOST_SAVED;
         let basis =
             if measured.is_some() && has_room { self.relaxation.simplex.snapshot()? } else { Vec::new() };
         push(
             &mut self.path,
-            Split { mark: self.domain.mark(), variable, rest, bound: self.bound, measured, basis },
+            Branch { mark: self.domain.mark(), variable, rest, bound: self.bound, measured, basis },
         )?;
         self.is_fresh = true;
         self.domain.narrow(&self.matrix, variable, first.0, first.1)
@@ -191,7 +167,7 @@ impl Tree {
         target: i128,
         until: u64,
         meter: &Meter,
-    ) -> Result<Option<Vec<i64>>, Stop> {
+    ) -> Result<Option<Vec<i64>>, Halt> {
         meter.spend(8 * self.matrix.variables.len())?;
         if !self.domain.propagate(&self.matrix, meter)? {
             self.close(target);
@@ -210,7 +186,7 @@ impl Tree {
                 self.close(target);
                 return Ok(None);
             }
-            Solved::Open => self.record_fall(target, self.relaxation.spare),
+            Solved::Open => self.record_fall(target, self.relaxation.gap),
         }
 
         let mark = self.domain.mark();
@@ -238,11 +214,11 @@ impl Tree {
         if self.path.is_empty() && self.add_cuts(meter)? {
             return Ok(None);
         }
-        let (chosen, upward) = self.history.choose(&candidates, &mut self.relaxation, meter)?;
+        let (chosen, upward) = self.pseudocosts.choose(&candidates, &mut self.relaxation, meter)?;
         let (lower, upper) = self.bounds_of(chosen.variable);
         let (below, above) = ((lower, chosen.floor), (chosen.floor + 1, upper));
         let (first, rest) = if upward { (above, below) } else { (below, above) };
-        self.split(chosen.variable, first, Some(rest), Some((chosen, self.relaxation.spare, target)))?;
+        self.split(chosen.variable, first, Some(rest), Some((chosen, self.relaxation.gap, target)))?;
         Ok(None)
     }
 
@@ -251,24 +227,21 @@ impl Tree {
         self.record_fall(target, 0.0);
     }
 
-    fn record_fall(&mut self, target: i128, spare: f64) {
+    fn record_fall(&mut self, target: i128, gap: f64) {
         if std::mem::take(&mut self.is_fresh)
-            && let Some(&Split { measured: Some((split, spare_before, target_before)), .. }) =
-                self.path.last()
+            && let Some(&Branch { measured: Some((split, gap_before, target_before)), .. }) = self.path.last()
             && target == target_before
         {
-            self.history.record(split, self.domain.lower[split.variable] > split.floor, spare_before - spare);
+            self.pseudocosts.record(split, self.domain.lower[split.variable] > split.floor, gap_before - gap);
         }
     }
 
     /// The relaxation's values seem whole. They are a solution unless floats have misled.
-    fn advance_from_whole_values(&mut self, target: i128, meter: &Meter) -> Result<Option<Vec<i64>>, Stop> {
+    fn advance_from_whole_values(&mut self, target: i128, meter: &Meter) -> Result<Option<Vec<i64>>, Halt> {
         meter.spend(2 * self.matrix.size())?;
         let values = self.relaxation.rounded(&self.domain)?;
         let is_solution = self.matrix.gain_of(&values) >= target && self.matrix.is_legal(&values);
-        if is_solution && self.lists_all {
-            self.descend_to(&values, meter)?;
-        } else if is_solution {
+        if is_solution {
             return Ok(Some(values));
         } else if let Some(variable) =
             (0..values.len()).filter(|&variable| !self.domain.is_fixed(variable)).min_by_key(|&variable| {
@@ -281,7 +254,7 @@ impl Tree {
             })
         {
             let (lower, upper) = self.bounds_of(variable);
-            let middle = lower.midpoint(upper);
+            let middle = lower + (upper - lower) / 2;
             let (below, above) = ((lower, middle), (middle + 1, upper));
             let (first, rest) = if values[variable] > middle { (above, below) } else { (below, above) };
             self.split(variable, first, Some(rest), None)?;
@@ -290,14 +263,14 @@ impl Tree {
     }
 
     /// A round of cutting at the root, which also drops idle cuts. Returns whether anything changed.
-    fn add_cuts(&mut self, meter: &Meter) -> Result<bool, Stop> {
+    fn add_cuts(&mut self, meter: &Meter) -> Result<bool, Halt> {
         if self.weak_rounds >= WEAK_ROUNDS {
             return Ok(false);
         }
-        if self.relaxation.spare > 0.98 * self.spare_before_cuts {
+        if self.relaxation.gap > 0.98 * self.gap_before_cuts {
             self.weak_rounds += 1;
         }
-        self.spare_before_cuts = self.relaxation.spare.max(1e-3) * 0.999;
+        self.gap_before_cuts = self.relaxation.gap.max(1e-3) * 0.999;
         let mut cuts = Vec::new();
         if self.weak_rounds < WEAK_ROUNDS {
             cuts = cuts::separate(&self.matrix, &self.domain, &mut self.relaxation, meter)?;

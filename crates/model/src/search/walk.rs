@@ -1,8 +1,8 @@
 //! What annealing asks of a set of moves.
 
 use super::matrix::Matrix;
-use super::meter::{Meter, Stop};
 use base::memory::{collected, filled};
+use base::{Halt, Meter};
 
 /// A random walk among legal values.
 pub(super) trait Walk {
@@ -22,7 +22,7 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub(super) fn new(matrix: &Matrix, start: &[i64]) -> Result<Self, Stop> {
+    pub(super) fn new(matrix: &Matrix, start: &[i64]) -> Result<Self, Halt> {
         Ok(Record {
             values: collected(start.iter().copied())?,
             gain: matrix.gain_of(start),
