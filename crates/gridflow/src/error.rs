@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use crate::cure::Cure;
+
 /// How a command, or one problem in a batch, ended. As a number, it is the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -56,7 +58,9 @@ pub struct Position {
 struct Details {
     exit: Exit,
     cause: String,
+    /// All of the help. The readings come last, in the order of `cures`.
     cure: Option<String>,
+    cures: Vec<Cure>,
     file: Option<String>,
     quote: Option<Quote>,
     is_broken_pipe: bool,
@@ -82,6 +86,7 @@ impl Error {
             exit: Exit::BadInput,
             cause: cause.to_string(),
             cure: None,
+            cures: Vec::new(),
             file: None,
             quote: None,
             is_broken_pipe: false,
@@ -119,6 +124,17 @@ impl Error {
     #[must_use]
     pub fn cure(mut self, cure: impl Display) -> Error {
         self.0.cure = Some(cure.to_string());
+        self.0.cures.clear();
+        self
+    }
+
+    /// Adds a reading to the help.
+    pub(crate) fn offer(mut self, reading: Cure) -> Error {
+        self.0.cure = Some(match self.0.cure {
+            Some(before) => format!("{before}; {reading}"),
+            None => reading.to_string(),
+        });
+        self.0.cures.push(reading);
         self
     }
 
@@ -176,6 +192,19 @@ impl Error {
         self.0.cure.as_deref()
     }
 
+    /// The readings that the help offers for a doubtful file. Stating any one of them settles the doubt.
+    pub fn cures(&self) -> &[Cure] {
+        &self.0.cures
+    }
+
+    /// The help, with a line for each reading.
+    fn help_lines(&self) -> Vec<String> {
+        let readings = Vec::from_iter(self.0.cures.iter().map(Cure::to_string));
+        let help = self.help().unwrap_or_default();
+        let advice = help.strip_suffix(&readings.join("; ")).unwrap_or(help).trim_end_matches("; ");
+        Some(advice.to_owned()).filter(|advice| !advice.is_empty()).into_iter().chain(readings).collect()
+    }
+
     /// The file at fault.
     pub fn file(&self) -> Option<&str> {
         self.0.file.as_deref()
@@ -192,7 +221,7 @@ impl Error {
     }
 
     fn render_as(&self, level: Level<'static>) -> String {
-        let Details { cause, cure, file, quote, .. } = &*self.0;
+        let Details { cause, file, quote, .. } = &*self.0;
         let (file, mut group) =
             (file.as_deref().map(printable), Group::with_title(level.primary_title(printable(cause))));
         group = match (file, quote) {
@@ -221,8 +250,8 @@ impl Error {
             (Some(file), None) => group.element(Origin::path(file)),
             (None, _) => group,
         };
-        Renderer::styled()
-            .render(&[group.elements(cure.as_deref().map(|cure| Level::HELP.message(printable(cure))))])
+        let help = self.help_lines().into_iter().map(|line| Level::HELP.message(printable(&line)));
+        Renderer::styled().render(&[group.elements(help)])
     }
 }
 

@@ -37,6 +37,7 @@
 pub mod batch;
 mod config;
 mod context;
+mod cure;
 mod error;
 mod export;
 mod formats;
@@ -53,6 +54,7 @@ mod verify;
 mod watch;
 
 pub use config::schema;
+pub use cure::Cure;
 pub use error::{Error, Exit, Position, Result, Warning};
 pub use export::ExportFormat;
 pub use formats::reading::{Format, Layout, Reading, RowLabels};

@@ -27,10 +27,11 @@ impl Place {
     pub(crate) fn locate(&self, error: Error) -> Error {
         match self {
             Place::Unknown => error,
+            _ if error.file().is_some() => error,
             Place::Text(text, span) => error.at(&text.name, &text.content, span.clone()),
             Place::Cell { file, reference } => {
-                let located = Error::new(format!("{reference}: {}", error.message())).with_exit(error.exit());
-                error.help().into_iter().fold(located.in_file(file), Error::cure)
+                let cause = format!("{reference}: {}", error.message());
+                error.reworded(cause).in_file(file)
             }
         }
     }

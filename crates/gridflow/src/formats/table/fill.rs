@@ -9,6 +9,7 @@ use gridflow_reduce::{Number, NumberError};
 use super::cells::{At, Cells, Class};
 use super::frame::Frame;
 use super::short::Short;
+use crate::cure::Cure;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::{Drawing, Meaning};
 use crate::formats::labels::{Axis, SideCell, SideLine};
@@ -250,7 +251,7 @@ impl<'a> Filler<'a> {
     }
 }
 
-fn decimal_mark(cells: &Cells, rows: &[usize], columns: &[usize], beside: &[At]) -> Result<char> {
+pub(super) fn decimal_mark(cells: &Cells, rows: &[usize], columns: &[usize], beside: &[At]) -> Result<char> {
     let marked_rows: Vec<usize> =
         rows.iter().copied().filter(|&row| cells.row(row).may_hold_marks()).collect();
     let beside = beside.iter().copied().filter(|&at| numerals::is_numeral(cells.text(at)));
@@ -269,7 +270,8 @@ fn decimal_mark(cells: &Cells, rows: &[usize], columns: &[usize], beside: &[At])
     mark.map_err(|at| {
         cells
             .fault(at.0, at.1, format!("`{}` could be a decimal or a number of thousands", cells.text(at)))
-            .cure("state the decimal mark: `--decimal-mark ,` or `read = { decimal-mark = \".\" }`")
+            .offer(Cure::read("the decimal mark is a comma", &[("decimal-mark", ",")]))
+            .offer(Cure::read("it is a point", &[("decimal-mark", ".")]))
     })
 }
 

@@ -12,6 +12,8 @@ mod guards;
 mod likeness;
 mod lists;
 mod pairs;
+#[allow(dead_code, reason = "models are about to read their data with it")]
+pub(crate) mod records;
 mod request;
 mod short;
 mod titles;
