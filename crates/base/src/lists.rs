@@ -37,7 +37,19 @@ impl<T: Copy + Default> Lists<T> {
     }
 }
 
+impl Lists<u32> {
+    /// For each of so many keys, the positions in `keys` that hold it, in order.
+    pub fn positions(count: usize, keys: &[u32]) -> Result<Self, Halt> {
+        Lists::gather(count, || keys.iter().zip(0..).map(|(&key, position)| (key as usize, position)))
+    }
+}
+
 impl<T> Lists<T> {
+    /// Where each list starts and the last one ends, and the entries.
+    pub fn into_parts(self) -> (Vec<u32>, Vec<T>) {
+        (self.starts, self.entries)
+    }
+
     /// The number of lists.
     #[inline]
     pub fn len(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Large arrays, allocated so that too little memory is an error and not an abort. Small ones need none of this.
 
-use std::collections::TryReserveError;
+use std::collections::{BinaryHeap, TryReserveError};
 
 /// The most cells, nodes, arcs or terms. Four times as many, for split nodes and reverse arcs, still fit in 31 bits.
 pub const MAX_ITEMS: usize = 500_000_000;
@@ -20,6 +20,23 @@ pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>, TryReserveError>
     let mut items = reserved(len)?;
     items.resize(len, value);
     Ok(items)
+}
+
+/// Like [`filled`], in the memory that `items` has already.
+#[inline]
+pub fn refill<T: Clone>(items: &mut Vec<T>, len: usize, value: T) -> Result<(), TryReserveError> {
+    items.clear();
+    items.try_reserve_exact(len)?;
+    items.resize(len, value);
+    Ok(())
+}
+
+/// Adds an item to a heap.
+#[inline]
+pub fn enqueue<T: Ord>(heap: &mut BinaryHeap<T>, item: T) -> Result<(), TryReserveError> {
+    heap.try_reserve(1)?;
+    heap.push(item);
+    Ok(())
 }
 
 /// Appends an item.

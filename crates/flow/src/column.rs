@@ -1,7 +1,8 @@
 //! One 128-bit number for each edge, stored in as few bytes as the numbers allow.
 
+use base::memory::{collected, filled, push};
+
 use crate::error::Fault;
-use crate::memory::{collected, filled, push};
 use crate::number::Word;
 
 /// An infinite capacity.
@@ -36,7 +37,7 @@ fn widen<T: Into<i128> + PartialEq>(value: T, infinite: T) -> i128 {
 
 impl Column {
     pub(crate) fn zeros(len: usize) -> Result<Self, Fault> {
-        filled(len, 0).map(Column::Small)
+        Ok(Column::Small(filled(len, 0)?))
     }
 
     pub(crate) fn from_values(values: impl Iterator<Item = i128>) -> Result<Self, Fault> {
@@ -82,18 +83,18 @@ impl Column {
     pub(crate) fn words_up_to<W: Word>(&self, ceiling: i128) -> Result<Vec<W>, Fault> {
         match (self, i32::try_from(ceiling)) {
             (Column::Small(values), Ok(ceiling)) => {
-                collected(values.iter().map(|&value| W::narrow(value.min(ceiling).into())))
+                Ok(collected(values.iter().map(|&value| W::narrow(value.min(ceiling).into())))?)
             }
-            _ => collected(self.iter().map(|value| W::narrow(value.min(ceiling)))),
+            _ => Ok(collected(self.iter().map(|value| W::narrow(value.min(ceiling))))?),
         }
     }
 
     #[inline]
     pub(crate) fn push(&mut self, value: i128) -> Result<(), Fault> {
         match self {
-            Column::Small(values) if let Some(value) = narrow(value, i32::MAX) => push(values, value),
-            Column::Medium(values) if let Some(value) = narrow(value, i64::MAX) => push(values, value),
-            Column::Large(values) => push(values, value),
+            Column::Small(values) if let Some(value) = narrow(value, i32::MAX) => Ok(push(values, value)?),
+            Column::Medium(values) if let Some(value) = narrow(value, i64::MAX) => Ok(push(values, value)?),
+            Column::Large(values) => Ok(push(values, value)?),
             _ => self.push_wider(value),
         }
     }

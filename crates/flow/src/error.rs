@@ -1,7 +1,11 @@
 //! Everything that can go wrong, in the caller's ids.
 
+use std::collections::TryReserveError;
+
+use base::Halt;
+use base::memory::MAX_ITEMS;
+
 use crate::Algorithm;
-use crate::memory::MAX_ITEMS;
 
 /// Why a problem was refused or has no optimum. `N` and `E` are the graph's node and edge ids.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -112,5 +116,33 @@ impl<N, E> From<Fault> for Error<N, E> {
             Fault::TimedOut => Error::TimedOut,
             Fault::Inapplicable(algorithm) => Error::Inapplicable(algorithm),
         }
+    }
+}
+
+impl From<Halt> for Fault {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::TimedOut => Fault::TimedOut,
+            Halt::TooLarge => Fault::TooLarge,
+            Halt::OutOfMemory => Fault::OutOfMemory,
+        }
+    }
+}
+
+impl From<TryReserveError> for Fault {
+    fn from(_: TryReserveError) -> Self {
+        Fault::OutOfMemory
+    }
+}
+
+impl<N, E> From<Halt> for Error<N, E> {
+    fn from(halt: Halt) -> Self {
+        Fault::from(halt).into()
+    }
+}
+
+impl<N, E> From<TryReserveError> for Error<N, E> {
+    fn from(_: TryReserveError) -> Self {
+        Error::OutOfMemory
     }
 }

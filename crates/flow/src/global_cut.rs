@@ -5,12 +5,13 @@
 
 use std::collections::BinaryHeap;
 
+use base::Lists;
+use base::memory::{NONE, collected, enqueue, filled};
 use petgraph::Undirected;
 use petgraph::unionfind::UnionFind;
 
 use crate::column::INFINITE;
 use crate::error::Fault;
-use crate::memory::{Groups, NONE, collected, enqueue, filled};
 use crate::number::sealed::Decode;
 use crate::{Amount, Capacity, Error, FlowGraph, Network};
 
@@ -137,7 +138,7 @@ fn merge_well_connected<A: Amount>(
     for (edge, &((a, b), _)) in edges.iter().enumerate() {
         (ends[2 * edge], ends[2 * edge + 1]) = (a, b);
     }
-    let incident = Groups::new(count, &ends)?;
+    let incident = Lists::positions(count, &ends)?;
     let (mut ties, mut visited) = (filled(count, 0)?, filled(count, false)?);
     let mut waiting = BinaryHeap::from(collected((0..count as u32).map(|node| (0, node)))?);
     let mut last_two = [0; 2];
@@ -146,7 +147,7 @@ fn merge_well_connected<A: Amount>(
             continue;
         }
         last_two = [last_two[1], node];
-        for &end in incident.of(node) {
+        for &end in &incident[node as usize] {
             let other = ends[end as usize ^ 1];
             if !visited[other as usize] {
                 let tie = &mut ties[other as usize];

@@ -2,12 +2,12 @@
 
 use std::hash::Hash;
 
+use base::memory::{MAX_ITEMS, NONE, filled, push};
 use petgraph::visit::{EdgeRef, GraphBase, GraphProp, IntoEdges, IntoNodeIdentifiers, NodeIndexable};
 
 use crate::Error;
 use crate::error::Fault;
 use crate::ids::Ids;
-use crate::memory::{MAX_ITEMS, NONE, filled, push};
 
 /// A graph that this crate can read. It is implemented for every type that qualifies.
 ///

@@ -12,7 +12,6 @@ mod ids;
 mod import;
 mod matching;
 mod max_flow;
-mod memory;
 mod min_cost;
 mod number;
 mod options;
@@ -21,7 +20,6 @@ mod rounding;
 #[cfg(feature = "serde")]
 mod serialize;
 mod shape;
-mod threads;
 
 pub use assign::{Assigner, Assignment, assign};
 pub use error::Error;
@@ -33,8 +31,8 @@ pub use matching::{
     heaviest_matching,
 };
 pub use max_flow::{
-    Cut, CutTree, Flow, IncrementalFlow, Lattice, LatticeEdge, LatticeFlow, Network, Path, Side,
-    gomory_hu_tree, max_flow,
+    Cut, CutTree, Flow, IncrementalFlow, Lattice, LatticeCostFlow, LatticeEdge, LatticeFlow, Network, Path,
+    Side, gomory_hu_tree, max_flow,
 };
 pub use min_cost::{
     CostFlow, CostNetwork, IncrementalCostFlow, MinCostMaxFlow, min_cost_flow, min_cost_max_flow,
@@ -43,6 +41,3 @@ pub use number::{Amount, Capacity, Cost, Integer, Limit};
 pub use options::{Algorithm, Options};
 pub use petgraph;
 pub use shape::{Edge, EdgeFlow};
-// For the other crates of gridflow, and no part of the interface.
-#[doc(hidden)]
-pub use threads::side_by_side;

@@ -289,6 +289,15 @@ pub(crate) fn add(a: i128, b: i128) -> Result<i128, Fault> {
     a.checked_add(b).filter(|sum| sum.unsigned_abs() < INFINITE as u128 - 1).ok_or(Fault::Overflow)
 }
 
+/// Replaces each count by the sum of the counts up to and including it.
+pub(crate) fn accumulate(counts: &mut [u32]) {
+    let mut sum = 0;
+    for count in counts {
+        sum += *count;
+        *count = sum;
+    }
+}
+
 /// An integer that an engine computes in. Each solve takes the narrowest that cannot overflow.
 pub(crate) trait Word:
     Copy

@@ -1,11 +1,11 @@
 //! Which engine runs, and for how long.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ops::Deref;
+use std::sync::atomic::AtomicBool;
 
+use base::Watch;
 use web_time::Instant;
-
-use crate::error::Fault;
 
 /// An engine. One that does not apply to a problem gives [`Error::Inapplicable`](crate::Error::Inapplicable).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,8 +84,7 @@ impl fmt::Display for Algorithm {
 pub struct Options {
     pub(crate) algorithm: Algorithm,
     pub(crate) threads: usize,
-    deadline: Option<Instant>,
-    interrupt: Option<&'static AtomicBool>,
+    pub(crate) watch: Watch,
 }
 
 impl Options {
@@ -105,51 +104,40 @@ impl Options {
     /// Gives up with [`Error::TimedOut`](crate::Error::TimedOut) soon after this moment.
     #[must_use]
     pub fn deadline(self, deadline: Instant) -> Self {
-        Options { deadline: Some(deadline), ..self }
+        Options { watch: Watch { deadline: Some(deadline), ..self.watch }, ..self }
     }
 
     /// Gives up as at a deadline, soon after another thread or a signal handler sets this flag.
     #[must_use]
     pub fn interrupt(self, flag: &'static AtomicBool) -> Self {
-        Options { interrupt: Some(flag), ..self }
-    }
-
-    pub(crate) fn has_expired(&self) -> bool {
-        self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        Options { watch: Watch { interrupt: Some(flag), ..self.watch }, ..self }
     }
 }
 
-/// Counts an engine's work, roughly in arcs looked at, and watches the deadline.
+impl From<Watch> for Options {
+    fn from(watch: Watch) -> Self {
+        Options { watch, ..Options::default() }
+    }
+}
+
+/// The count of work, roughly in arcs looked at, with the engines that did it.
 pub(crate) struct Meter {
-    options: Options,
-    work: u64,
-    next_look: u64,
+    work: base::Meter,
     engines: Vec<Algorithm>,
 }
 
-impl Meter {
-    /// The work between two looks at the clock: about a millisecond.
-    const INTERVAL: u64 = 1 << 17;
-
-    pub(crate) fn new(options: Options) -> Self {
-        Meter { options, work: 0, next_look: Self::INTERVAL, engines: Vec::new() }
-    }
+impl Deref for Meter {
+    type Target = base::Meter;
 
     #[inline]
-    pub(crate) fn spend(&mut self, work: usize) -> Result<(), Fault> {
-        self.work += work as u64;
-        if self.work >= self.next_look {
-            self.next_look = self.work + Self::INTERVAL;
-            if self.options.has_expired() {
-                return Err(Fault::TimedOut);
-            }
-        }
-        Ok(())
+    fn deref(&self) -> &base::Meter {
+        &self.work
     }
+}
 
-    pub(crate) fn work(&self) -> u64 {
-        self.work
+impl Meter {
+    pub(crate) fn new(options: Options) -> Self {
+        Meter { work: base::Meter::new(&options.watch), engines: Vec::new() }
     }
 
     pub(crate) fn note(&mut self, engine: Algorithm) {

@@ -3,8 +3,9 @@
 //! A key is filed under the highest bit in which it differs from the last key taken. So adding one costs O(1),
 //! and a search that ends early never sorts what it does not reach.
 
+use base::memory::push;
+
 use crate::error::Fault;
-use crate::memory::push;
 use crate::number::Word;
 
 pub(crate) struct RadixHeap<P> {
@@ -35,10 +36,10 @@ impl<P: Word> RadixHeap<P> {
     #[inline(always)]
     pub(crate) fn push(&mut self, key: P, node: u32) -> Result<(), Fault> {
         let Some(bit) = ((key.wide() ^ self.last.wide()) as u128).checked_ilog2() else {
-            return push(&mut self.level, node);
+            return Ok(push(&mut self.level, node)?);
         };
         self.occupied |= 1 << bit;
-        push(&mut self.buckets[bit as usize], (key, node))
+        Ok(push(&mut self.buckets[bit as usize], (key, node))?)
     }
 
     /// Takes a node with the least key, if that is below `bar`.

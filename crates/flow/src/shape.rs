@@ -3,13 +3,13 @@
 use std::hash::Hash;
 use std::ops::Range;
 
+use base::memory::{MAX_ITEMS, push};
 use petgraph::visit::EdgeRef;
 
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
 use crate::ids::Ids;
 use crate::import::{self, FlowGraph, GraphError};
-use crate::memory::{MAX_ITEMS, push};
 use crate::{Amount, Capacity, Error, Limit};
 
 /// An edge of a network, as it was stated.

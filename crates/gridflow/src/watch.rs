@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use base::Meter;
+use base::parallel_map;
 use gridflow_reduce::Options;
-use gridflow_reduce::flow::side_by_side;
 
 use crate::error::{Error, Result};
 
@@ -55,7 +55,7 @@ impl Watch {
             if batch.is_empty() {
                 return Ok(());
             }
-            for (rows, prepared) in side_by_side(batch, self.threads, |_, rows| (rows.clone(), prepare(rows)))
+            for (rows, prepared) in parallel_map(batch, self.threads, |_, rows| (rows.clone(), prepare(rows)))
             {
                 self.tick(rows.len() * width)?;
                 take(rows, prepared)?;

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use base::memory::MAX_ITEMS;
+
 use super::engines::{self, Engines};
 use super::result::Assignment;
 use super::table::{self, FloatRange, Range};
 use crate::error::Fault;
-use crate::memory::MAX_ITEMS;
 use crate::number::{Word, add};
 use crate::options::Meter;
 use crate::rounding::Rounding;

@@ -4,10 +4,11 @@
 //! best. So every row holds a column within `slack` of its best. The smaller the slack, the better the prices,
 //! and the more they must be right already for the bidding to end soon.
 
+use base::memory::NONE;
+
 use super::market::Market;
 use super::shortlists::Shortlists;
 use crate::error::Fault;
-use crate::memory::NONE;
 use crate::number::Word;
 use crate::options::Meter;
 

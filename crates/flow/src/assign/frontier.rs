@@ -2,8 +2,9 @@
 //!
 //! Unlike a heap, it lets a whole row be relaxed with vector instructions.
 
+use base::memory::refill;
+
 use crate::error::Fault;
-use crate::memory::refill;
 use crate::number::Word;
 
 pub(super) const BLOCK: usize = 64;
@@ -18,7 +19,7 @@ pub(super) struct Frontier<W> {
 impl<W: Word> Frontier<W> {
     pub(super) fn open(&mut self, len: usize) -> Result<(), Fault> {
         refill(&mut self.keys, len, W::MAX)?;
-        refill(&mut self.block_least, len.div_ceil(BLOCK), W::MAX)
+        Ok(refill(&mut self.block_least, len.div_ceil(BLOCK), W::MAX)?)
     }
 
     #[inline(always)]

@@ -4,8 +4,9 @@
 //! columns left over have the least price, no assignment is cheaper. Those columns count as held by one more
 //! row, the spare row, whose cells are all zero.
 
+use base::memory::{NONE, refill};
+
 use crate::error::Fault;
-use crate::memory::{NONE, refill};
 use crate::number::Word;
 
 /// Cells may be as large as the greatest word divided by this.

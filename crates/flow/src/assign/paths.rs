@@ -4,11 +4,12 @@
 //! column by Dijkstra's search. In a wide table the search reads a row's shortlist first, and comes back for
 //! the rest only if it gets as far as the list's floor.
 
+use base::memory::{NONE, refill};
+
 use super::frontier::{BLOCK, Frontier};
 use super::market::Market;
 use super::shortlists::Shortlists;
 use crate::error::Fault;
-use crate::memory::{NONE, refill};
 use crate::number::Word;
 use crate::options::Meter;
 
@@ -172,7 +173,7 @@ impl<W: Word> Search<W> {
         lists.renew(market, row);
         self.renewed_for[row as usize] = root;
         self.work += market.columns as u64;
-        meter.spend(market.columns)
+        Ok(meter.spend(market.columns)?)
     }
 
     /// A column's distance by way of `row` is its value plus `offset`. Returns the key of the rest of the row.
@@ -207,7 +208,7 @@ impl<W: Word> Search<W> {
             );
         }
         self.work += market.columns as u64;
-        meter.spend(market.columns)
+        Ok(meter.spend(market.columns)?)
     }
 
     /// Raises the prices so that the path to `end` is tight, and shifts its rows along it.

@@ -1,8 +1,9 @@
 //! A cheapest assignment and its proof, in the caller's rows and columns.
 
+use base::memory::{NONE, refill};
+
 use super::market::Market;
 use crate::error::Fault;
-use crate::memory::{NONE, refill};
 use crate::number::Word;
 use crate::options::Meter;
 use crate::{Algorithm, Amount};

@@ -3,9 +3,10 @@
 //! Prices only rise, so the least value outside a list, its floor, stays a lower bound. While a listed column
 //! is at or below the floor, the rest of the row need not be read.
 
+use base::memory::refill;
+
 use super::market::Market;
 use crate::error::Fault;
-use crate::memory::refill;
 use crate::number::Word;
 
 /// A list has room for this many columns, and a row is read this many cells at a time.
@@ -31,7 +32,7 @@ impl<W: Word> Shortlists<W> {
     pub(super) fn open(&mut self, market: &Market<W>) -> Result<(), Fault> {
         refill(&mut self.entries, market.rows * ROOM, Entry::default())?;
         refill(&mut self.lens, market.rows, 0)?;
-        refill(&mut self.floors, market.rows, market.least)
+        Ok(refill(&mut self.floors, market.rows, market.least)?)
     }
 
     #[inline(always)]

@@ -53,7 +53,7 @@ pub(super) fn copy<W: Word>(
     let cells = &mut market.cells;
     cells.clear();
     let room = (market.rows + 1).checked_mul(market.columns).ok_or(Fault::OutOfMemory)?;
-    cells.try_reserve_exact(room).map_err(|_| Fault::OutOfMemory)?;
+    cells.try_reserve_exact(room)?;
     if rows <= columns {
         for row in 0..rows {
             meter.spend(columns)?;

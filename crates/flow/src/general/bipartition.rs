@@ -2,9 +2,11 @@
 
 use std::hash::Hash;
 
+use base::Lists;
+use base::memory::{NONE, filled, push};
+
 use super::links::Links;
 use crate::error::Fault;
-use crate::memory::{Groups, NONE, filled, push};
 use crate::options::Meter;
 
 /// Whether a graph is bipartite, with the proof either way. `N` and `E` are the graph's node and edge ids.
@@ -33,7 +35,7 @@ pub(super) fn solve<N: Copy + Eq + Hash, E: Copy + Eq + Hash>(
 ) -> Result<Bipartition<N, E>, Fault> {
     // Edge e has the ends 2e and 2e + 1.
     let node_at = links.ends.as_flattened();
-    let ends_at = Groups::new(links.node_count, node_at)?;
+    let ends_at = Lists::positions(links.node_count, node_at)?;
     let mut is_left = filled(links.node_count, None)?;
     // The far end of the edge that leads from each node toward its root.
     let mut up = filled(links.node_count, NONE)?;
@@ -48,8 +50,8 @@ pub(super) fn solve<N: Copy + Eq + Hash, E: Copy + Eq + Hash>(
         let mut done = 0;
         while let Some(&node) = queue.get(done) {
             done += 1;
-            meter.spend(ends_at.of(node).len() + 1)?;
-            for &end in ends_at.of(node) {
+            meter.spend(ends_at[node as usize].len() + 1)?;
+            for &end in &ends_at[node as usize] {
                 let other = node_at[end as usize ^ 1] as usize;
                 if is_left[other].is_none() {
                     is_left[other] = is_left[node as usize].map(|side| !side);

@@ -8,8 +8,10 @@
 
 use std::collections::VecDeque;
 
+use base::Lists;
+use base::memory::{NONE, collected, filled, push, reserved};
+
 use crate::error::Fault;
-use crate::memory::{Groups, NONE, collected, filled, push, reserved};
 use crate::options::Meter;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +44,7 @@ struct Place {
 }
 
 struct Forest<'a> {
-    neighbours: &'a Groups,
+    neighbours: &'a Lists<u32>,
     mate: Vec<u32>,
     label: Vec<Label>,
     place: Vec<Place>,
@@ -53,7 +55,7 @@ struct Forest<'a> {
 }
 
 /// Returns the mate of each node, and the barrier.
-pub(super) fn solve(neighbours: &Groups, meter: &mut Meter) -> Result<(Vec<u32>, Vec<u32>), Fault> {
+pub(super) fn solve(neighbours: &Lists<u32>, meter: &mut Meter) -> Result<(Vec<u32>, Vec<u32>), Fault> {
     let mate = greedy_mates(neighbours, meter)?;
     let count = mate.len();
     let way = Way { first: NONE, second: NONE };
@@ -88,19 +90,19 @@ pub(super) fn solve(neighbours: &Groups, meter: &mut Meter) -> Result<(Vec<u32>,
 }
 
 /// Matches each node in turn to the single neighbour that has the fewest chances left.
-fn greedy_mates(neighbours: &Groups, meter: &mut Meter) -> Result<Vec<u32>, Fault> {
-    let mut chances = collected(neighbours.offsets.windows(2).map(|span| span[1] - span[0]))?;
+fn greedy_mates(neighbours: &Lists<u32>, meter: &mut Meter) -> Result<Vec<u32>, Fault> {
+    let mut chances = collected(neighbours.iter().map(|own| own.len() as u32))?;
     let mut mate = filled(chances.len(), NONE)?;
     for node in 0..chances.len() as u32 {
         if mate[node as usize] != NONE {
             continue;
         }
-        meter.spend(2 * neighbours.of(node).len() + 1)?;
-        let single = neighbours.of(node).iter().copied().filter(|&other| mate[other as usize] == NONE);
+        meter.spend(2 * neighbours[node as usize].len() + 1)?;
+        let single = neighbours[node as usize].iter().copied().filter(|&other| mate[other as usize] == NONE);
         let Some(other) = single.min_by_key(|&other| chances[other as usize]) else { continue };
         for (end, far_end) in [(node, other), (other, node)] {
             mate[end as usize] = far_end;
-            for &neighbour in neighbours.of(end) {
+            for &neighbour in &neighbours[end as usize] {
                 chances[neighbour as usize] -= 1;
             }
         }
@@ -119,8 +121,8 @@ impl Forest<'_> {
 
     fn scan(&mut self, node: u32, meter: &mut Meter) -> Result<(), Fault> {
         let root = self.place[node as usize].root;
-        meter.spend(self.neighbours.of(node).len() + 1)?;
-        for &other in self.neighbours.of(node) {
+        meter.spend(self.neighbours[node as usize].len() + 1)?;
+        for &other in &self.neighbours[node as usize] {
             match self.label[other as usize] {
                 Label::Odd => {}
                 Label::Unreached => self.grow(node, other),
@@ -212,8 +214,8 @@ impl Forest<'_> {
         }
         for mut node in roots {
             while node != NONE {
-                meter.spend(self.neighbours.of(node).len() + 1)?;
-                for &other in self.neighbours.of(node) {
+                meter.spend(self.neighbours[node as usize].len() + 1)?;
+                for &other in &self.neighbours[node as usize] {
                     if self.label[other as usize] == Label::Even {
                         self.make_even(other);
                     }

@@ -3,12 +3,13 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use base::memory::{MAX_ITEMS, push};
+
 use super::bipartition::{self, Bipartition};
 use super::blossom;
 use super::links::Links;
 use super::result::GeneralMatching;
 use crate::ids::Ids;
-use crate::memory::{MAX_ITEMS, push};
 use crate::options::Meter;
 use crate::{Algorithm, Error, FlowGraph, Options, import};
 
@@ -84,7 +85,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> GeneralGraph<N, E> {
             return Err(Error::Inapplicable(self.options.algorithm));
         }
         let mut meter = Meter::new(self.options);
-        let (mates, barrier) = blossom::solve(&self.links.neighbours(&mut meter)?, &mut meter)?;
+        let (mates, barrier) = blossom::solve(&self.links.neighbours()?, &mut meter)?;
         Ok(GeneralMatching::new(self.links.clone(), &mates, barrier)?)
     }
 

@@ -3,10 +3,11 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use base::memory::{NONE, filled};
+
 use super::links::Links;
 use crate::Pair;
 use crate::error::Fault;
-use crate::memory::{NONE, filled};
 
 /// A largest matching of any graph, and its proof. `N` and `E` are the graph's node and edge ids.
 #[derive(Clone)]

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use base::Lists;
+
 use crate::error::Fault;
-use crate::memory::{accumulate, filled};
 use crate::options::Meter;
 
 /// The neighbours of each node of one side. An edge's place in `targets` is its slot.
@@ -36,24 +37,9 @@ impl Adjacency {
         meter: &mut Meter,
     ) -> Result<Adjacency, Fault> {
         let kept = || (0..self.left_count() as u32).filter(|&left| keep(left));
-        let mut offsets = filled(self.right_count + 2, 0u32)?;
-        for left in kept() {
-            meter.spend(self.of(left).len())?;
-            for &right in self.of(left) {
-                offsets[right as usize + 2] += 1;
-            }
-        }
-        accumulate(&mut offsets);
-        let mut targets = filled(offsets[self.right_count + 1] as usize, 0)?;
-        for left in kept() {
-            meter.spend(self.of(left).len())?;
-            for &right in self.of(left) {
-                let next = &mut offsets[right as usize + 1];
-                targets[*next as usize] = left;
-                *next += 1;
-            }
-        }
-        offsets.pop();
+        let edges = || kept().flat_map(|left| self.of(left).iter().map(move |&right| (right as usize, left)));
+        meter.spend(2 * self.targets.len())?;
+        let (offsets, targets) = Lists::gather(self.right_count, edges)?.into_parts();
         Ok(Adjacency { offsets, targets, right_count: self.left_count() })
     }
 }

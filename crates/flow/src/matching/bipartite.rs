@@ -3,6 +3,8 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use base::Lists;
+use base::memory::{MAX_ITEMS, collected, push};
 use petgraph::visit::EdgeRef;
 
 use super::adjacency::Adjacency;
@@ -14,7 +16,6 @@ use super::weighted::{self, Aim, WeightedMatching};
 use crate::column::Column;
 use crate::error::Fault;
 use crate::ids::Ids;
-use crate::memory::{Groups, MAX_ITEMS, collected, push};
 use crate::number::stated;
 use crate::options::Meter;
 use crate::{Cost, Error, FlowGraph, Options, import};
@@ -134,7 +135,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
         nodes: Ids<N>,
         edges: Ids<E>,
     ) -> Result<Self, Fault> {
-        let Groups { offsets, items } = Groups::new(left_count, lefts)?;
+        let (offsets, items) = Lists::positions(left_count, lefts)?.into_parts();
         let (targets, order) = if lefts.is_sorted() {
             (rights, None)
         } else {
@@ -181,7 +182,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Bipartite<N, E> {
         G: FlowGraph<NodeId = N, EdgeId = E>,
     {
         let (mut nodes, mut right_nodes) = (import::nodes_of(graph)?, Vec::new());
-        right_nodes.try_reserve_exact(nodes.len()).map_err(|_| Fault::OutOfMemory)?;
+        right_nodes.try_reserve_exact(nodes.len())?;
         right_nodes.extend(nodes.extract_if(.., |node| !is_left(*node)));
         let (left_count, right_count) = (nodes.len(), right_nodes.len());
         nodes.extend(right_nodes);

@@ -4,12 +4,13 @@
 //! node's edges are one byte and its mate another. Global relabelling waits on memory, and here it reads a tenth as
 //! much as it does from lists.
 
+use base::memory::{NONE, filled, push};
+
 use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::bits::{ones, place_among, places_where};
 use crate::error::Fault;
-use crate::memory::{NONE, filled, push};
 use crate::options::Meter;
 
 const MOST_DIAGONALS: usize = 8;
@@ -113,7 +114,7 @@ impl Band {
             unseen: Vec::new(),
         };
         band.lefts[margin as usize..][..span].copy_from_slice(&lefts);
-        lefts.try_reserve_exact(len - span).map_err(|_| Fault::OutOfMemory)?;
+        lefts.try_reserve_exact(len - span)?;
         band.unseen = lefts;
         for (&position, right) in positions.right.iter().zip(&state.right) {
             let mate = positions.left.get(right.mate as usize);
@@ -167,7 +168,7 @@ impl Band {
         let mut distance = 0;
         while !level.is_empty() {
             visits += level.len();
-            next_level.try_reserve(DIAGONALS * level.len()).map_err(|_| Fault::OutOfMemory)?;
+            next_level.try_reserve(DIAGONALS * level.len())?;
             // No branch depends on what a batch reads, so its cache misses overlap.
             for batch in level.chunks(64 / DIAGONALS) {
                 meter.spend(64)?;

@@ -1,9 +1,10 @@
 //! One depth-first search from each free left node, where no two searches enter the same right node. O(E).
 
+use base::memory::{NONE, push};
+
 use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::error::Fault;
-use crate::memory::{NONE, push};
 use crate::options::Meter;
 
 /// The mark of a right node that a search has entered. It is above every distance.

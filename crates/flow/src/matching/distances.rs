@@ -3,11 +3,12 @@
 //! The distance of a right node is the least number of pairs that an alternating path from it to a free right
 //! node must break.
 
+use base::memory::{NONE, filled};
+
 use super::adjacency::Adjacency;
 use super::batch::Batch;
 use super::state::{CLOSED, State};
 use crate::error::Fault;
-use crate::memory::{NONE, filled};
 use crate::options::Meter;
 
 /// A breadth-first search from the free right nodes, and its arrays.

@@ -1,9 +1,10 @@
 //! The matching that every engine starts from.
 
+use base::memory::{NONE, filled, reserved};
+
 use super::adjacency::Adjacency;
 use super::state::{Right, State};
 use crate::error::Fault;
-use crate::memory::{NONE, filled, reserved};
 use crate::options::Meter;
 
 /// Added to a matched node's chances, so that one minimum finds a free node.

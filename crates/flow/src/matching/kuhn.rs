@@ -2,11 +2,12 @@
 //!
 //! The search is breadth-first. One that fails closes all that it saw, so failures cost O(E) in total.
 
+use base::memory::{NONE, reserved};
+
 use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::error::Fault;
-use crate::memory::{NONE, reserved};
 use crate::options::Meter;
 
 /// A left node in a search, and the place in the queue of the node that found it.
@@ -33,16 +34,16 @@ pub(super) fn run_within(
     meter.note(Algorithm::Hungarian);
     // A search visits its root and the mates of right nodes, each once.
     let mut queue = reserved(graph.left_count().min(graph.right_count + 1))?;
-    let (start, mut settled, mut closed) = (meter.work(), 0, 0);
+    let (start, mut settled, mut closed) = (meter.spent(), 0, 0);
     while let Some(&root) = state.free.get(settled) {
         let number = settled as u32 + 1;
         let limit = start.saturating_add(allowance(closed));
-        let before = meter.work();
+        let before = meter.spent();
         if !search(graph, state, &mut queue, root, number, limit, meter)? {
             break;
         }
         if state.left_mate[root as usize] == NONE {
-            closed += meter.work() - before;
+            closed += meter.spent() - before;
         }
         settled += 1;
     }
@@ -67,7 +68,7 @@ fn search(
     queue.push(Visit { left: root, from: NONE });
     let mut done = 0;
     while let Some(visit) = queue.get(done) {
-        if meter.work() > limit {
+        if meter.spent() > limit {
             return Ok(false);
         }
         let neighbours = graph.of(visit.left);

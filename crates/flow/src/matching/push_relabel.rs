@@ -5,13 +5,14 @@
 
 use std::hint::black_box;
 
+use base::memory::NONE;
+
 use super::adjacency::Adjacency;
 use super::batch::{BATCH, Batch};
 use super::distances::Distances;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
 use crate::error::Fault;
-use crate::memory::NONE;
 use crate::options::Meter;
 
 /// A global relabelling does this many times the work of the pushes that follow it. Pushes cost more for each
@@ -37,11 +38,11 @@ pub(super) fn round(
     distances: &mut Distances,
     meter: &mut Meter,
 ) -> Result<(), Fault> {
-    let before = meter.work();
+    let before = meter.spent();
     distances.measure(state, meter)?;
-    let limit = meter.work() + (meter.work() - before) / RELABELLING_PER_PUSH;
+    let limit = meter.spent() + (meter.spent() - before) / RELABELLING_PER_PUSH;
     let mut batch = Batch::new();
-    while !state.free.is_empty() && meter.work() <= limit {
+    while !state.free.is_empty() && meter.spent() <= limit {
         push_all(graph, state, &mut batch, meter)?;
     }
     Ok(())

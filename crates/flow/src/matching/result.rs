@@ -3,11 +3,12 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use base::memory::NONE;
+
 use super::sides::{Pair, Sides};
 use super::state::{CLOSED, Right, State};
 use crate::Algorithm;
 use crate::bits::{place_among, places_where};
-use crate::memory::NONE;
 
 /// A largest matching and its proof. `N` and `E` are the graph's node and edge ids.
 #[derive(Clone)]

@@ -2,12 +2,12 @@
 
 use std::hash::Hash;
 
+use base::memory::NONE;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::result::Matching;
 use super::sides::Pair;
-use crate::memory::NONE;
 
 /// How many of the largest matchings hold an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

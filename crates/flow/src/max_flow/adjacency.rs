@@ -5,8 +5,9 @@
 use std::hint::{black_box, select_unpredictable};
 use std::ops::Range;
 
+use base::memory::NONE;
+
 use super::engines::{Layered, Link, Residual, Way};
-use crate::memory::NONE;
 use crate::number::Word;
 
 const HAS_ROOM: u32 = 1 << 31;

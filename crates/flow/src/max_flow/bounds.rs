@@ -1,11 +1,13 @@
 //! Lower bounds, by two plain max-flows: one finds a feasible flow, and the other improves it.
 
+use base::memory::filled;
+
 use super::plain::{self, Plain, Solution};
 use super::walk;
 use crate::Algorithm;
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
-use crate::memory::filled;
+use crate::number::add;
 use crate::options::Meter;
 use crate::shape::Arcs;
 
@@ -127,9 +129,4 @@ pub(crate) fn balance(
         flows.push(add(found.flows.get(arc), arcs.lower.get_or_zero(arc))?)?;
     }
     Ok(Balance::Met(flows))
-}
-
-/// A sum that is finite and can be negated.
-pub(crate) fn add(a: i128, b: i128) -> Result<i128, Fault> {
-    a.checked_add(b).filter(|sum| sum.unsigned_abs() < INFINITE as u128 - 1).ok_or(Fault::Overflow)
 }

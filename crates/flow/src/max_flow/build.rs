@@ -1,9 +1,10 @@
 //! Builds the residual graph from plain arcs, and reads their flows back from it.
 
+use base::memory::{NONE, collected, filled, reserved};
+
 use super::adjacency::{Adjacency, Entry, Pipe};
 use crate::column::Column;
 use crate::error::Fault;
-use crate::memory::{NONE, collected, filled, reserved};
 use crate::number::Word;
 use crate::shape::Arcs;
 

@@ -2,12 +2,12 @@
 
 use std::hash::Hash;
 
+use base::memory::filled;
 use petgraph::Undirected;
 
 use super::bounds::Goal;
 use super::network::Network;
 use crate::ids::Ids;
-use crate::memory::filled;
 use crate::{Amount, Capacity, Error, FlowGraph};
 
 /// A tree on a graph's nodes. Removing one of its edges splits the nodes by a minimum cut between that edge's ends.

@@ -3,8 +3,9 @@
 //! Each node gets a few arcs by lot, which mixes the flow well. It also gets the arcs to those of its neighbours
 //! that have the fewest arcs, since they may have nobody else to turn to.
 
+use base::memory::{collected, filled};
+
 use crate::error::Fault;
-use crate::memory::{collected, filled};
 use crate::shape::Arcs;
 
 /// About how many arcs a node gets by lot, as a tail and again as a head.

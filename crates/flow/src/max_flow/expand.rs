@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
+use base::memory::{collected, filled};
+
 use super::bounds::Goal;
 use super::fixed_point;
 use crate::column::INFINITE;
 use crate::error::Fault;
-use crate::memory::{collected, filled};
 use crate::number::Amount;
 use crate::shape::{Arcs, Shape};
 

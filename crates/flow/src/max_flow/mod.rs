@@ -25,7 +25,7 @@ mod walk;
 
 pub use cut_tree::{CutTree, gomory_hu_tree};
 pub use incremental::IncrementalFlow;
-pub use lattice::{Lattice, LatticeEdge, LatticeFlow, Side};
+pub use lattice::{Lattice, LatticeCostFlow, LatticeEdge, LatticeFlow, Side};
 pub use network::Network;
 pub use result::{Cut, Flow, Path};
 

@@ -1,8 +1,10 @@
 //! Splits a flow into simple paths.
 
+use base::Lists;
+use base::memory::{NONE, collected, filled};
+
 use crate::column::Column;
 use crate::error::Fault;
-use crate::memory::{Groups, NONE, collected, filled};
 use crate::shape::Arcs;
 
 /// Calls `found` with the amount and the arcs of each path from `source` to `sink`. Cycles are dropped.
@@ -15,15 +17,15 @@ pub(crate) fn decompose(
     sink: u32,
     mut found: impl FnMut(i128, &[u32]),
 ) -> Result<(), Fault> {
-    let leaving = Groups::new(arcs.node_count, &arcs.tails)?;
-    let mut current = collected(leaving.offsets.iter().copied())?;
+    let (starts, leaving) = Lists::positions(arcs.node_count, &arcs.tails)?.into_parts();
+    let mut current = collected(starts.iter().copied())?;
     // How many arcs of the path lie before each node on it.
     let mut position = filled(arcs.node_count, NONE)?;
     position[source as usize] = 0;
     let mut path: Vec<u32> = Vec::new();
     loop {
         let node = path.last().map_or(source, |&arc| arcs.heads[arc as usize]) as usize;
-        let untried = &leaving.items[current[node] as usize..leaving.offsets[node + 1] as usize];
+        let untried = &leaving[current[node] as usize..starts[node + 1] as usize];
         // Flow is conserved, so only the source can run out of arcs.
         let Some(skipped) = untried.iter().position(|&arc| remaining[arc as usize] > 0) else {
             return Ok(());
@@ -55,7 +57,7 @@ pub(crate) fn net_flows(
     arc_count: usize,
     undirected_arcs: usize,
 ) -> Result<Vec<i128>, Fault> {
-    collected((0..arc_count).map(|arc| {
+    Ok(collected((0..arc_count).map(|arc| {
         if arc < undirected_arcs { (flows.get(arc) - flows.get(arc ^ 1)).max(0) } else { flows.get(arc) }
-    }))
+    }))?)
 }

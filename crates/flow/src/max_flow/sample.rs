@@ -4,11 +4,12 @@
 //! A greatest flow in the sample is greatest in the whole network if no other arc leaves its cut. Arcs that do
 //! leave it join the sample for the next round.
 
+use base::memory::push;
+
 use super::draw::{ARCS_PER_NODE, Draw};
 use super::plain::{Plain, Solution};
 use crate::column::Column;
 use crate::error::Fault;
-use crate::memory::push;
 use crate::shape::Arcs;
 
 /// All rounds together take no more than one arc in this many, which bounds the loss if sampling fails.

@@ -1,8 +1,9 @@
 //! The arcs at the source and the sink, whose capacities bound every number in a residual graph.
 
+use base::memory::{filled, push};
+
 use crate::column::INFINITE;
 use crate::error::Fault;
-use crate::memory::{filled, push};
 use crate::number::Word;
 use crate::shape::Arcs;
 

@@ -2,9 +2,11 @@
 
 use std::collections::BinaryHeap;
 
+use base::Lists;
+use base::memory::{NONE, filled, reserved};
+
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
-use crate::memory::{Groups, NONE, filled, reserved};
 use crate::shape::Arcs;
 
 /// The greatest least capacity over all paths from `source` to `sink`, and the arcs of such a path.
@@ -15,7 +17,7 @@ pub(super) fn widest_path(
     sink: u32,
     floor: i128,
 ) -> Result<(i128, Vec<usize>), Fault> {
-    let leaving = Groups::new(arcs.node_count, &arcs.tails)?;
+    let leaving = Lists::positions(arcs.node_count, &arcs.tails)?;
     let mut width = filled(arcs.node_count, floor)?;
     let mut entered_by = filled(arcs.node_count, NONE)?;
     width[source as usize] = INFINITE;
@@ -24,7 +26,7 @@ pub(super) fn widest_path(
         if here < width[node as usize] {
             continue;
         }
-        for &arc in leaving.of(node) {
+        for &arc in &leaving[node as usize] {
             let (head, there) = (arcs.heads[arc as usize], here.min(arcs.capacity.get(arc as usize)));
             if there > width[head as usize] {
                 (width[head as usize], entered_by[head as usize]) = (there, arc);
@@ -46,17 +48,18 @@ pub(super) fn residual_reach(
     forward: bool,
 ) -> Result<Vec<bool>, Fault> {
     let (near, far) = if forward { (&arcs.tails, &arcs.heads) } else { (&arcs.heads, &arcs.tails) };
-    let (along, against) = (Groups::new(arcs.node_count, near)?, Groups::new(arcs.node_count, far)?);
+    let (along, against) =
+        (Lists::positions(arcs.node_count, near)?, Lists::positions(arcs.node_count, far)?);
     let mut reached = filled(arcs.node_count, false)?;
     let mut stack = reserved(arcs.node_count)?;
     reached[start as usize] = true;
     stack.push(start);
     while let Some(node) = stack.pop() {
-        let numbers = |groups| Groups::of(groups, node).iter().map(|&arc| arc as usize);
-        let raised = numbers(&along).filter(|&arc| arcs.room(arc, flows.get(arc)) > 0).map(|arc| far[arc]);
-        let lowered = numbers(&against)
-            .filter(|&arc| flows.get(arc) > arcs.lower.get_or_zero(arc))
-            .map(|arc| near[arc]);
+        let [along, against] =
+            [&along, &against].map(|lists| lists[node as usize].iter().map(|&arc| arc as usize));
+        let raised = along.filter(|&arc| arcs.room(arc, flows.get(arc)) > 0).map(|arc| far[arc]);
+        let lowered =
+            against.filter(|&arc| flows.get(arc) > arcs.lower.get_or_zero(arc)).map(|arc| near[arc]);
         for next in raised.chain(lowered) {
             if !std::mem::replace(&mut reached[next as usize], true) {
                 stack.push(next);

@@ -7,12 +7,13 @@
 
 use std::collections::VecDeque;
 
+use base::memory::{NONE, collected, filled, push, reserved};
+
 use super::problem::{Problem, Verdict};
 use crate::Algorithm;
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
-use crate::memory::{NONE, accumulate, collected, filled, push, reserved};
-use crate::number::Word;
+use crate::number::{Word, accumulate};
 use crate::options::Meter;
 
 /// No price may fall below this, so that no sum overflows.
@@ -337,11 +338,11 @@ impl<W: Word> Scaling<W> {
         passes: u64,
         meter: &mut Meter,
     ) -> Result<bool, Fault> {
-        let limit = meter.work().saturating_add(passes.saturating_mul(self.links.len() as u64));
+        let limit = meter.spent().saturating_add(passes.saturating_mul(self.links.len() as u64));
         let mut is_queued = filled(prices.len(), true)?;
         self.active.extend(0..prices.len() as u32);
         while let Some(node) = self.active.pop_front() {
-            if meter.work() > limit || prices[node as usize] <= LOWEST_PRICE {
+            if meter.spent() > limit || prices[node as usize] <= LOWEST_PRICE {
                 self.active.clear();
                 return Ok(false);
             }

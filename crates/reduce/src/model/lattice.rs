@@ -1,7 +1,5 @@
 //! What a model need not spell out, because it is regular.
 
-use std::ops::Range;
-
 use flow::{Bipartite, Lattice, Limit};
 
 use super::column::{Column, UNLIMITED, as_limit, sum};
@@ -31,22 +29,6 @@ impl Extent {
         })
     }
 
-    /// The stretches of a row whose items have another at an offset, each with that of its first item.
-    pub(super) fn spans(self, row: usize, offset: [i32; 2]) -> impl Iterator<Item = (Range<usize>, usize)> {
-        let columns = self.sizes[1];
-        // On one side of this column the offset passes the end of the row.
-        let edge = match self.wraps[1] {
-            true => (-i64::from(offset[1])).rem_euclid(columns.max(1) as i64) as usize,
-            false if offset[1] < 0 => columns.min(offset[1].unsigned_abs() as usize),
-            false => columns.saturating_sub(offset[1] as usize),
-        };
-        [0..edge, edge..columns].into_iter().filter(|span| !span.is_empty()).filter_map(move |span| {
-            let head = self.landing([row, span.start], offset)?;
-            let tails = row * columns + span.start..row * columns + span.end;
-            (head != tails.start).then_some((tails, head))
-        })
-    }
-
     /// The items from which an offset leads outside.
     pub(crate) fn leaving(self, offset: [i32; 2]) -> impl Iterator<Item = usize> {
         let [rows, columns] = self.sizes;
@@ -56,12 +38,6 @@ impl Extent {
             let own = if self.shifted(0, row, offset[0]).is_some() { at_side.clone() } else { 0..columns };
             own.map(move |column| row * columns + column)
         })
-    }
-
-    /// The item at an offset from the one in this row and column, or `None` if that is outside.
-    #[inline]
-    pub(super) fn landing(self, [row, column]: [usize; 2], offset: [i32; 2]) -> Option<usize> {
-        Some(self.shifted(0, row, offset[0])? * self.sizes[1] + self.shifted(1, column, offset[1])?)
     }
 
     /// An empty lattice of `flow` over the same items.

@@ -1,10 +1,11 @@
 //! Chooses the engine for a matching of the greatest gain.
 
+use base::memory::{NONE, collected, filled};
+
 use super::munkres::{self, Priced};
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
 use crate::matching::adjacency::Adjacency;
-use crate::memory::{NONE, collected, filled};
 use crate::min_cost::engines;
 use crate::min_cost::problem::{Problem, Verdict};
 use crate::min_cost::simplex::Basis;

@@ -13,11 +13,11 @@ use super::result::Matching;
 use super::sides::Sides;
 use crate::column::Column;
 use crate::error::Fault;
-use crate::memory::{NONE, filled};
 use crate::number::add;
 use crate::options::Meter;
 use crate::rounding::{self, Solved};
 use crate::{Algorithm, Amount, Error, Options};
+use base::memory::{NONE, filled};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {

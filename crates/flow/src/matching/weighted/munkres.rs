@@ -6,11 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use base::memory::{NONE, filled};
+
 use crate::Algorithm;
 use crate::column::Column;
 use crate::error::Fault;
 use crate::matching::adjacency::Adjacency;
-use crate::memory::{NONE, filled};
 use crate::number::Word;
 use crate::options::Meter;
 
@@ -40,7 +41,7 @@ pub(super) fn solve<W: Word>(
     budget: u64,
     meter: &mut Meter,
 ) -> Result<(Priced, bool), Fault> {
-    let limit = meter.work().saturating_add(budget);
+    let limit = meter.spent().saturating_add(budget);
     meter.note(Algorithm::Hungarian);
     let unseen = Right { price: W::ZERO, distance: W::MAX, mate: NONE, via: (NONE, NONE) };
     let mut rights = filled(graph.right_count, unseen)?;
@@ -51,7 +52,7 @@ pub(super) fn solve<W: Word>(
     let mut scanned = Vec::new();
 
     let mut roots = 0..graph.left_count() as u32;
-    while meter.work() <= limit
+    while meter.spent() <= limit
         && let Some(root) = roots.next()
     {
         let profit = |slot: usize| weights[slot] - rights[graph.targets[slot] as usize].price;

@@ -3,9 +3,10 @@
 use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
+use base::memory::NONE;
+
 use super::munkres::Priced;
 use crate::matching::sides::{Pair, Sides};
-use crate::memory::NONE;
 use crate::{Algorithm, Amount};
 
 /// A heaviest matching, or the cheapest of the largest, and its proof.

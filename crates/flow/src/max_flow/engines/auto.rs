@@ -2,11 +2,12 @@
 //!
 //! Work is measured in passes: one pass is a search through the whole residual graph.
 
+use base::memory::collected;
+
 use super::residual::{Layered, Residual, reach_of_excess};
 use super::search_trees::{Forests, Progress, Trees};
 use super::{dinic::Dinic, push_relabel};
 use crate::error::Fault;
-use crate::memory::collected;
 use crate::number::Word;
 use crate::options::Meter;
 
@@ -73,14 +74,14 @@ fn paying_phases<G: Layered>(graph: &mut G, meter: &mut Meter) -> Result<bool, F
     let mut movable = movable(graph);
     let mut dinic = Dinic::new(graph)?;
     loop {
-        let before = meter.work();
+        let before = meter.spent();
         let limit = before + PHASE_PASSES * graph.pass();
         let moved = dinic.phase(graph, limit, meter)?;
         if moved == 0 || moved == movable {
             return Ok(true);
         }
-        let share = (PAYING_SHARE * graph.pass() / (meter.work() - before)).max(PAYING_SHARE);
-        if moved <= movable / i128::from(share) || meter.work() > limit {
+        let share = (PAYING_SHARE * graph.pass() / (meter.spent() - before)).max(PAYING_SHARE);
+        if moved <= movable / i128::from(share) || meter.spent() > limit {
             return Ok(false);
         }
         movable -= moved;
@@ -98,7 +99,7 @@ pub(crate) fn paying_trees<G: Residual>(
     let mut earlier = None;
     for _ in 0..SEARCH_TREE_PASSES {
         let Progress { augmentations, moved, active } =
-            trees.run(graph, meter.work() + graph.pass(), meter)?;
+            trees.run(graph, meter.spent() + graph.pass(), meter)?;
         if active == 0 {
             return Ok(true);
         }

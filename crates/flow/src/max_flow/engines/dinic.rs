@@ -2,10 +2,11 @@
 //!
 //! A phase serves the excesses of every level, not only the nearest, which saves many phases.
 
+use base::memory::{NONE, filled};
+
 use super::layers::{Extent, Layers};
 use super::residual::{Layered, Link};
 use crate::error::Fault;
-use crate::memory::{NONE, filled};
 use crate::number::Word;
 use crate::options::{Algorithm, Meter};
 
@@ -46,7 +47,7 @@ impl Dinic {
         let mut moved = 0i128;
         for position in 0..self.layers.excesses.len() {
             moved = moved.saturating_add(self.drain(graph, self.layers.excesses[position], limit, meter)?);
-            if moved > 0 && meter.work() > limit {
+            if moved > 0 && meter.spent() > limit {
                 break;
             }
         }
@@ -75,7 +76,7 @@ impl Dinic {
                 *graph.balance_mut(node) += amount;
                 moved += amount.wide();
                 meter.spend(2 * self.path.len())?;
-                if meter.work() > limit {
+                if meter.spent() > limit {
                     break;
                 }
                 let full = self.path.iter().position(|&link| graph.room(link) == G::Word::ZERO);

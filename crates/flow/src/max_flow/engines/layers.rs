@@ -1,8 +1,9 @@
 //! Distances to the nearest deficit, by a breadth-first search against the direction of the flow.
 
+use base::memory::{NONE, filled, push};
+
 use super::residual::Layered;
 use crate::error::Fault;
-use crate::memory::{NONE, filled, push};
 use crate::number::Word;
 use crate::options::Meter;
 

@@ -13,8 +13,9 @@ pub(super) use push_relabel::run as push_relabel;
 pub(super) use residual::{Layered, Link, Residual, Way, reach_of_excess};
 pub(super) use search_trees::{Forests, Trees};
 
+use base::memory::collected;
+
 use crate::error::Fault;
-use crate::memory::collected;
 use crate::options::{Algorithm, Meter};
 
 /// Moves excess to deficits until no more can reach one, and returns the nodes that the rest can reach. No balance

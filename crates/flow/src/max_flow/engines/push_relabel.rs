@@ -3,11 +3,12 @@
 //! Excess moves along short paths rather than single arcs (Goldberg's partial augment-relabel, 2008),
 //! which avoids most of the pushing to and fro.
 
+use base::memory::{NONE, filled, push, reserved};
+
 use super::layers::{Extent, Layers};
 use super::residual::{Layered, Link};
 use super::waves::Waves;
 use crate::error::Fault;
-use crate::memory::{NONE, filled, push, reserved};
 use crate::number::Word;
 use crate::options::{Algorithm, Meter};
 
@@ -102,11 +103,11 @@ impl PushRelabel {
 
     /// A global relabelling, and the steps that follow it. Returns whether no labelled node has an excess left.
     fn round<G: Layered>(&mut self, graph: &mut G, extent: Extent, meter: &mut Meter) -> Result<bool, Fault> {
-        let before = meter.work();
+        let before = meter.spent();
         self.relabel_all(graph, extent, meter)?;
         // Exact labels and local steps get equal shares of the work, so neither can swamp the other.
-        let due = meter.work() + (meter.work() - before);
-        while meter.work() < due {
+        let due = meter.spent() + (meter.spent() - before);
+        while meter.spent() < due {
             let Some(node) = self.active.pop() else { return Ok(true) };
             self.discharge(graph, node, meter)?;
         }
@@ -138,7 +139,7 @@ impl PushRelabel {
         let level = &mut self.levels[label as usize];
         level.count += 1;
         let before = std::mem::replace(&mut level.arrival, self.arrivals.len() as u32);
-        push(&mut self.arrivals, (node, before))
+        Ok(push(&mut self.arrivals, (node, before))?)
     }
 
     #[inline]

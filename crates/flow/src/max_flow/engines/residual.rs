@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
+use base::memory::{collected, push};
+
 use crate::error::Fault;
-use crate::memory::{collected, push};
 use crate::number::Word;
 use crate::options::Meter;
 

@@ -4,9 +4,10 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
+use base::memory::{NONE, collected, filled, reserved};
+
 use super::residual::{Link, Residual, Way};
 use crate::error::Fault;
-use crate::memory::{NONE, collected, filled, reserved};
 use crate::number::Word;
 use crate::options::{Algorithm, Meter};
 
@@ -182,7 +183,7 @@ impl<'a> Trees<'a> {
             node.parent += first;
         }
         self.queued.fill(false);
-        collected(self.active.into_iter().map(|node| first + node))
+        Ok(collected(self.active.into_iter().map(|node| first + node))?)
     }
 
     /// Mends the forests after the balances or the links of `changed` were edited. A link changes both its ends.
@@ -227,7 +228,7 @@ impl<'a> Trees<'a> {
         meter.note(Algorithm::SearchTrees);
         let mut augmentations = 0;
         let mut moved = 0i128;
-        while meter.work() <= limit
+        while meter.spent() <= limit
             && let Some(bridge) = self.grow(graph, meter)?
         {
             moved = moved.saturating_add(self.augment(graph, bridge).wide());

@@ -4,8 +4,9 @@
 //! all the attention. So the nodes are served in waves from the top down. Within a wave the highest comes
 //! first, but a node that has fallen too far behind the front waits for the next wave.
 
+use base::memory::{NONE, filled, reserved};
+
 use crate::error::Fault;
-use crate::memory::{NONE, filled, reserved};
 
 /// How many labels above the front of a wave a node may be and still be served by it.
 const SLACK: u32 = 12;

@@ -6,13 +6,14 @@
 
 use std::marker::PhantomData;
 
+use base::memory::{NONE, push};
+
 use super::lists::Lists;
 use crate::Amount;
 use crate::column::INFINITE;
 use crate::error::Fault;
 use crate::max_flow::engines::{Forests, Residual};
 use crate::max_flow::fixed_point;
-use crate::memory::{NONE, push};
 use crate::options::Meter;
 use crate::shape::Arcs;
 
@@ -99,7 +100,7 @@ impl<A: Amount> Kept<A> {
         let balance = self.graph.balance_mut(node);
         self.value -= (*balance + amount).max(0) - (*balance).max(0);
         *balance += amount;
-        push(&mut self.changed, node)
+        Ok(push(&mut self.changed, node)?)
     }
 
     /// Takes in `arc`, which follows all those that it has.
@@ -142,7 +143,7 @@ impl<A: Amount> Kept<A> {
         let mut trees = self.forests.trees(self.clock)?;
         trees.mend(&self.graph, &self.changed, meter)?;
         self.changed.clear();
-        let limit = meter.work() + PASSES * self.graph.pass();
+        let limit = meter.spent() + PASSES * self.graph.pass();
         let progress = trees.run(&mut self.graph, limit, meter)?;
         self.clock = trees.clock;
         self.value += progress.moved;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use base::memory::{filled, push};
+
 use crate::error::Fault;
 use crate::max_flow::engines::{Link, Residual, Way};
-use crate::memory::{filled, push};
 
 #[derive(Clone, Copy)]
 struct Entry {

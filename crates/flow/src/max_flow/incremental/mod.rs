@@ -7,10 +7,11 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use base::memory::collected;
+
 use self::kept::Kept;
 use super::network::Network;
 use crate::error::Fault;
-use crate::memory::collected;
 use crate::options::Meter;
 use crate::shape::Arcs;
 use crate::{Amount, Capacity, Error, Flow, Options};

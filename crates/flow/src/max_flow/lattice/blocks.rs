@@ -8,9 +8,10 @@
 
 use std::ops::Range;
 
+use base::memory::{push, reserved};
+
 use super::grid::{Grid, LONGEST_RUN, Offset};
 use crate::error::Fault;
-use crate::memory::{push, reserved};
 use crate::options::Meter;
 
 const BLOCK_BITS: u32 = 6;

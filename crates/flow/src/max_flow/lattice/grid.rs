@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use base::memory::MAX_ITEMS;
+
 use crate::error::Fault;
-use crate::memory::MAX_ITEMS;
 
 /// A run is short enough for its numbers to stay in the first-level cache.
 pub(super) const LONGEST_RUN: usize = 1024;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use base::memory::NONE;
+
 use super::blocks::{BLOCK, Blocks, Table};
 use crate::max_flow::engines::{Layered, Link, Residual, Way};
-use crate::memory::NONE;
 use crate::number::Word;
 
 /// Where links lead. Only links that have room, or whose twins have, are ever followed.

@@ -4,6 +4,7 @@
 //! into a `mesh`, the residual graph, whose nodes lie in `blocks`, and copies the flows back into planes.
 
 mod blocks;
+mod cheapest;
 mod grid;
 mod mesh;
 mod network;
@@ -15,6 +16,7 @@ mod stated;
 mod tiles;
 mod transfer;
 
+pub use cheapest::LatticeCostFlow;
 pub use network::Lattice;
 pub use result::LatticeFlow;
 pub use stated::{LatticeEdge, Side};

@@ -44,8 +44,8 @@ type LatticeError = Error<usize, LatticeEdge>;
 #[derive(Clone, Debug)]
 pub struct Lattice {
     /// Shared with results, so that solving copies nothing.
-    stated: Arc<Stated>,
-    options: Options,
+    pub(super) stated: Arc<Stated>,
+    pub(super) options: Options,
 }
 
 impl Lattice {
@@ -160,7 +160,7 @@ impl Lattice {
         }
         let offset = grid.offset(offset);
         let number = self.offset_count();
-        let mut meter = Meter::new(self.options);
+        let meter = Meter::new(self.options);
         let mut plane = Plane::with_capacity(grid.node_count)?;
         let mut buffer = Vec::new();
         for run in grid.runs() {
@@ -186,7 +186,7 @@ impl Lattice {
         mut capacity: impl FnMut(usize) -> C,
         refusal: impl Fn(usize) -> LatticeError,
     ) -> Result<Plane, LatticeError> {
-        let mut meter = Meter::new(self.options);
+        let meter = Meter::new(self.options);
         let mut plane = Plane::with_capacity(self.node_count())?;
         let mut buffer = Vec::new();
         for run in self.stated.grid.runs() {

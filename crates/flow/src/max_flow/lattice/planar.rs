@@ -8,12 +8,13 @@
 //! A node's capacity bounds the difference of any two of its corners. That bounds what passes through it, unless the
 //! cell is a saddle; and there are no saddles once the hills are levelled (Kaplan and Nussbaum, 2011).
 
+use base::memory::{filled, push, reserved};
+
 use super::blocks::Blocks;
 use super::plane::Plane;
 use super::stated::Stated;
 use crate::error::Fault;
 use crate::max_flow::engines::Residual;
-use crate::memory::{filled, push, reserved};
 use crate::number::Word;
 use crate::options::Meter;
 use crate::radix::RadixHeap;

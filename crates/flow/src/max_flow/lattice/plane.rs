@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use base::memory::{filled, reserved};
+
 use crate::bits::{mask_where, ones};
 use crate::column::INFINITE;
 use crate::error::Fault;
-use crate::memory::reserved;
 use crate::number::Word;
 
 /// A type that a plane is stored in. Its greatest value stands for [`INFINITE`].
@@ -73,6 +74,10 @@ impl Plane {
         Ok(Plane { values: Values::U8(reserved(len)?), ..Plane::ZEROS })
     }
 
+    pub(super) fn zeros(len: usize) -> Result<Self, Fault> {
+        Ok(Plane { values: Values::U8(filled(len, 0)?), ..Plane::ZEROS })
+    }
+
     /// The nodes of a range whose numbers are not 0.
     #[inline]
     pub(super) fn nonzero(&self, nodes: Range<usize>) -> impl Iterator<Item = usize> + '_ {
@@ -98,7 +103,24 @@ impl Plane {
             greatest = greatest.max(if is_infinite { W::ZERO } else { word });
         }
         self.has_infinite |= has_infinite;
-        self.greatest_finite = self.greatest_finite.max(greatest.wide());
+        self.admit(greatest.wide())?;
+        with_values!(&mut self.values, values => append(values, words));
+        Ok(())
+    }
+
+    /// Replaces a node's number by a finite one.
+    #[inline(always)]
+    pub(super) fn set(&mut self, node: usize, number: i128) -> Result<(), Fault> {
+        if number > self.greatest_finite {
+            self.admit(number)?;
+        }
+        with_values!(&mut self.values, values => values[node] = Stored::encode(number));
+        Ok(())
+    }
+
+    /// Widens the plane until it can hold this number.
+    fn admit(&mut self, finite: i128) -> Result<(), Fault> {
+        self.greatest_finite = self.greatest_finite.max(finite);
         while !with_values!(&self.values, values => holds(values, self.greatest_finite)) {
             self.values = match &self.values {
                 Values::U8(values) => Values::U16(widened(values)?),
@@ -108,7 +130,6 @@ impl Plane {
                 Values::I128(_) => unreachable!("every finite number fits in the widest plane"),
             };
         }
-        with_values!(&mut self.values, values => append(values, words));
         Ok(())
     }
 

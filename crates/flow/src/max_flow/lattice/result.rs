@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use base::memory::{filled, push};
+
 use super::solve::Solution;
 use super::stated::{LatticeEdge, Side, Stated};
 use crate::error::Error;
-use crate::memory::{filled, push};
 use crate::options::Algorithm;
 use crate::shape::EdgeFlow;
 
@@ -35,19 +36,7 @@ impl LatticeFlow {
     /// The edges between nodes that carry something, by offset and then by tail. `edge` is the offset's number.
     #[inline]
     pub fn steps(&self) -> impl Iterator<Item = EdgeFlow<i128, usize, usize>> + '_ {
-        let Stated { grid, offsets, .. } = &*self.stated;
-        offsets.iter().zip(&self.solution.flows.steps).enumerate().flat_map(move |(edge, (offset, plane))| {
-            grid.runs().flat_map(move |run| grid.steps(run, offset)).flat_map(move |(tails, head)| {
-                let distance = head.wrapping_sub(tails.start);
-                let step = move |from| EdgeFlow {
-                    edge,
-                    from,
-                    to: distance.wrapping_add(from),
-                    amount: plane.get(from),
-                };
-                plane.nonzero(tails).map(step)
-            })
-        })
+        self.stated.steps_with(&self.solution.flows)
     }
 
     /// Each node's side in the minimum cut that has the smallest source side. O(1).

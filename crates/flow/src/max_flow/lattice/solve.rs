@@ -3,6 +3,8 @@
 //! Capacities are cut down to a ceiling. A ceiling above the flow's value changes no minimum cut. A lower one is a
 //! guess, which holds if the cut that is found has the flow's value under the true capacities as well.
 
+use base::memory::collected;
+
 use super::blocks::Blocks;
 use super::mesh::{ByBlock, Mesh, Wiring};
 use super::planar;
@@ -12,7 +14,6 @@ use super::transfer::Transfer;
 use crate::column::INFINITE;
 use crate::error::Fault;
 use crate::max_flow::engines::{self, Residual};
-use crate::memory::collected;
 use crate::number::Word;
 use crate::options::{Algorithm, Meter, Options};
 
@@ -31,10 +32,7 @@ pub(super) enum Outcome {
 
 pub(super) fn solve(stated: &Stated, options: Options, meter: &mut Meter) -> Result<Outcome, Fault> {
     let Planes { from_source, steps, to_sink } = &stated.capacities;
-    if from_source.has_infinite
-        && to_sink.has_infinite
-        && let Some(path) = stated.infinite_path(meter)?
-    {
+    if let Some(path) = stated.infinite_path(meter)? {
         return Ok(Outcome::Unbounded(path));
     }
 

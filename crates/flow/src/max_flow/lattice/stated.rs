@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
+use base::memory::{NONE, filled};
+
 use super::grid::{Grid, Offset};
 use super::plane::Plane;
 use crate::column::INFINITE;
 use crate::error::Fault;
-use crate::memory::{NONE, filled};
 use crate::options::Meter;
+use crate::shape::EdgeFlow;
 
 /// An edge of a [`Lattice`](crate::Lattice).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,10 +73,34 @@ impl Stated {
         self.node_capacities.as_ref().map_or(INFINITE, |plane| plane.get(node))
     }
 
+    /// The edges between nodes that have some of these `flows`.
+    #[inline]
+    pub(super) fn steps_with<'a>(
+        &'a self,
+        flows: &'a Planes,
+    ) -> impl Iterator<Item = EdgeFlow<i128, usize, usize>> + 'a {
+        let grid = &self.grid;
+        self.offsets.iter().zip(&flows.steps).enumerate().flat_map(move |(edge, (offset, plane))| {
+            grid.runs().flat_map(move |run| grid.steps(run, offset)).flat_map(move |(tails, head)| {
+                let distance = head.wrapping_sub(tails.start);
+                let step = move |from| EdgeFlow {
+                    edge,
+                    from,
+                    to: distance.wrapping_add(from),
+                    amount: plane.get(from),
+                };
+                plane.nonzero(tails).map(step)
+            })
+        })
+    }
+
     /// A shortest path from the source to the sink on which no edge and no node has a limit.
     pub(super) fn infinite_path(&self, meter: &mut Meter) -> Result<Option<Vec<LatticeEdge>>, Fault> {
         const START: u32 = NONE - 1;
         let Planes { from_source, steps, to_sink } = &self.capacities;
+        if !from_source.has_infinite || !to_sink.has_infinite {
+            return Ok(None);
+        }
         let mut entered_by = filled(self.grid.node_count, NONE)?;
         let mut queue = VecDeque::new();
         for run in self.grid.runs() {

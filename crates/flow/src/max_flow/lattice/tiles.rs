@@ -3,14 +3,15 @@
 //! A tile is a range of places, small enough for the cache. The tiles do not depend on the number of threads, and
 //! so neither does the flow.
 
+use base::memory::{collected, push};
+use base::parallel_map;
+
 use super::blocks::Blocks;
 use super::mesh::{Mesh, Wiring};
 use crate::error::Fault;
 use crate::max_flow::engines::{self, Forests, Link, Residual, Trees, Way};
-use crate::memory::{collected, push};
 use crate::number::Word;
 use crate::options::{Algorithm, Meter, Options};
-use crate::threads::side_by_side;
 
 /// The fewest places in a tile.
 const SMALLEST_TILE: usize = 1 << 16;
@@ -46,7 +47,7 @@ pub(super) fn search<W: Word + Send, T: Wiring>(
             mesh.toggle(link, way);
         }
         let tiles = mesh.tiles(len).into_iter().zip(forests.parts(len)?).collect();
-        let tiles = side_by_side(tiles, options.threads, |number, (tile, trees)| {
+        let tiles = parallel_map(tiles, options.threads, |number, (tile, trees)| {
             grow(tile, trees, number * len, options)
         });
         for &(link, way) in &crossing {
@@ -70,13 +71,13 @@ pub(super) fn search<W: Word + Send, T: Wiring>(
 
 /// `first` is the tile's first place in the whole.
 fn grow(mut tile: impl Residual, mut trees: Trees, first: usize, options: Options) -> Result<Grown, Fault> {
-    if options.has_expired() {
+    if options.watch.expired() {
         return Err(Fault::TimedOut);
     }
     let mut meter = Meter::new(options);
     trees.plant(&mut tile, &mut meter)?;
     engines::paying_trees(&mut trees, &mut tile, true, &mut meter)?;
-    Ok(Grown { clock: trees.clock, active: trees.renumber(first as u32)?, work: meter.work() })
+    Ok(Grown { clock: trees.clock, active: trees.renumber(first as u32)?, work: meter.spent() })
 }
 
 /// The open links from one tile to another.

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use base::memory::{filled, reserved};
+
 use super::blocks::Blocks;
 use super::mesh::{self, Store};
 use super::plane::Plane;
 use super::stated::{Planes, Side, Stated};
 use crate::error::Fault;
 use crate::max_flow::engines::Way;
-use crate::memory::{filled, reserved};
 use crate::number::Word;
 use crate::options::Meter;
 

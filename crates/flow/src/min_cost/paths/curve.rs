@@ -1,11 +1,12 @@
 //! What each unit of a cheapest flow costs, found by taking the flow back along shortest paths.
 
+use base::memory::{collected, push};
+
 use super::residual::{Direction, Residual};
 use super::router::HEADROOM;
 use super::search::Search;
 use crate::column::Column;
 use crate::error::Fault;
-use crate::memory::{collected, push};
 use crate::min_cost::problem::Problem;
 use crate::options::Meter;
 

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use base::memory::{NONE, filled, push};
+
 use crate::error::Fault;
-use crate::memory::{NONE, accumulate, filled, push};
 use crate::min_cost::problem::Problem;
-use crate::number::Word;
+use crate::number::{Word, accumulate};
 use crate::options::Meter;
 
 /// Whether the arcs are taken as they are or all turned round. A search backward is one forward on turned arcs.
@@ -121,7 +122,7 @@ impl<W: Word> Residual<W> {
         }
         let link = &mut self.links[step as usize];
         link.room -= amount;
-        self.back_of_link.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
+        self.back_of_link.try_reserve(1)?;
         let new = self.backs.len() as u32;
         let back = *self.back_of_link.entry(step).or_insert(new);
         if back == new {

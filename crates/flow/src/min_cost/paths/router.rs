@@ -1,12 +1,13 @@
 //! Finds first potentials, and then routes every excess.
 
+use base::memory::{NONE, collected, filled};
+
 use super::patience::Patience;
 use super::residual::{Direction, Residual};
 use super::search::Search;
 use crate::Algorithm;
 use crate::column::INFINITE;
 use crate::error::Fault;
-use crate::memory::{NONE, collected, filled};
 use crate::min_cost::problem::{Problem, Verdict};
 use crate::number::Word;
 use crate::options::Meter;
@@ -63,9 +64,9 @@ enum Stop {
     Fault(Fault),
 }
 
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Stop::Fault(fault)
+impl<F: Into<Fault>> From<F> for Stop {
+    fn from(fault: F) -> Self {
+        Stop::Fault(fault.into())
     }
 }
 
@@ -96,7 +97,7 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
         if effort == Effort::WhileItPays {
             let others = (0..).zip(&router.search.nodes).filter(|&(number, _)| number != router.hub);
             let units = others.map(|(_, node)| node.excess.wide().abs()).sum();
-            router.patience = Some(Patience::new(units, router.pass(), meter.work()));
+            router.patience = Some(Patience::new(units, router.pass(), meter.spent()));
         }
 
         meter.note(Algorithm::Hungarian);
@@ -242,7 +243,7 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
         self.mark_goals();
         for start in starts {
             while self.search.nodes[start as usize].excess > W::ZERO {
-                if self.patience.as_ref().is_some_and(|patience| patience.is_spent(meter.work())) {
+                if self.patience.as_ref().is_some_and(|patience| patience.is_spent(meter.spent())) {
                     return Err(Stop::Declined);
                 }
                 let goal = self.search.nearest_goal(&residual, start, meter)?.ok_or(Stop::Infeasible)?;
@@ -252,7 +253,7 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
                 self.search.nodes[goal as usize].is_goal = amount < wanted;
                 if let Some(patience) = &mut self.patience {
                     let ends = if goal == self.hub { 1 } else { 2 };
-                    patience.note_routed(ends * amount.wide(), meter.work());
+                    patience.note_routed(ends * amount.wide(), meter.spent());
                 }
             }
         }

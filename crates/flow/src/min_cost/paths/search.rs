@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use base::memory::{NONE, enqueue, filled, push};
+
 use super::residual::{BACK, Link, Residual};
 use crate::error::Fault;
-use crate::memory::{NONE, enqueue, filled, push};
 use crate::number::Word;
 use crate::options::Meter;
 use crate::radix::RadixHeap;
@@ -214,7 +215,7 @@ impl<W: Word, P: Word> Search<W, P> {
         (far, budget): (P, u64),
         meter: &mut Meter,
     ) -> Result<bool, Fault> {
-        let limit = meter.work() + budget;
+        let limit = meter.spent() + budget;
         for node in &mut self.nodes {
             node.potential = far + far;
         }
@@ -230,7 +231,7 @@ impl<W: Word, P: Word> Search<W, P> {
             if cost > self.nodes[node as usize].potential {
                 continue;
             }
-            if cost < -far || meter.work() > limit {
+            if cost < -far || meter.spent() > limit {
                 return Ok(false);
             }
             meter.spend(residual.links_of(node).len() + 1)?;

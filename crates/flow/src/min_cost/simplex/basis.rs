@@ -1,9 +1,10 @@
 //! A spanning tree of the simplex, kept so that a changed problem can start from it.
 
+use base::memory::{NONE, collected, filled};
+
 use super::pricing::{Candidate, REVERSED};
 use super::tree::{Branch, shift};
 use crate::error::Fault;
-use crate::memory::{NONE, collected, filled};
 use crate::min_cost::problem::Problem;
 use crate::number::Word;
 

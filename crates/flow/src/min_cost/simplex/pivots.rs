@@ -1,5 +1,7 @@
 //! The simplex's tree of flows, and the pivots that improve it.
 
+use base::memory::{NONE, collected, filled, push, reserved};
+
 use super::basis::Basis;
 use super::pricing::{Candidate, Pricing, REVERSED};
 use super::start;
@@ -7,7 +9,6 @@ use super::tree::{Branch, Tree, shift};
 use crate::Algorithm;
 use crate::column::Column;
 use crate::error::Fault;
-use crate::memory::{NONE, collected, filled, push, reserved};
 use crate::min_cost::problem::{Problem, Verdict};
 use crate::number::Word;
 use crate::options::Meter;

@@ -6,9 +6,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use base::Lists;
+use base::memory::{NONE, collected, enqueue, filled, reserved};
+
 use super::pricing::Candidate;
 use crate::error::Fault;
-use crate::memory::{Groups, NONE, collected, enqueue, filled, reserved};
 use crate::number::Word;
 use crate::options::Meter;
 
@@ -27,7 +29,8 @@ pub(super) fn paths_to_demands<W: Word>(
     if !open.contains(&true) {
         return Ok(found);
     }
-    let entering = Groups::new(surplus.len(), &collected(candidates.iter().map(|candidate| candidate.to))?)?;
+    let entering =
+        Lists::positions(surplus.len(), &collected(candidates.iter().map(|candidate| candidate.to))?)?;
     let mut best = filled(surplus.len(), (W::MAX, NONE))?;
     let mut demands = (0..).zip(surplus).filter(|&(_, &amount)| amount < 0).map(|(node, _)| (W::ZERO, node));
     let mut heap = BinaryHeap::new();
@@ -37,8 +40,8 @@ pub(super) fn paths_to_demands<W: Word>(
         } else if surplus[node as usize] == 0 {
             continue;
         }
-        meter.spend(entering.of(node).len() + 1)?;
-        for &number in entering.of(node) {
+        meter.spend(entering[node as usize].len() + 1)?;
+        for &number in &entering[node as usize] {
             let Candidate { from, cost, .. } = candidates[number as usize];
             if open[from as usize] && distance + cost < best[from as usize].0 && is_usable(number) {
                 best[from as usize] = (distance + cost, number);

@@ -1,7 +1,8 @@
 //! The spanning tree of the network simplex method, threaded in preorder so that a subtree is one stretch.
 
+use base::memory::{NONE, collected, filled};
+
 use crate::error::Fault;
-use crate::memory::{NONE, collected, filled};
 use crate::number::Word;
 
 /// The tree arc from a node to its parent. `W::MAX` is infinite room.

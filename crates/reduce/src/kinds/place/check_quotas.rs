@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use flow::side_by_side;
+use base::parallel_map;
 use grid_model::{Cell, Numbers, Role};
 
 use crate::kinds::checking::{
@@ -129,7 +129,7 @@ pub(super) fn quotas_and_cover(
     let families = Vec::from_iter(0..problem.rules.lines.len() as u32);
     let shares = families.chunks(families.len().div_ceil(threads.max(1)).max(1)).collect();
     let mut tallies =
-        side_by_side(shares, threads, |_, own| Tally::new(problem, held, cover, own)).into_iter();
+        parallel_map(shares, threads, |_, own| Tally::new(problem, held, cover, own)).into_iter();
     let Tally { mut squares, mut room, mut covered } =
         tallies.next().unwrap_or_else(|| Tally::new(problem, held, cover, &[]))?;
     for tally in tallies {

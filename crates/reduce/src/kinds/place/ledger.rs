@@ -7,7 +7,7 @@
 
 use std::collections::HashSet;
 
-use flow::side_by_side;
+use base::parallel_map;
 use grid_model::{Cell, Numbers, Role};
 
 use super::check_quotas::{Held, loads};
@@ -103,7 +103,7 @@ impl<'a> Ledger<'a> {
                 narrowed: Default::default(),
             })
         };
-        let books = side_by_side(problem.rules.lines.iter().collect(), threads, open_book);
+        let books = parallel_map(problem.rules.lines.iter().collect(), threads, open_book);
         let books = books.into_iter().collect::<Result<_, _>>()?;
         let mut is_pinned = filled(board.len(), false)?;
         for &cell in &required {
@@ -256,7 +256,7 @@ impl<'a> Ledger<'a> {
         let board = &self.problem.board;
         let charges = self.charges(certificate)?;
         let mut is_pinned = self.is_pinned.clone();
-        let gaps = side_by_side(is_pinned.chunks_mut(SHARE).collect(), self.threads, |number, is_pinned| {
+        let gaps = parallel_map(is_pinned.chunks_mut(SHARE).collect(), self.threads, |number, is_pinned| {
             let first = number * SHARE;
             let mut gap = 0;
             self.for_each_margin(

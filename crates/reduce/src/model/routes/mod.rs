@@ -2,10 +2,7 @@
 //!
 //! Each node is split into an entrance and an exit, and the walks are a circulation through a hub.
 
-mod frontier;
-mod lightest;
 mod on_lattice;
-mod residual;
 mod solve;
 mod stated;
 mod walks;

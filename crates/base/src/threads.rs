@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::thread;
 
 /// The result of `job` for each item and its number, in order. A thread that cannot be started leaves its share to the others.
-pub fn side_by_side<I: Send, R: Send>(
+pub fn parallel_map<I: Send, R: Send>(
     items: Vec<I>,
     threads: usize,
     job: impl Fn(usize, I) -> R + Sync,
