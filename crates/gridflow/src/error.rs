@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use crate::breaches::{BrokenRule, listing};
 use crate::cure::Cure;
 
 /// How a command, or one problem in a batch, ended. As a number, it is the exit code.
@@ -64,6 +65,8 @@ struct Details {
     file: Option<String>,
     quote: Option<Quote>,
     is_broken_pipe: bool,
+    broken_rules: Vec<BrokenRule>,
+    is_legal: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +93,8 @@ impl Error {
             file: None,
             quote: None,
             is_broken_pipe: false,
+            broken_rules: Vec::new(),
+            is_legal: false,
         }))
     }
 
@@ -118,6 +123,27 @@ impl Error {
     pub(crate) fn with_exit(mut self, exit: Exit) -> Error {
         self.0.exit = exit;
         self
+    }
+
+    pub(crate) fn with_broken_rules(mut self, rules: Vec<BrokenRule>) -> Error {
+        self.0.broken_rules = rules;
+        self
+    }
+
+    /// For an illegal answer to `place` or to a model: every rule that it breaks.
+    pub fn broken_rules(&self) -> &[BrokenRule] {
+        &self.0.broken_rules
+    }
+
+    /// Marks the verdict on an answer that keeps every rule.
+    pub(crate) fn legal(mut self) -> Error {
+        self.0.is_legal = true;
+        self
+    }
+
+    /// Whether it is about an answer that keeps every rule, and only is not optimal, or not known to be.
+    pub fn answer_is_legal(&self) -> bool {
+        self.0.is_legal
     }
 
     /// Says what to do about it.
@@ -217,7 +243,11 @@ impl Error {
 
     /// Several lines that quote the place, with ANSI colour codes.
     pub fn render(&self) -> String {
-        self.render_as(Level::ERROR)
+        if self.0.is_legal {
+            let help = self.help().map(|help| format!("; {help}")).unwrap_or_default();
+            return printable(&format!("{}{help}", self.0.cause));
+        }
+        self.render_as(Level::ERROR) + &listing(&self.0.broken_rules)
     }
 
     fn render_as(&self, level: Level<'static>) -> String {

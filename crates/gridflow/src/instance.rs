@@ -19,7 +19,7 @@ use crate::report::{About, Outcome, Report};
 pub struct Instance {
     pub(crate) about: Arc<About>,
     pub(crate) subject: Subject,
-    config: Arc<Config>,
+    pub(crate) config: Arc<Config>,
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each problem")]

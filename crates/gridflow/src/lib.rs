@@ -35,6 +35,7 @@
 
 #[cfg(feature = "batch")]
 pub mod batch;
+mod breaches;
 mod config;
 mod context;
 mod cure;
@@ -53,6 +54,7 @@ mod variant;
 mod verify;
 mod watch;
 
+pub use breaches::BrokenRule;
 pub use config::schema;
 pub use cure::Cure;
 pub use error::{Error, Exit, Position, Result, Warning};

@@ -8,12 +8,13 @@ use std::io::Read;
 use std::path::Path;
 
 use gridflow_reduce::{
-    Answer, Certificate, Goal, Number, Options, Problem, Refusal, Score, check_impossible, score,
+    Answer, Certificate, Goal, Number, Options, Problem, Refusal, Score, breaches, check_impossible, score,
 };
 use serde_json::value::RawValue;
 
+use crate::breaches::{Breaches, illegal};
 use crate::context::Context;
-use crate::error::{Error, Result, excerpt, printable, refused};
+use crate::error::{Error, Exit, Result, excerpt, printable, refused};
 use crate::formats::Content;
 use crate::formats::file::File;
 use crate::formats::graph::Graph;
@@ -100,9 +101,24 @@ impl Instance {
     pub fn verify_answer(&self, answer: &Answer, options: &Options) -> Result<Verdict> {
         let problem = self.problem().ok_or_else(|| refused("a graph file has no board"))?;
         let mut audit = Audit { instance: self, options, best: None, open: BTreeSet::new() };
-        let reached = score(problem, answer, None).map_err(refusal)?;
+        let reached = self.score(problem, answer, None)?;
         audit.as_good_as_ours(&reached)?;
         Ok(audit.verdict(optimal(reached.value()), reached.value()))
+    }
+
+    /// What an answer reaches, or else all the rules that it breaks.
+    fn score(&self, problem: &Problem, answer: &Answer, proof: Option<&Certificate>) -> Result<Score> {
+        let scored = score(problem, answer, proof);
+        let mut list = Breaches::default();
+        if matches!(scored, Err(Refusal::Illegal(_))) {
+            let mut named = None;
+            breaches(problem, answer, &mut |rule, words| {
+                named.take_if(|(known, _)| *known != rule);
+                list.add(&named.get_or_insert_with(|| (rule, self.config.name_of(rule))).1, words);
+            })
+            .map_err(refusal)?;
+        }
+        if list.is_empty() { scored.map_err(refusal) } else { Err(illegal(list)) }
     }
 
     fn verify_file(&self, file: File, options: &Options) -> Result<Verdict> {
@@ -288,7 +304,7 @@ impl Audit<'_> {
             )
         })?;
         let answer = answer?;
-        let reached = score(problem, &answer, proof).map_err(refusal)?;
+        let reached = self.instance.score(problem, &answer, proof)?;
         same_segments(claim, problem)?;
         self.figures(claim, reached.value(), answer.count())?;
         if claim.values.as_ref().is_some_and(|claimed| *claimed != board::values(&reached)) {
@@ -365,12 +381,19 @@ impl Audit<'_> {
     }
 
     fn as_good_as_ours(&mut self, reached: &Score) -> Result<()> {
-        let best = self.proved()?;
+        let best = self.proved().map_err(|error| match error.exit() {
+            Exit::TimeLimit => {
+                let (value, why) = (shown(reached.value()), error.message().to_owned());
+                error.reworded(format!("the answer is legal, with the value {value}, but {why}")).legal()
+            }
+            _ => error,
+        })?;
         let Some(ours) = best.solution().and_then(|solution| solution.score.as_ref()) else {
             return Err(refused(format!(
                 "the answer is legal, but not optimal: the problem is {}",
                 best.status()
-            )));
+            ))
+            .legal());
         };
         let goals = reached.goals().iter().zip(ours.goals()).enumerate();
         let Some((position, (&(goal, own), &(_, best)))) =
@@ -387,7 +410,7 @@ impl Audit<'_> {
         } else {
             format!("it reaches {own} in the goal `{goal}`, and the best is {best}")
         };
-        Err(refused(format!("the answer is legal, but not optimal: {shortfall}")))
+        Err(refused(format!("the answer is legal, but not optimal: {shortfall}")).legal())
     }
 
     /// If ours cannot be found in time, or at all, these fields stay unchecked.

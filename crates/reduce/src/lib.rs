@@ -36,7 +36,7 @@ pub use base::{Monitor, Number, NumberError, Progress, Stage};
 pub use error::{Error, Refusal};
 pub use export::{Export, export, linear_program};
 pub use goal::{Goal, Score};
-pub use kinds::Kind;
+pub use kinds::{Kind, Rule, breaches};
 pub use problem::Problem;
 pub use rules::{Lines, Rules, Shape, Sides};
 pub use solution::Solution;

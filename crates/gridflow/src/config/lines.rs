@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use gridflow_reduce::grid_model::{Board, Family, Step};
-use gridflow_reduce::{Goal, Lines, Rules};
+use gridflow_reduce::{Goal, Lines, Rule, Rules};
 
+use super::Config;
 use super::groups::{self, Groups};
 use super::keys::{LineEntry, LineKeys, Picture};
 use super::per_line::{FromCell, PerLine, Subjects, axis_of};
@@ -51,6 +52,30 @@ impl LineKeys {
             names.extend(axes.iter().map(|&axis| (axis, name.to_owned())));
         }
         names
+    }
+}
+
+impl Config {
+    /// What messages call a rule of `place`: an entry of `lines` goes by its own text.
+    pub(crate) fn name_of(&self, rule: Rule) -> String {
+        const LONGEST: usize = 100;
+        let family = match rule {
+            Rule::Lines(family) => family,
+            Rule::Moves => return "moves".into(),
+            _ => return "cells".into(),
+        };
+        let Some(entry) = self.keys.lines.as_ref().and_then(|entries| entries.get(family)) else {
+            return (if family == 0 { "rows" } else { "columns" }).into();
+        };
+        let text = entry.file.content[entry.span.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+        match text.char_indices().nth(LONGEST) {
+            // The span of an entry under a header is only that header.
+            _ if text.starts_with('[') && matches!(entry.value, LineEntry::Details(_)) => {
+                format!("entry {} of `lines`", family + 1)
+            }
+            Some((end, _)) => format!("{}… (entry {} of `lines`)", &text[..end], family + 1),
+            None => text,
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod runs;
 use std::fmt;
 
 pub(crate) use definition::{Decoder, Definition, Purpose, Statement, Verdict};
+pub use place::breaches::{Rule, breaches};
 
 use crate::Goal;
 

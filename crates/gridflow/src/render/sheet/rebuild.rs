@@ -71,7 +71,7 @@ fn nothing(problem: &Problem) -> Answer {
 
 fn amounts(problem: &Problem, amounts: Vec<(Cell, u64)>) -> Result<Answer> {
     match amounts.iter().find(|&&(_, amount)| amount > 1) {
-        Some(&(cell, amount)) if problem.rules().capacity.is_empty() => Err(refused(format!(
+        Some(&(cell, amount)) if !problem.rules().kind.uses("demand") => Err(refused(format!(
             "the answer is illegal: {} holds {amount}, but a cell is chosen once at most",
             problem.place_of(cell)
         ))),

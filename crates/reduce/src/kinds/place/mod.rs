@@ -4,6 +4,7 @@
 //! if the moves two-colour the cells.
 
 mod backtrack;
+pub(super) mod breaches;
 mod check;
 mod check_quotas;
 mod cliques;
