@@ -1,5 +1,6 @@
 //! What the crates of gridflow share: large arrays, exact decimals and time limits.
 
+mod column;
 mod lists;
 pub mod memory;
 mod monitor;
@@ -8,6 +9,7 @@ mod numbers;
 mod threads;
 mod watch;
 
+pub use column::Column;
 pub use lists::Lists;
 pub use monitor::{Flag, Monitor, Progress, Stage};
 pub use number::{MAX_DECIMALS, Number, NumberError};

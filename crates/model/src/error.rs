@@ -29,6 +29,12 @@ pub enum Error {
         /// A real variable that is tied to them.
         real: Variable,
     },
+    /// The model is not one network, so there is none to show.
+    #[error("the model is not one network")]
+    NoNetwork {
+        /// A few rows that together prevent a flow, if any do.
+        obstacle: Vec<Row>,
+    },
     /// The chosen algorithm or export does not apply; the text says why.
     #[error("{0}")]
     Inapplicable(String),

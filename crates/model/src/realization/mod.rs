@@ -15,7 +15,6 @@ use base::memory::{filled, push};
 use base::{Halt, Lists, Meter, Watch};
 
 use column::Builder;
-#[allow(unused_imports)]
 pub(crate) use obstacle::obstacle;
 
 /// Finds a directed graph whose network matrix is the given one, or `None` if there is no such graph.

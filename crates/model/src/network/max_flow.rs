@@ -1,0 +1,196 @@
+//! Transshipments that need only a maximum flow.
+//!
+//! That is so if some hub has no cycle of any cost beside it, and the cycles through it gain all the same or nothing.
+//! The hub then splits into a source and a sink.
+
+use base::Numbers;
+use base::memory::{collected, filled};
+use flow::{Flow, Network};
+
+use super::transshipment::{Shipped, Transshipment, limit};
+use crate::interval::plus;
+use crate::run::Run;
+use crate::{Error, Form};
+
+/// Potentials under which no edge costs anything, if the hub takes one of two at each of its edges.
+struct Levels {
+    hub: usize,
+    /// A forest over the other nodes, with each one's potential relative to its parent.
+    parents: Vec<u32>,
+    rises: Vec<i128>,
+    /// For each root, the least and the greatest potential that the edges of its tree ask of the hub.
+    spans: Vec<Option<[i128; 2]>>,
+}
+
+impl Levels {
+    fn of(problem: &Transshipment, hub: usize) -> Result<Option<Levels>, Error> {
+        let count = problem.supplies.len();
+        let (parents, rises, spans) = (collected(0..count as u32)?, filled(count, 0)?, filled(count, None)?);
+        let mut levels = Levels { hub, parents, rises, spans };
+        let touches_hub = |edge: &usize| problem.ends_of(*edge).contains(&hub);
+        for edge in (0..problem.ends.len()).filter(|edge| !touches_hub(edge)) {
+            let [tail, head] = problem.ends_of(edge);
+            let ((tail_root, at_tail), (head_root, at_head)) = (levels.root(tail)?, levels.root(head)?);
+            let gap = plus(at_tail - at_head, problem.costs.get(edge))?;
+            if tail_root < head_root {
+                (levels.parents[head_root], levels.rises[head_root]) = (tail_root as u32, gap);
+            } else if head_root < tail_root {
+                (levels.parents[tail_root], levels.rises[tail_root]) = (head_root as u32, -gap);
+            } else if gap != 0 {
+                return Ok(None);
+            }
+        }
+        for edge in (0..problem.ends.len()).filter(touches_hub) {
+            let (root, level) = levels.asked(problem, edge)?;
+            levels.spans[root] = match levels.spans[root] {
+                None => Some([level; 2]),
+                Some([low, high]) if low == high => Some([low.min(level), high.max(level)]),
+                Some(span) if span.contains(&level) => continue,
+                Some(_) => return Ok(None),
+            };
+        }
+        Ok(Some(levels))
+    }
+
+    fn root(&mut self, mut node: usize) -> Result<(usize, i128), Error> {
+        let mut potential = 0;
+        while self.parents[node] as usize != node {
+            let parent = self.parents[node] as usize;
+            self.rises[node] = plus(self.rises[node], self.rises[parent])?;
+            self.parents[node] = self.parents[parent];
+            potential = plus(potential, self.rises[node])?;
+            node = self.parents[node] as usize;
+        }
+        Ok((node, potential))
+    }
+
+    /// The root at the far end of an edge of the hub, and the hub's potential at which the edge costs nothing.
+    fn asked(&mut self, problem: &Transshipment, edge: usize) -> Result<(usize, i128), Error> {
+        let [tail, head] = problem.ends_of(edge);
+        let (other, sign) = if tail == self.hub { (head, -1) } else { (tail, 1) };
+        let (root, potential) = self.root(other)?;
+        Ok((root, plus(potential, sign * problem.costs.get(edge))?))
+    }
+}
+
+/// The inner error is a path without limit.
+pub(super) fn max_flow(
+    mut network: Network,
+    [source, sink]: [usize; 2],
+    form: Form,
+    run: &mut Run,
+) -> Result<Result<Flow, flow::Error>, Error> {
+    let size = (network.node_count(), network.edges().len());
+    let solve = |options| {
+        network.set_options(options);
+        network.max_flow(source, sink)
+    };
+    run.engine(form, size, solve, Flow::engines)
+}
+
+pub(super) fn marks(count: usize, nodes: Vec<usize>) -> Result<Vec<bool>, Error> {
+    let mut is_marked = filled(count, false)?;
+    nodes.into_iter().filter(|&node| node < count).for_each(|node| is_marked[node] = true);
+    Ok(is_marked)
+}
+
+impl Transshipment {
+    /// Flows that meet the supplies, or nodes that supply more than can leave them.
+    pub(super) fn feasible_flows(&self, run: &mut Run) -> Result<Result<Numbers, Vec<bool>>, Error> {
+        if self.supplies.iter().all(|&supply| supply == 0) {
+            return Ok(Ok(Numbers::zeros(self.ends.len())?));
+        }
+        let count = self.supplies.len();
+        let (source, sink) = (count, count + 1);
+        let mut network = Network::with_nodes(count + 2);
+        for edge in 0..self.ends.len() {
+            run.watch.tick(edge)?;
+            let [tail, head] = self.ends_of(edge);
+            network.add_edge(tail, head, limit(self.capacity(edge)))?;
+        }
+        let mut needed = 0;
+        for (node, &supply) in self.supplies.iter().enumerate().filter(|(_, supply)| **supply != 0) {
+            let (tail, head) = if supply > 0 { (source, node) } else { (node, sink) };
+            network.add_edge(tail, head, supply.abs())?;
+            needed = plus(needed, supply.max(0))?;
+        }
+        let best = max_flow(network, [source, sink], Form::MaxFlow, run)??;
+        if best.value() == needed {
+            return Ok(Ok(Numbers::try_from_iter(
+                best.edges().take(self.ends.len()).map(|edge| edge.amount),
+            )?));
+        }
+        // The nodes on the other side than the root are the rules that clash, so the fewer the plainer.
+        let cuts = [marks(count, best.min_cut().side)?, marks(count, best.largest_min_cut()?.side)?];
+        let apart = |side: &Vec<bool>| side.iter().filter(|&&is_inside| is_inside != side[0]).count();
+        Ok(Err(cuts.into_iter().min_by_key(apart).unwrap_or_default()))
+    }
+
+    /// `None` if the costs need more than a maximum flow.
+    pub(super) fn as_max_flow(&self, run: &mut Run) -> Result<Option<Shipped>, Error> {
+        let costly = self.costs.nonzero().next().map_or([0; 2], |(edge, _)| self.ends_of(edge));
+        let mut hubs = vec![0];
+        hubs.extend(costly.into_iter().filter(|&node| node != 0));
+        let Some(mut levels) =
+            hubs.into_iter().find_map(|hub| Levels::of(self, hub).transpose()).transpose()?
+        else {
+            return Ok(None);
+        };
+        let mut flows = match self.feasible_flows(run)? {
+            Ok(flows) => flows,
+            Err(stuck) => return Ok(Some(Shipped::Stuck(stuck))),
+        };
+        let count = self.supplies.len();
+        let mut is_with_source = filled(count, false)?;
+        if levels.spans.iter().flatten().any(|[low, high]| low < high) {
+            // The hub stays the sink. Each edge is followed by its reverse, if it has a flow to take back.
+            let source = count;
+            let mut network = Network::with_nodes(count + 1);
+            let mut owners = Vec::new();
+            for edge in 0..self.ends.len() {
+                run.watch.tick(edge)?;
+                let mut ends = self.ends_of(edge);
+                if let Some(side) = ends.iter().position(|&end| end == levels.hub) {
+                    let (root, level) = levels.asked(self, edge)?;
+                    if levels.spans[root].is_some_and(|[low, _]| level > low) {
+                        ends[side] = source;
+                    }
+                }
+                let flow = flows.get(edge);
+                network.add_edge(
+                    ends[0],
+                    ends[1],
+                    limit(self.capacity(edge).map(|capacity| capacity - flow)),
+                )?;
+                base::memory::push(&mut owners, 2 * edge as u32)?;
+                if flow > 0 {
+                    network.add_edge(ends[1], ends[0], flow)?;
+                    base::memory::push(&mut owners, 2 * edge as u32 + 1)?;
+                }
+            }
+            let best = match max_flow(network, [source, levels.hub], Form::MaxFlow, run)? {
+                Err(flow::Error::Unbounded { edges, .. }) => {
+                    return Ok(Some(Shipped::Cycle(
+                        edges.iter().map(|&edge| owners[edge] as usize / 2).collect(),
+                    )));
+                }
+                best => best?,
+            };
+            for (&owner, sent) in owners.iter().zip(best.edges()).filter(|(_, sent)| sent.amount != 0) {
+                let edge = owner as usize / 2;
+                flows.set(
+                    edge,
+                    plus(flows.get(edge), if owner.is_multiple_of(2) { sent.amount } else { -sent.amount })?,
+                )?;
+            }
+            is_with_source = marks(count, best.min_cut().side)?;
+        }
+        let mut potentials = Numbers::zeros(count)?;
+        for (node, &is_with_source) in is_with_source.iter().enumerate() {
+            let (root, potential) = levels.root(node)?;
+            potentials
+                .set(node, potential - levels.spans[root].unwrap_or_default()[usize::from(is_with_source)])?;
+        }
+        Ok(Some(Shipped::Optimal { flows, potentials }))
+    }
+}
