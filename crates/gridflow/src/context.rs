@@ -8,6 +8,7 @@ use web_time::Instant;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::error::{Error, Warning};
+use crate::grid::Grid;
 use crate::loader::{Disk, Loader};
 use crate::watch::Watch;
 
@@ -15,6 +16,8 @@ pub(crate) struct Context {
     pub(crate) loader: Arc<dyn Loader>,
     /// Every loop over a file's rows, cells or arcs calls its `tick`.
     pub(crate) watch: Watch,
+    /// What [`Opener::table`](crate::Opener::table) has given.
+    pub(crate) tables: Vec<(String, Arc<Grid>)>,
     pub(crate) started: Instant,
     /// The files that were read.
     pub(crate) paths: Vec<PathBuf>,
@@ -30,6 +33,7 @@ impl Default for Context {
         Context {
             loader: Arc::new(Disk),
             watch: Watch::default(),
+            tables: Vec::new(),
             started: Instant::now(),
             paths: Vec::new(),
             fingerprint: 0,

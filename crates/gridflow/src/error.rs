@@ -111,7 +111,7 @@ impl Error {
     }
 
     /// The deadline has passed, or the user has interrupted.
-    pub(crate) fn stopped() -> Error {
+    pub fn stopped() -> Error {
         Error::new("the time ran out").cure("raise `--time-limit`").with_exit(Exit::TimeLimit)
     }
 

@@ -1,7 +1,7 @@
 //! A board that is built or edited in memory.
 
-use gridflow_reduce::Number;
 use gridflow_reduce::grid_model::{Cell, Role};
+use gridflow_reduce::{Number, Options};
 
 use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::{self, Drawing, Meaning};
@@ -77,8 +77,18 @@ impl Grid {
 
     /// A table of weights, row by row. A cell without a number is a gap.
     pub fn from_numbers(rows: usize, columns: usize, numbers: Vec<Option<Number>>) -> Result<Grid> {
+        Grid::from_numbers_within(rows, columns, numbers.into_iter(), &Options::default())
+    }
+
+    /// As [`Grid::from_numbers`], but it stops at these options' deadline, or when their monitor is interrupted.
+    pub fn from_numbers_within(
+        rows: usize,
+        columns: usize,
+        numbers: impl ExactSizeIterator<Item = Option<Number>>,
+        limits: &Options,
+    ) -> Result<Grid> {
         let mut grid = Grid::open(rows, columns)?;
-        grid.set_weights(numbers)?;
+        grid.set_weights_within(numbers, limits)?;
         let drawing = &mut grid.drawing;
         if drawing.weights.iter().any(|units| units.is_none()) {
             let gap = drawing.code_of("~", Meaning::Usually(Role::Gap), Place::default)?;
@@ -116,8 +126,17 @@ impl Grid {
 
     /// Replaces all weights, row by row. A cell without a number takes the weight of its tile.
     pub fn set_weights(&mut self, weights: Vec<Option<Number>>) -> Result<()> {
+        self.set_weights_within(weights.into_iter(), &Options::default())
+    }
+
+    /// As [`Grid::set_weights`], but it stops at these options' deadline, or when their monitor is interrupted.
+    pub fn set_weights_within(
+        &mut self,
+        weights: impl ExactSizeIterator<Item = Option<Number>>,
+        limits: &Options,
+    ) -> Result<()> {
         fits("weights", weights.len(), self.drawing.codes.len())?;
-        self.drawing.weights = Collector::collect(weights.len(), weights, &Watch::default())?;
+        self.drawing.weights = Collector::collect(weights.len(), weights, &Watch::new(limits))?;
         Ok(())
     }
 

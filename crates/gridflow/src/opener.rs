@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::formats::Content;
 use crate::formats::file::File;
 use crate::formats::reading::{Format, Reading};
+use crate::grid::Grid;
 use crate::instance::Instance;
 use crate::loader::{Disk, Loader};
 use crate::variant::Variant;
@@ -33,6 +34,7 @@ pub struct Opener {
     loader: Arc<dyn Loader>,
     variant: Option<String>,
     reading: Reading,
+    tables: Vec<(String, Arc<Grid>)>,
     strict: bool,
     limits: Options<'static>,
     interrupt: Option<Arc<base::Flag>>,
@@ -95,6 +97,7 @@ impl Opener {
             loader: Arc::new(Disk),
             variant: None,
             reading: Reading::default(),
+            tables: Vec::new(),
             strict: false,
             limits: Options::default(),
             interrupt: None,
@@ -114,6 +117,22 @@ impl Opener {
     /// States what is otherwise detected. It wins over a problem file's `read`.
     pub fn reading(self, reading: Reading) -> Opener {
         Opener { reading, ..self }
+    }
+
+    /// Gives the rows of a key as a grid's weights, which saves writing and parsing them. The text must have an
+    /// empty list in their place. The keys are `capacity`, in which a cell without a number has no limit; `demand`;
+    /// and `sides.right`, `sides.down`, `boundary.right` and `boundary.down`.
+    ///
+    /// ```
+    /// let room = gridflow::Grid::from_numbers(1, 2, vec![Some(2.into()), None])?;
+    /// let toml = "size = [1, 2]\ncapacity = []\nlines = [{ along = 'column', max = 7 }]";
+    /// let report = gridflow::Opener::new().table("capacity", room).parse(toml)?.solve()?;
+    /// assert_eq!(report.value(), Some(9.into()));
+    /// # Ok::<(), gridflow::Error>(())
+    /// ```
+    pub fn table(mut self, key: impl Into<String>, numbers: Grid) -> Opener {
+        self.tables.push((key.into(), Arc::new(numbers)));
+        self
     }
 
     /// Whether the first warning is an error.
@@ -172,6 +191,15 @@ impl Opener {
             .map(Variant::new)
     }
 
+    /// As [`Variant::on`], within this opener's limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Variant::on`].
+    pub fn on(&self, rules: &Variant, grid: Grid) -> Result<Instance> {
+        rules.on_within(grid, self.context())
+    }
+
     /// The text in the cells of a table or workbook, row by row, before any is taken for a label or a number. It
     /// lets a program show the user a sheet that has no rules yet.
     ///
@@ -195,7 +223,7 @@ impl Opener {
     pub(crate) fn context(&self) -> Context {
         let interrupt = self.interrupt.as_deref().map(base::Flag::get);
         let watch = Watch::of(&base::Watch { interrupt, ..self.limits.watch() }, self.limits.threads);
-        Context { loader: self.loader.clone(), watch, ..Context::default() }
+        Context { loader: self.loader.clone(), watch, tables: self.tables.clone(), ..Context::default() }
     }
 
     fn problem(&self, file: File, context: Context) -> Result<Instance> {

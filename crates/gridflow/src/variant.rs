@@ -57,7 +57,11 @@ impl Variant {
     ///
     /// A symbol that the rules do not know, or a rule that does not fit the board.
     pub fn on(&self, grid: Grid) -> Result<Instance> {
-        Instance::new(self.config.clone(), Source::Drawing(grid.drawing), "problem", Context::default())
+        self.on_within(grid, Context::default())
+    }
+
+    pub(crate) fn on_within(&self, grid: Grid, context: Context) -> Result<Instance> {
+        Instance::new(self.config.clone(), Source::Drawing(grid.drawing), "problem", context)
     }
 
     /// Calls `each` with the problem on every board of an online judge's input: a size and then the rows, again

@@ -1,26 +1,32 @@
 """The assignment problem, with scipy's interface."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import packed
+from ._arrays import EXACT_IN_FLOATS, exact, objects, packed
 
 Indices = NDArray[np.intp]
+
+# Sums of costs below this fit in 128 bits.
+LARGEST = 2**100
 
 
 def linear_sum_assignment(cost_matrix: ArrayLike, maximize: bool = False) -> tuple[Indices, Indices]:
     """Pair every row, or every column if those are fewer, at the least total cost.
 
     It stands in for `scipy.optimize.linear_sum_assignment`, and returns the rows in order and their columns.
-    `inf` forbids a pair; with `maximize`, `-inf` does. Integers of up to 64 bits are compared exactly.
+    `inf` forbids a pair; with `maximize`, `-inf` does. Integers are compared exactly.
 
     Raises `ValueError` for anything but a matrix, for NaN or the other infinity, and if the forbidden pairs
     leave no full assignment.
     """
     costs = np.asarray(cost_matrix)
+    if costs is not cost_matrix and (integers := _rounded_integers(cost_matrix, costs, maximize)):
+        return _native.assign_large(costs.shape, integers)
     if costs.dtype.kind not in "biu" and costs.dtype != np.float64:
         # As in scipy, a list may hold whatever converts, but an array must convert without loss.
         is_array = isinstance(cost_matrix, np.ndarray)
@@ -32,6 +38,25 @@ def linear_sum_assignment(cost_matrix: ArrayLike, maximize: bool = False) -> tup
         order = rows.argsort()
         return rows[order], columns[order]
     return _assign(costs, bool(maximize))
+
+
+def _rounded_integers(cost_matrix: ArrayLike, costs: NDArray[Any], maximize: bool) -> list[int | None] | None:
+    """The costs to minimise, if all are integers or forbidden, and numpy has no integer type for them."""
+    if costs.ndim != 2 or costs.dtype.kind not in "fO":
+        return None
+    if costs.dtype.kind == "f" and np.abs(costs).max(initial=0, where=np.isfinite(costs)) < EXACT_IN_FLOATS:
+        return None
+    sign = -1 if maximize else 1
+    integers: list[int | None] = []
+    for entry in objects(exact(cost_matrix)).ravel().tolist():
+        is_whole = entry.is_integer() if isinstance(entry, float) else isinstance(entry, int | np.integer)
+        if isinstance(entry, float) and entry == sign * math.inf:
+            integers.append(None)
+        elif is_whole and abs(int(entry)) < LARGEST:
+            integers.append(sign * int(entry))
+        else:
+            return None
+    return integers
 
 
 def _assign(costs: NDArray[Any], maximize: bool) -> tuple[Indices, Indices]:

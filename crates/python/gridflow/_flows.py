@@ -5,10 +5,12 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from . import _native
 from ._arrays import Numbers
 from ._errors import Error
-from ._graphs import Graph, SparseGraph, numbered
+from ._graphs import Graph, SparseGraph, listed, numbered
 
 
 class Flow:
@@ -17,6 +19,7 @@ class Flow:
     __module__ = "gridflow"
 
     def __init__(self, graph: Graph, fields: dict[str, Any]) -> None:
+        graph.release()
         self._graph = graph
         self._fields = fields
         self.status: str = fields.get("status", "optimal")
@@ -35,7 +38,7 @@ class Flow:
     def source_side(self) -> set[Any] | None:
         """The nodes on the source's side of a minimum cut, which proves that no flow is greater."""
         side = self._fields.get("source_side")
-        return None if side is None else {self._graph.node(number) for number in side}
+        return None if side is None else set(self._graph.nodes(side))
 
     @cached_property
     def potentials(self) -> dict[Any, int | float] | None:
@@ -45,7 +48,7 @@ class Flow:
         """
         if (potentials := self._fields.get("potentials")) is None:
             return None
-        return {self._graph.node(number): potential for number, potential in enumerate(potentials)}
+        return dict(zip(self._graph.nodes(np.arange(len(potentials))), listed(potentials), strict=True))
 
     def __repr__(self) -> str:
         names = ("status", "value", "cost", "reason")
@@ -54,27 +57,29 @@ class Flow:
 
 
 def _weights(graph: Graph, weight: Any) -> Numbers:
-    if weight is None and isinstance(graph, SparseGraph):
+    if isinstance(weight, str) and isinstance(graph, SparseGraph):
         raise Error("a sparse array holds the capacities alone", "give the costs as an array in `weight=`")
     return graph.on_edges(weight, "weight", 0)
 
 
-def max_flow(graph: object, source: Hashable, sink: Hashable, *, capacity: Any = None) -> Flow:
+def max_flow(graph: object, source: Hashable, sink: Hashable, *, capacity: Any = "capacity") -> Flow:
     """Send as much as can be from `source` to `sink`.
 
-    In a networkx graph, `capacity` names an attribute, by default "capacity"; an edge without it has no
-    limit. A sparse array holds the capacity from each row to each column. Integers are exact.
+    In a networkx graph, `capacity` names an attribute; an edge without it has no limit.
+    A sparse array holds the capacity from each row to each column. Integers are exact.
     """
     network = numbered(graph)
     ends = network.number(source, "source"), network.number(sink, "sink")
     return Flow(network, _native.max_flow(network, *ends, network.on_edges(capacity, "capacity", math.inf)))
 
 
-def min_cost_flow(graph: object, *, demand: Any = None, capacity: Any = None, weight: Any = None) -> Flow:
+def min_cost_flow(
+    graph: object, *, demand: Any = "demand", capacity: Any = "capacity", weight: Any = "weight"
+) -> Flow:
     """Meet each node's demand at the least cost. A negative demand is a supply.
 
-    In a networkx graph the keywords name attributes, by default their own names; a missing demand or weight
-    is 0. A sparse array holds the capacities, and needs `demand` by node and `weight` in its own shape.
+    In a networkx graph the keywords name attributes; a missing demand or weight is 0.
+    A sparse array holds the capacities, and needs `demand` by node and `weight` in its own shape.
     Demands and capacities are whole numbers.
     """
     network = numbered(graph)
@@ -84,7 +89,7 @@ def min_cost_flow(graph: object, *, demand: Any = None, capacity: Any = None, we
 
 
 def min_cost_max_flow(
-    graph: object, source: Hashable, sink: Hashable, *, capacity: Any = None, weight: Any = None
+    graph: object, source: Hashable, sink: Hashable, *, capacity: Any = "capacity", weight: Any = "weight"
 ) -> Flow:
     """Among the greatest flows from `source` to `sink`, find a cheapest. See `min_cost_flow` for the rest."""
     network = numbered(graph)

@@ -1,5 +1,6 @@
 """Keywords as the text of a problem file, so that the library alone says what they mean."""
 
+import datetime
 import json
 import math
 import os
@@ -10,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import is_instance
+from ._arrays import exact, is_array, is_instance, is_missing, objects
 from ._errors import Error
-from ._tables import is_labelled
+from ._labels import is_labelled, label_text
 
 DEEPEST = 8
 
@@ -48,6 +49,8 @@ def _quoted(text: str) -> str:
 def _text(value: Any, depth: int) -> str:
     if isinstance(value, str | os.PathLike):
         return _quoted(os.fsdecode(value))
+    if isinstance(value, datetime.date | datetime.time) or is_instance(value, "pandas", "Period", "Interval"):
+        return _quoted(label_text(value))
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
     if isinstance(value, Integral):
@@ -61,20 +64,22 @@ def _text(value: Any, depth: int) -> str:
     if is_instance(value, "pandas", "Series"):
         if not value.index.is_unique:
             raise Error("the series has a label twice", "make each label unique")
-        value = dict(value.dropna().items()) if is_labelled(value.index) else value.to_numpy()
-    elif is_instance(value, "pandas", "DataFrame"):
-        value = value.to_numpy()
-    if isinstance(value, np.ndarray):
+        if is_labelled(value.index):
+            pairs = zip(value.index, objects(exact(value)), strict=True)
+            value = {label: entry for label, entry in pairs if not is_missing(entry)}
+        elif value.dtype.kind == "M":
+            value = list(value)
+    if is_array(value) and not is_instance(value, "pandas", "DatetimeIndex"):
         if np.ma.is_masked(value):
             raise Error("the array has masked entries", "fill them")
-        value = np.asarray(value)
+        value = exact(value)
         if value.ndim == 0:
             return _text(value[()], depth + 1)
         if value.dtype.kind in "biu" or (value.dtype == np.float64 and np.isfinite(value).all()):
             # A mask among the keys is a table of amounts.
             return json.dumps((value.astype(np.uint8) if value.dtype.kind == "b" else value).tolist())
     if isinstance(value, Mapping):
-        entries = [(_quoted(str(key)), item) for key, item in value.items() if item is not None]
+        entries = [(_quoted(label_text(key)), item) for key, item in value.items() if item is not None]
         return "{" + ", ".join(f"{key} = {_text(item, depth + 1)}" for key, item in entries) + "}"
     if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
         return "[" + ", ".join(_text(item, depth + 1) for item in value) + "]"

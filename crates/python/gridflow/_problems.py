@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,9 @@ import numpy as np
 from . import _native
 from ._errors import TIME_LIMIT, Error, InputWarning
 from ._keys import to_toml
+from ._labels import Axes, align_frames, align_series, as_axis, is_labelled, without_pandas
 from ._result import Result
-from ._tables import Axes, take_table
+from ._tables import take_amounts, take_table
 
 File = str | os.PathLike[str]
 
@@ -39,15 +41,31 @@ def _by_keyword(error: Error, keywords: list[str]) -> Error:
     return error
 
 
+def _file_axes(keys: dict[str, Any], settings: _native.Settings) -> Axes:
+    """The labels of a board in a file, if they are numbers that a series or frame may have to match."""
+    if keys.keys() & {"board_file", "weights_file"} and (plain := without_pandas(keys)) is not None:
+        # If this fails, so does the reading with all keys, which then says why.
+        with suppress(Error):
+            return [as_axis(labels) for labels in _from_keys(plain, settings).problem.labels()]
+    return [None, None]
+
+
 def _from_keys(keys: dict[str, Any], settings: _native.Settings) -> _Opened:
-    table = take_table(keys)
+    axes = _file_axes(keys, settings)
+    align_frames(keys, axes)
+    is_looked_up = align_series(keys, axes)
+    axes = [
+        axis if axis is not None and (is_used or is_labelled(axis)) else None
+        for axis, is_used in zip(axes, is_looked_up, strict=True)
+    ]
+    table, amounts = take_table(keys, axes), take_amounts(keys)
     if table and "read" in keys and "board_file" not in keys:
         raise Error("an array or a frame is not read from a file", "leave the key out", keyword="read")
     if isinstance(variant := keys.get("variant"), str | os.PathLike) and os.fspath(variant) == KEYWORDS_FILE:
         keys["variant"] = os.path.join(os.curdir, KEYWORDS_FILE)
     toml = to_toml(keys)
     try:
-        problem = _native.Problem.parse(toml, table, settings)
+        problem = _native.Problem.parse(toml, table, amounts, settings)
     except Error as error:
         raise _by_keyword(error, list(keys)) from None
     doubts = [_by_keyword(doubt, list(keys)) for doubt in problem.warnings()]

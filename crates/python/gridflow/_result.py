@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import Error
-from ._tables import Axes
+from ._kept import KeptReport, is_shown
+from ._labels import Axes
 
 if TYPE_CHECKING:
     import pandas
-
-# A notebook keeps the picture in its file, so a larger board shows its figures alone.
-MOST_CELLS_SHOWN = 250_000
 
 Place = list[int]
 
@@ -58,7 +56,7 @@ class Result:
     warnings: list[str]
     stats: dict[str, Any] | None
 
-    def __init__(self, report: _native.Report, axes: Axes, warnings: list[str]) -> None:
+    def __init__(self, report: _native.Report | KeptReport, axes: Axes, warnings: list[str]) -> None:
         self._report = report
         self._axes = axes
         self.warnings = warnings
@@ -70,6 +68,10 @@ class Result:
             if not name.startswith("_") and (name in self._fields or name in Result.__annotations__):
                 return self._fields.get(name)
             raise AttributeError(f"a result has no attribute {name!r}", name=name, obj=self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        report = self._report if isinstance(self._report, KeptReport) else KeptReport(self._report)
+        return Result, (report, self._axes, self.warnings)
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *Result.__annotations__})
@@ -136,10 +138,7 @@ class Result:
         Path(path).write_bytes(self._report.picture(path, proof))
 
     def _repr_svg_(self) -> str | None:
-        shape = self._report.shape()
-        if shape is None or shape[0] * shape[1] > MOST_CELLS_SHOWN:
-            return None
-        return self._report.picture("answer.svg", False).decode()
+        return self._report.picture("answer.svg", False).decode() if is_shown(self._report.shape()) else None
 
     def __str__(self) -> str:
         return self._report.text().rstrip("\n")

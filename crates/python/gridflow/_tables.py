@@ -1,19 +1,16 @@
-"""Takes boards and weights out of the keywords, to pass them as arrays."""
+"""Takes boards, weights and amounts out of the keywords, to pass them as arrays."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Numbers, is_instance, numbers, packed
+from ._arrays import Numbers, exact, is_array, is_missing, numbers, packed
 from ._errors import Error
+from ._labels import Axes, label_text
 
 MOST_SYMBOLS = 255
-
-# For the rows and for the columns: a pandas index, or None.
-Axes = list[Any]
 
 
 @dataclass
@@ -29,22 +26,37 @@ class Table:
     board_is_in_keys: bool = False
 
     def label_texts(self) -> tuple[list[str] | None, ...]:
-        return tuple(None if axis is None else [_label(label) for label in axis] for axis in self.axes)
+        return tuple(None if axis is None else [label_text(label) for label in axis] for axis in self.axes)
 
 
-def _label(label: object) -> str:
-    """A label of several levels is joined by spaces, like one under two header rows."""
-    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+@dataclass
+class Amounts:
+    """The array for a key such as `capacity`."""
+
+    shape: tuple[int, ...]
+    numbers: Numbers
 
 
-def is_labelled(index: Any) -> bool:
-    """Whether a pandas index is anything but the 0, 1, 2, ... that pandas gives by itself."""
-    return not (index.dtype.kind == "i" and np.array_equal(index, np.arange(len(index))))
+def take_amounts(keys: dict[str, Any]) -> list[tuple[str, Amounts]]:
+    """Take the arrays and frames for cells and sides from the keys, and leave an empty list for each."""
+    places = [(keys, keyword, keyword) for keyword in ("capacity", "demand")]
+    for keyword in ("sides", "boundary"):
+        if isinstance(keys.get(keyword), dict):
+            keys[keyword] = dict(keys[keyword])
+            places += [(keys[keyword], name, f"{keyword}.{name}") for name in ("right", "down")]
+    taken = []
+    for table, name, key in places:
+        if is_array(table.get(name)):
+            array = exact(table[name])
+            has_words = array.dtype.kind not in "biuf" and any(isinstance(entry, str) for entry in array.flat)
+            if array.ndim == 2 and array.size and not has_words:
+                taken.append((key, Amounts(array.shape, numbers(array, key))))
+                table[name] = []
+    return taken
 
 
-def take_table(keys: dict[str, Any]) -> Table | None:
+def take_table(keys: dict[str, Any], axes: Axes) -> Table | None:
     """Take `board` and `weights` from the keys, if either is a table. Ragged lists stay, to be refused."""
-    axes = _axes(keys)
     board, weights = _matrix(keys, "board"), _matrix(keys, "weights")
     if board is not None:
         _refuse_beside(keys, "board", "the problem", "board_file", "size", "graph_file")
@@ -91,20 +103,11 @@ def _matrix(keys: dict[str, Any], keyword: str) -> NDArray[Any] | None:
     """The value as an array of rows and columns, in which a missing entry is None or NaN."""
     value: Any = keys.get(keyword)
     if isinstance(value, list | tuple):
-        # Python's own numbers are kept, because a common type would round large integers.
-        rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in value]
-        array = np.array(rows, dtype=object)
+        array = exact(value)
         return array if array.ndim == 2 and array.size else None
-    if is_instance(value, "pandas", "DataFrame"):
-        types = set(value.dtypes)
-        is_plain = len(types) == 1 and all(isinstance(one, np.dtype) and one.kind != "O" for one in types)
-        value = value.to_numpy() if is_plain else np.where(value.isna(), None, value.astype(object))
     if not hasattr(value, "__array__"):
         return None
-    array = np.asarray(value)
-    if np.ma.is_masked(value):
-        missing: Any = np.nan if array.dtype.kind == "f" else None
-        array = np.where(value.mask, missing, array)
+    array = exact(value)
     if array.ndim == 2:
         return array
     if keyword == "board" and array.ndim == 1 and array.dtype.kind in "UTO":
@@ -115,9 +118,9 @@ def _matrix(keys: dict[str, Any], keyword: str) -> NDArray[Any] | None:
 def _symbol(entry: object) -> str:
     if isinstance(entry, bool | np.bool_):
         return "." if entry else "#"
-    if entry is None or entry != entry:
+    if is_missing(entry):
         return "~"
-    if isinstance(entry, float) and entry.is_integer():
+    if isinstance(entry, float | np.floating) and entry.is_integer():
         return str(int(entry))
     return entry.decode() if isinstance(entry, bytes) else str(entry)
 
@@ -132,24 +135,3 @@ def _symbols(board: NDArray[Any]) -> tuple[list[str], NDArray[np.uint8]]:
         cause = f"the board has more than {MOST_SYMBOLS} different symbols, which is the limit"
         raise Error(cause, "give numbers as `weights`", keyword="board")
     return [_symbol(entry) for entry in entries.tolist()], packed(codes, np.uint8)
-
-
-def _frames(keys: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    return ((keyword, value) for keyword, value in keys.items() if is_instance(value, "pandas", "DataFrame"))
-
-
-def _axes(keys: Mapping[str, Any]) -> Axes:
-    """The labels of the frames among the keys. Their cells go by position, so all must have the same."""
-    axes: Axes = [None, None]
-    for keyword, frame in _frames(keys):
-        for number, index in enumerate(frame.axes):
-            if not is_labelled(index):
-                continue
-            if axes[number] is None:
-                axes[number] = index
-            elif not index.equals(axes[number]):
-                cause = f"its {('row', 'column')[number]} labels differ from those of another frame"
-                raise Error(
-                    cause, "put the frames in the same order, as `reindex_like` does", keyword=keyword
-                )
-    return axes

@@ -5,10 +5,7 @@ use numpy::{Element, PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::running::{flow_options, interruptibly};
-
-/// A table of up to so many cells takes milliseconds at most, which is not worth a thread to watch for Ctrl-C.
-const SMALL_TABLE: usize = 1 << 16;
+use crate::running::on_items;
 
 /// A power of two, which changes no digit, and small enough to bring any total of floats into range.
 const SHRINK: f64 = 1.0 / (1u64 << 40) as f64;
@@ -21,7 +18,7 @@ pub(crate) fn assign_floats<'py>(
     costs: PyReadonlyArray2<'py, f64>,
     maximize: bool,
 ) -> PyResult<Indices<'py>> {
-    assign(&costs, |assigner, rows, columns, costs| {
+    assign(costs.py(), shape(&costs), costs.as_slice()?, |assigner, rows, columns, costs| {
         let scaled = |factor: f64| move |row, column| Some(factor * costs[row * columns + column]);
         let sign = if maximize { -1.0 } else { 1.0 };
         let best = if maximize {
@@ -41,7 +38,7 @@ pub(crate) fn assign_integers<'py>(
     costs: PyReadonlyArray2<'py, i64>,
     maximize: bool,
 ) -> PyResult<Indices<'py>> {
-    assign(&costs, |assigner, rows, columns, costs| {
+    assign(costs.py(), shape(&costs), costs.as_slice()?, |assigner, rows, columns, costs| {
         if maximize {
             // The complement reverses the order as negation does, but cannot overflow.
             assigner.assign(rows, columns, move |row, column| Some(!costs[row * columns + column])).map(pairs)
@@ -51,18 +48,33 @@ pub(crate) fn assign_integers<'py>(
     })
 }
 
+/// For integers that 64 bits do not hold. `None` forbids a pair.
+#[pyfunction]
+pub(crate) fn assign_large(
+    py: Python<'_>,
+    shape: [usize; 2],
+    costs: Vec<Option<i128>>,
+) -> PyResult<Indices<'_>> {
+    assign(py, shape, &costs, |assigner, rows, columns, costs| {
+        assigner.assign(rows, columns, |row, column| costs[row * columns + column]).map(pairs)
+    })
+}
+
+fn shape<C: Element>(table: &PyReadonlyArray2<C>) -> [usize; 2] {
+    [table.shape()[0], table.shape()[1]]
+}
+
 fn pairs<A: Amount>(best: &Assignment<A>) -> Pairs {
     best.pairs().collect()
 }
 
 /// The table must be stored row after row. The errors have scipy's words.
-fn assign<'py, C: Element + Sync, A: Amount>(
-    table: &PyReadonlyArray2<'py, C>,
+fn assign<'py, C: Sync, A: Amount>(
+    py: Python<'py>,
+    [rows, columns]: [usize; 2],
+    costs: &[C],
     solve: impl FnOnce(&mut Assigner<A>, usize, usize, &[C]) -> Result<Pairs, flow::Error> + Send,
 ) -> PyResult<Indices<'py>> {
-    let py = table.py();
-    let (rows, columns) = (table.shape()[0], table.shape()[1]);
-    let costs = table.as_slice()?;
     let run = move |options| {
         let mut assigner = Assigner::new();
         assigner.set_options(options);
@@ -70,8 +82,7 @@ fn assign<'py, C: Element + Sync, A: Amount>(
     };
     let solved = match costs.len() {
         0 => Ok(Vec::new()),
-        1..=SMALL_TABLE => py.detach(|| run(flow::Options::default())),
-        _ => interruptibly(py, |monitor| run(flow_options(monitor)))?,
+        cells => on_items(py, cells, run)?,
     };
     let pairs = solved.map_err(|error| match error {
         flow::Error::BadEntry { .. } => PyValueError::new_err("matrix contains invalid numeric entries"),

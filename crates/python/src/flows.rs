@@ -1,225 +1,257 @@
-//! Greatest and cheapest flows, each checked against its proof.
+//! Greatest and cheapest flows, each checked against its proof; and the least cut of a whole graph.
 
-use std::ops::Neg;
+use std::ops::Sub;
 
-use gridflow::flow::petgraph::Undirected;
-use gridflow::flow::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use gridflow::flow::petgraph::graph::UnGraph;
 use gridflow::flow::petgraph::visit::EdgeRef;
 use gridflow::flow::{self, Amount, Capacity, Cost, CostFlow, CostNetwork, EdgeFlow, Limit, Network, check};
+use numpy::PyArray1;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::graph::{Failure, FlowError, Graph};
-use crate::numbers::Entry;
-use crate::running::{flow_options, interruptibly};
+use crate::graph::{Edges, Failure, Graph};
+use crate::numbers::{Column, Entry, Numbers, with_room};
 
-type Costs<A> = CostNetwork<NodeIndex, EdgeIndex, A>;
+type Costs<A> = CostNetwork<usize, usize, A>;
 
 /// The fields of a `gridflow.Flow`. Amounts are of type `A`, and costs of type `C`.
-#[derive(IntoPyObject)]
 struct Solved<A, C> {
     value: A,
     cost: Option<C>,
     /// On each edge; negative if it runs from the head of an undirected edge to its tail.
-    amounts: Vec<A>,
+    amounts: Column,
     source_side: Option<Vec<usize>>,
-    potentials: Option<Vec<C>>,
+    potentials: Option<Column>,
 }
 
-/// A graph with its direction, as the two types of petgraph that they make.
-struct Arcs {
-    graph: DiGraph<(), ()>,
-    is_directed: bool,
+/// `i128` or `f64`.
+trait Total: Amount + Default + Send + Sub<Output = Self> + for<'py> IntoPyObject<'py> {
+    fn column(numbers: impl ExactSizeIterator<Item = Self>) -> Result<Column, flow::Error>;
 }
 
-impl Arcs {
-    fn read(graph: &Graph) -> PyResult<Arcs> {
-        Ok(Arcs { graph: graph.arcs()?, is_directed: graph.is_directed()? })
-    }
-
-    fn network<C: Capacity>(
-        &self,
-        capacity: impl Fn(usize) -> C,
-    ) -> Result<Network<C::Amount, NodeIndex, EdgeIndex>, FlowError> {
-        if self.is_directed {
-            Network::from_graph(&self.graph, |edge| capacity(edge.id().index()))
-        } else {
-            let graph = self.graph.clone().into_edge_type::<Undirected>();
-            Network::from_graph(&graph, |edge| capacity(edge.id().index()))
-        }
-    }
-
-    fn cost_network<W: Cost>(
-        &self,
-        supplies: &[i128],
-        capacities: &[Limit<i128>],
-        cost: impl Fn(usize) -> W,
-    ) -> Result<Costs<W::Total>, FlowError> {
-        let supply = |node: NodeIndex| supplies.get(node.index()).copied().unwrap_or(0);
-        let capacity = |edge: EdgeIndex| capacities[edge.index()];
-        if self.is_directed {
-            Costs::from_graph(&self.graph, supply, |edge| capacity(edge.id()), |edge| cost(edge.id().index()))
-        } else {
-            let graph = self.graph.clone().into_edge_type::<Undirected>();
-            Costs::from_graph(&graph, supply, |edge| capacity(edge.id()), |edge| cost(edge.id().index()))
-        }
-    }
-
-    fn signed_amounts<A: Amount + Default + Neg<Output = A>>(
-        &self,
-        flows: impl Iterator<Item = EdgeFlow<A, NodeIndex, EdgeIndex>>,
-    ) -> Vec<A> {
-        let mut amounts = vec![A::default(); self.graph.edge_count()];
-        for flow in flows {
-            let is_forward = self.graph.raw_edges()[flow.edge.index()].source() == flow.from;
-            amounts[flow.edge.index()] = if is_forward { flow.amount } else { -flow.amount };
-        }
-        amounts
-    }
-
-    fn cheapest<A: Amount>(
-        &self,
-        value: i128,
-        best: &CostFlow<NodeIndex, EdgeIndex, A>,
-        source_side: Option<&[NodeIndex]>,
-    ) -> Solved<i128, A> {
-        Solved {
-            value,
-            cost: Some(best.cost()),
-            amounts: self.signed_amounts(best.edges()),
-            source_side: source_side.map(indices),
-            potentials: self.graph.node_indices().map(|node| best.potential(node)).collect(),
-        }
+impl Total for i128 {
+    fn column(numbers: impl ExactSizeIterator<Item = i128>) -> Result<Column, flow::Error> {
+        Column::of_integers(numbers)
     }
 }
 
-fn indices(nodes: &[NodeIndex]) -> Vec<usize> {
-    nodes.iter().map(|node| node.index()).collect()
+impl Total for f64 {
+    fn column(numbers: impl ExactSizeIterator<Item = f64>) -> Result<Column, flow::Error> {
+        Column::of_floats(numbers)
+    }
 }
 
-fn claim<A>(flow: EdgeFlow<A, NodeIndex, EdgeIndex>) -> (EdgeIndex, NodeIndex, A) {
+fn net_amounts<A: Total>(
+    edges: Edges,
+    mut arcs: impl ExactSizeIterator<Item = EdgeFlow<A, usize, usize>>,
+) -> Result<Column, flow::Error> {
+    if edges.is_directed {
+        return A::column(arcs.map(|arc| arc.amount));
+    }
+    let mut next = || arcs.next().expect("an undirected edge has two arcs").amount;
+    A::column(edges.heads.iter().map(|_| next() - next()))
+}
+
+fn claim<A>(flow: EdgeFlow<A, usize, usize>) -> (usize, usize, A) {
     (flow.edge, flow.from, flow.amount)
 }
 
 /// Solves, and gives the fields of the answer, or else a `status` and its `reason`.
-fn outcome<'py, T: Send + IntoPyObject<'py, Output = Bound<'py, PyDict>, Error = PyErr>>(
-    graph: &Graph<'_, 'py>,
-    solve: impl FnOnce(flow::Options) -> Result<T, Failure> + Send,
+fn outcome<'py, A: Total, C: Total>(
+    graph: &Graph<'py>,
+    solve: impl FnOnce(Edges, flow::Options) -> Result<Solved<A, C>, Failure> + Send,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let py = graph.0.py();
-    let (status, reason) = match interruptibly(py, |monitor| solve(flow_options(monitor)))? {
-        Ok(solved) => return solved.into_pyobject(py),
-        Err(Failure::Flow(FlowError::Unbounded { edges, .. })) => {
-            let edges = graph.names("edge", &Vec::from_iter(edges.iter().map(|edge| edge.index())))?;
-            ("unbounded", format!("any amount can be sent along the edges {edges}"))
+    let py = graph.py();
+    let fields = PyDict::new(py);
+    let (status, reason) = match graph.run(solve)? {
+        Ok(solved) => {
+            fields.set_item("value", solved.value)?;
+            fields.set_item("cost", solved.cost)?;
+            fields.set_item("amounts", solved.amounts)?;
+            fields.set_item("source_side", solved.source_side.map(|side| PyArray1::from_vec(py, side)))?;
+            fields.set_item("potentials", solved.potentials)?;
+            return Ok(fields);
         }
-        Err(Failure::Flow(FlowError::Infeasible { nodes, .. })) => {
-            let nodes = graph.names("node", &indices(&nodes))?;
+        Err(Failure::Flow(flow::Error::Unbounded { edges: arcs, .. })) => {
+            let edges = graph.edges()?;
+            let names =
+                graph.names("edge", &Vec::from_iter(arcs.iter().map(|&arc| edges.edge_of_arc(arc))))?;
+            ("unbounded", format!("any amount can be sent along the edges {names}"))
+        }
+        Err(Failure::Flow(flow::Error::Infeasible { nodes, .. })) => {
+            let nodes = graph.names("node", &nodes)?;
             ("infeasible", format!("the nodes {nodes} need more flow than their edges can carry in or out"))
         }
-        Err(Failure::Flow(unbalanced @ FlowError::Unbalanced { .. })) => {
+        Err(Failure::Flow(unbalanced @ flow::Error::Unbalanced { .. })) => {
             ("infeasible", unbalanced.to_string())
         }
         Err(other) => return Err(graph.raise(other)),
     };
-    let fields = PyDict::new(py);
     fields.set_item("status", status)?;
     fields.set_item("reason", reason)?;
     Ok(fields)
 }
 
-fn greatest<C: Capacity<Amount: Default + Neg<Output = C::Amount>>>(
-    arcs: &Arcs,
-    capacity: impl Fn(usize) -> C,
-    [source, sink]: [NodeIndex; 2],
-    options: flow::Options,
-) -> Result<Solved<C::Amount, i128>, Failure> {
-    let mut network = arcs.network(capacity)?;
-    network.set_options(options);
-    let best = network.max_flow(source, sink)?;
-    let cut = best.min_cut();
-    check::max_flow(&network, &[source], &[sink], best.edges().map(claim), &cut.side, &cut.nodes)?;
-    Ok(Solved {
-        value: best.value(),
-        cost: None,
-        amounts: arcs.signed_amounts(best.edges()),
-        source_side: Some(indices(&cut.side)),
-        potentials: None,
-    })
+/// For capacities that `require_limits` has passed.
+fn limit(capacities: Numbers, edge: usize) -> Limit<i128> {
+    capacities.get(edge).whole().map_or(Limit::Infinite, Limit::Finite)
 }
 
+fn require_limits(graph: &Graph, capacities: Numbers) -> PyResult<()> {
+    let is_limit = |entry: Entry| entry.whole().is_some() || entry.real() == f64::INFINITY;
+    graph.require_wholes(capacities, "capacity", "edge", is_limit)
+}
+
+/// With `largest`, the cut is the one with the largest source side, and otherwise the one with the smallest.
 #[pyfunction]
+#[pyo3(signature = (graph, source, sink, capacities, largest = false))]
 pub(crate) fn max_flow<'py>(
     graph: &Bound<'py, PyAny>,
-    source: u32,
-    sink: u32,
+    source: usize,
+    sink: usize,
     capacities: &Bound<'py, PyAny>,
+    largest: bool,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let graph = Graph(graph);
-    let arcs = Arcs::read(&graph)?;
-    let ends = [source.into(), sink.into()];
+    let graph = Graph::read(graph)?;
     let capacities = graph.numbers(capacities, "capacity", "edge")?;
-    if capacities.are_integers() {
-        let capacities = graph.wholes(&capacities, "capacity", "edge", Entry::limit)?;
-        outcome(&graph, |options| greatest(&arcs, |edge| capacities[edge], ends, options))
-    } else {
-        outcome(&graph, |options| greatest(&arcs, |edge| capacities.get(edge).real(), ends, options))
+    let goal = Greatest { source, sink, largest };
+    match capacities.view()? {
+        Numbers::Small(small) => goal.outcome(&graph, |edge| small[edge]),
+        Numbers::Integers(integers) => goal.outcome(&graph, |edge| integers[edge]),
+        wholes if wholes.are_integers() => goal.outcome(&graph, |edge| limit(wholes, edge)),
+        reals => goal.outcome(&graph, |edge| reals.get(edge).real()),
+    }
+}
+
+struct Greatest {
+    source: usize,
+    sink: usize,
+    largest: bool,
+}
+
+impl Greatest {
+    fn outcome<'py, C: Capacity<Amount: Total>>(
+        &self,
+        graph: &Graph<'py>,
+        capacity: impl Fn(usize) -> C + Sync,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        outcome(graph, |edges, options| {
+            let mut network = Network::with_nodes(edges.row_count());
+            edges.for_each_arc(|edge, tail, head| network.add_edge(tail, head, capacity(edge)))?;
+            network.set_options(options);
+            self.solve(edges, &network)
+        })
+    }
+
+    fn solve<A: Total>(&self, edges: Edges, network: &Network<A>) -> Result<Solved<A, i128>, Failure> {
+        let best = network.max_flow(self.source, self.sink)?;
+        let cut = if self.largest { best.largest_min_cut()? } else { best.min_cut() };
+        let flows = best.edges().filter(|arc| arc.amount != A::default()).map(claim);
+        check::max_flow(network, &[self.source], &[self.sink], flows, &cut.side, &cut.nodes)?;
+        Ok(Solved {
+            value: best.value(),
+            cost: None,
+            amounts: net_amounts(edges, best.edges())?,
+            source_side: Some(cut.side),
+            potentials: None,
+        })
     }
 }
 
 /// The check of a cheapest flow, which has one form for integers and one for floats.
-type CostCheck<A> =
-    fn(&Costs<A>, &CostFlow<NodeIndex, EdgeIndex, A>) -> Result<A, check::Refusal<NodeIndex, EdgeIndex>>;
+type CostCheck<A> = fn(&Costs<A>, &CostFlow<usize, usize, A>) -> Result<A, check::Refusal<usize, usize>>;
 
 /// What a cheapest flow must carry.
-enum Load {
-    Supplies(Vec<i128>),
-    Greatest([NodeIndex; 2]),
+#[derive(Clone, Copy)]
+enum Load<'a> {
+    Demands(Numbers<'a>),
+    Greatest { source: usize, sink: usize },
 }
 
-fn cheapest<W: Cost>(
-    arcs: &Arcs,
-    load: &Load,
-    capacities: &[Limit<i128>],
+fn supply(demand: Entry) -> Option<i128> {
+    demand.whole()?.checked_neg()
+}
+
+fn add_arcs<W: Cost>(
+    network: &mut Costs<W::Total>,
+    edges: Edges,
+    capacities: Numbers,
     cost: impl Fn(usize) -> W,
-    check: CostCheck<W::Total>,
+) -> Result<(), flow::Error> {
+    edges.for_each_arc(|edge, tail, head| network.add_edge(tail, head, limit(capacities, edge), cost(edge)))
+}
+
+fn cheapest<A: Total>(
+    edges: Edges,
+    mut network: Costs<A>,
+    load: Load,
+    check: CostCheck<A>,
     options: flow::Options,
-) -> Result<Solved<i128, W::Total>, Failure> {
-    let supplies = if let Load::Supplies(supplies) = load { &supplies[..] } else { &[] };
-    let mut network = arcs.cost_network(supplies, capacities, cost)?;
+) -> Result<Solved<i128, A>, Failure> {
     network.set_options(options);
-    if let &Load::Greatest([source, sink]) = load {
-        let best = network.min_cost_max_flow(source, sink)?;
-        let (flows, side) = (best.flows(), best.source_side());
-        check::min_cost_max_flow(&network, source, sink, flows.edges().map(claim), side, flows.potentials())?;
-        return Ok(arcs.cheapest(best.value(), flows, side));
+    let solved = |value, best: &CostFlow<usize, usize, A>, side: Option<&[usize]>| {
+        Ok(Solved {
+            value,
+            cost: Some(best.cost()),
+            amounts: net_amounts(edges, best.edges())?,
+            source_side: side.map(Vec::from),
+            potentials: Some(A::column(best.potentials().map(|(_, potential)| potential))?),
+        })
+    };
+    match load {
+        Load::Greatest { source, sink } => {
+            let best = network.min_cost_max_flow(source, sink)?;
+            let (flows, side) = (best.flows(), best.source_side());
+            let claims = flows.edges().map(claim);
+            check::min_cost_max_flow(&network, source, sink, claims, side, flows.potentials())?;
+            solved(best.value(), flows, side)
+        }
+        Load::Demands(demands) => {
+            let mut sent = 0i128;
+            for (node, demand) in demands.iter().enumerate() {
+                let supply = supply(demand).ok_or(flow::Error::Overflow)?;
+                network.set_supply(node, supply)?;
+                sent = sent.checked_add(supply.max(0)).ok_or(flow::Error::Overflow)?;
+            }
+            let best = network.min_cost_flow()?;
+            check(&network, &best)?;
+            solved(sent, &best, None)
+        }
     }
-    let best = network.min_cost_flow()?;
-    check(&network, &best)?;
-    let sent = supplies.iter().try_fold(0i128, |sum, &supply| sum.checked_add(supply.max(0)));
-    Ok(arcs.cheapest(sent.ok_or(FlowError::Overflow)?, &best, None))
 }
 
 fn cheapest_outcome<'py>(
-    graph: &Graph<'_, 'py>,
-    load: &Load,
+    graph: &Graph<'py>,
+    load: Load,
     capacities: &Bound<'py, PyAny>,
     weights: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let arcs = Arcs::read(graph)?;
     let capacities = graph.numbers(capacities, "capacity", "edge")?;
-    let capacities = graph.wholes(&capacities, "capacity", "edge", Entry::limit)?;
     let weights = graph.numbers(weights, "weight", "edge")?;
+    let (capacities, weights) = (capacities.view()?, weights.view()?);
+    require_limits(graph, capacities)?;
+    if !graph.edges()?.is_directed
+        && let Some(edge) = weights.iter().position(|weight| weight.real() < 0.0)
+    {
+        return Err(graph.raise(flow::Error::Undirected(edge).into()));
+    }
     if weights.are_integers() {
-        let weights = graph.wholes(&weights, "weight", "edge", Entry::whole)?;
+        graph.require_wholes(weights, "weight", "edge", |weight| weight.whole().is_some())?;
         let check: CostCheck<i128> =
             |network, best| check::min_cost_flow(network, best.edges().map(claim), best.potentials());
-        outcome(graph, |options| cheapest(&arcs, load, &capacities, |edge| weights[edge], check, options))
+        outcome(graph, |edges, options| {
+            let mut network = Costs::with_nodes(edges.row_count());
+            add_arcs(&mut network, edges, capacities, |edge| weights.get(edge).whole().unwrap_or_default())?;
+            cheapest(edges, network, load, check, options)
+        })
     } else {
         let check: CostCheck<f64> =
             |network, best| check::min_float_cost_flow(network, best.edges().map(claim), best.potentials());
-        outcome(graph, |options| {
-            cheapest(&arcs, load, &capacities, |edge| weights.get(edge).real(), check, options)
+        outcome(graph, |edges, options| {
+            let mut network = Costs::with_float_costs(edges.row_count());
+            add_arcs(&mut network, edges, capacities, |edge| weights.get(edge).real())?;
+            cheapest(edges, network, load, check, options)
         })
     }
 }
@@ -231,19 +263,56 @@ pub(crate) fn min_cost_flow<'py>(
     capacities: &Bound<'py, PyAny>,
     weights: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let graph = Graph(graph);
+    let graph = Graph::read(graph)?;
     let demands = graph.numbers(demands, "demand", "node")?;
-    let supplies = graph.wholes(&demands, "demand", "node", |demand| demand.whole()?.checked_neg())?;
-    cheapest_outcome(&graph, &Load::Supplies(supplies), capacities, weights)
+    let demands = demands.view()?;
+    graph.require_wholes(demands, "demand", "node", |demand| supply(demand).is_some())?;
+    cheapest_outcome(&graph, Load::Demands(demands), capacities, weights)
 }
 
 #[pyfunction]
 pub(crate) fn min_cost_max_flow<'py>(
     graph: &Bound<'py, PyAny>,
-    source: u32,
-    sink: u32,
+    source: usize,
+    sink: usize,
     capacities: &Bound<'py, PyAny>,
     weights: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    cheapest_outcome(&Graph(graph), &Load::Greatest([source.into(), sink.into()]), capacities, weights)
+    cheapest_outcome(&Graph::read(graph)?, Load::Greatest { source, sink }, capacities, weights)
+}
+
+/// The weight of a least cut of an undirected graph, and the nodes on one side. `None` with fewer than two nodes.
+#[pyfunction]
+pub(crate) fn global_min_cut<'py>(
+    graph: &Bound<'py, PyAny>,
+    weights: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let graph = Graph::read(graph)?;
+    let weights = graph.numbers(weights, "weight", "edge")?;
+    let weights = weights.view()?;
+    if weights.are_integers() {
+        least_cut(&graph, |edge| limit(weights, edge))
+    } else {
+        least_cut(&graph, |edge| weights.get(edge).real())
+    }
+}
+
+fn least_cut<'py, C: Capacity<Amount: Total>>(
+    graph: &Graph<'py>,
+    weight: impl Fn(usize) -> C + Sync,
+) -> PyResult<Bound<'py, PyAny>> {
+    let edges = graph.edges()?;
+    // petgraph ends the process if it cannot allocate, so the room is tried first.
+    with_room::<[u32; 2]>(edges.row_count() + 2 * edges.heads.len())?;
+    let cut = graph.py().detach(|| {
+        let mut links = UnGraph::<(), ()>::with_capacity(edges.row_count(), edges.heads.len());
+        let nodes = Vec::from_iter((0..edges.row_count()).map(|_| links.add_node(())));
+        for (_, tail, head) in edges.iter() {
+            links.add_edge(nodes[tail], nodes[head], ());
+        }
+        flow::global_min_cut(&links, |edge| weight(edge.id().index()))
+    });
+    let cut = cut.map_err(|error| graph.raise(Failure::Other(gridflow::Error::new(error))))?;
+    cut.map(|(value, side)| (value, Vec::from_iter(side.iter().map(|node| node.index()))))
+        .into_bound_py_any(graph.py())
 }

@@ -1,93 +1,145 @@
 //! A graph whose nodes and edges Python has numbered, and errors in the caller's names for them.
 
-use gridflow::flow::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use gridflow::{Error, flow, reduce};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
-use crate::numbers::{Entry, Numbers, with_room};
+use crate::numbers::{Entry, HeldNumbers, Numbers};
+use crate::running::on_items;
 
-/// The limit of the `flow` crate, which also keeps petgraph's indices within their 32 bits.
-const MOST_ITEMS: usize = 500_000_000;
-
-pub(crate) type FlowError = flow::Error<NodeIndex, EdgeIndex>;
-
-/// Why a solve on a graph gave no answer.
+/// Why a solve on a graph gave no answer. Edges have Python's numbers.
 pub(crate) enum Failure {
-    Flow(FlowError),
+    Flow(flow::Error),
+    OddCycle(Vec<usize>),
     Other(Error),
 }
 
-impl From<FlowError> for Failure {
-    fn from(error: FlowError) -> Failure {
+impl From<flow::Error> for Failure {
+    fn from(error: flow::Error) -> Failure {
         Failure::Flow(error)
     }
 }
 
-impl From<flow::check::Refusal<NodeIndex, EdgeIndex>> for Failure {
-    fn from(refusal: flow::check::Refusal<NodeIndex, EdgeIndex>) -> Failure {
+impl From<flow::check::Refusal<usize, usize>> for Failure {
+    fn from(refusal: flow::check::Refusal<usize, usize>) -> Failure {
         Failure::Other(reduce::Error::CheckFailed(refusal.to_string()).into())
     }
 }
 
-/// A `gridflow._graphs.Graph`.
-pub(crate) struct Graph<'a, 'py>(pub(crate) &'a Bound<'py, PyAny>);
+/// Compressed rows: the edges of node `n` lead to `heads[offsets[n]..offsets[n + 1]]`.
+#[derive(Clone, Copy)]
+pub(crate) struct Edges<'a> {
+    pub(crate) offsets: &'a [u32],
+    pub(crate) heads: &'a [u32],
+    /// If the heads are a side of their own, which is counted from 0: the number of its nodes.
+    pub(crate) right_count: Option<usize>,
+    pub(crate) is_directed: bool,
+}
 
-impl Graph<'_, '_> {
-    pub(crate) fn is_directed(&self) -> PyResult<bool> {
-        self.0.getattr("is_directed")?.extract()
+impl Edges<'_> {
+    pub(crate) fn row_count(self) -> usize {
+        self.offsets.len() - 1
     }
 
-    pub(crate) fn arcs(&self) -> PyResult<DiGraph<(), ()>> {
-        let node_count: usize = self.0.getattr("node_count")?.extract()?;
-        let tails: PyReadonlyArray1<i64> = self.0.getattr("tails")?.extract()?;
-        let heads: PyReadonlyArray1<i64> = self.0.getattr("heads")?.extract()?;
-        let (tails, heads) = (tails.as_slice()?, heads.as_slice()?);
-        if node_count.max(tails.len()) > MOST_ITEMS {
-            return Err(self.raise(FlowError::TooLarge.into()));
+    /// Each edge's number, tail and head.
+    pub(crate) fn iter(self) -> impl Iterator<Item = (usize, usize, usize)> {
+        self.offsets.windows(2).enumerate().flat_map(move |(tail, span)| {
+            (span[0] as usize..span[1] as usize).map(move |edge| (edge, tail, self.heads[edge] as usize))
+        })
+    }
+
+    /// Undirected edge e is the opposite arcs 2e and 2e + 1.
+    pub(crate) fn for_each_arc(
+        self,
+        mut visit: impl FnMut(usize, usize, usize) -> Result<usize, flow::Error>,
+    ) -> Result<(), flow::Error> {
+        self.iter().try_for_each(|(edge, tail, head)| {
+            let in_edges = |error| match error {
+                flow::Error::BadCapacity(_) => flow::Error::BadCapacity(edge),
+                flow::Error::BadCost(_) => flow::Error::BadCost(edge),
+                other => other,
+            };
+            visit(edge, tail, head).map_err(in_edges)?;
+            if !self.is_directed {
+                visit(edge, head, tail)?;
+            }
+            Ok(())
+        })
+    }
+
+    pub(crate) fn edge_of_arc(self, arc: usize) -> usize {
+        if self.is_directed { arc } else { arc / 2 }
+    }
+}
+
+/// A `gridflow._graphs.Graph`, whose arrays are read where they lie.
+pub(crate) struct Graph<'py> {
+    object: Bound<'py, PyAny>,
+    offsets: PyReadonlyArray1<'py, u32>,
+    heads: PyReadonlyArray1<'py, u32>,
+    right_count: Option<usize>,
+    is_directed: bool,
+}
+
+impl<'py> Graph<'py> {
+    pub(crate) fn read(object: &Bound<'py, PyAny>) -> PyResult<Graph<'py>> {
+        Ok(Graph {
+            object: object.clone(),
+            offsets: object.getattr("offsets")?.extract()?,
+            heads: object.getattr("heads")?.extract()?,
+            right_count: object.getattr("right_count")?.extract()?,
+            is_directed: object.getattr("is_directed")?.extract()?,
+        })
+    }
+
+    pub(crate) fn py(&self) -> Python<'py> {
+        self.object.py()
+    }
+
+    pub(crate) fn edges(&self) -> PyResult<Edges<'_>> {
+        let (offsets, heads) = (self.offsets.as_slice()?, self.heads.as_slice()?);
+        let last = offsets.last().map(|&last| last as usize);
+        if offsets.first() != Some(&0) || last != Some(heads.len()) || !offsets.is_sorted() {
+            return Err(self.raise(flow::Error::Malformed("the rows' offsets must rise from 0").into()));
         }
-        // petgraph ends the process if it cannot allocate, so the room is tried first.
-        with_room::<[u32; 2]>(node_count + 2 * tails.len())?;
-        let mut graph = DiGraph::with_capacity(node_count, tails.len());
-        for _ in 0..node_count {
-            graph.add_node(());
-        }
-        for (&tail, &head) in tails.iter().zip(heads) {
-            let node = |number: i64| NodeIndex::new(u32::try_from(number).unwrap_or(u32::MAX) as usize);
-            graph.try_add_edge(node(tail), node(head), ()).map_err(|error| raise(Error::new(error)))?;
-        }
-        Ok(graph)
+        Ok(Edges { offsets, heads, right_count: self.right_count, is_directed: self.is_directed })
+    }
+
+    /// Solves without the interpreter's lock.
+    pub(crate) fn run<T: Send>(&self, solve: impl FnOnce(Edges, flow::Options) -> T + Send) -> PyResult<T> {
+        let edges = self.edges()?;
+        let items = edges.heads.len() + edges.row_count() + edges.right_count.unwrap_or(0);
+        on_items(self.py(), items, |options| solve(edges, options))
     }
 
     /// Reads the number that is called `what` on each edge, or on each node if `of` is "node".
-    pub(crate) fn numbers(&self, source: &Bound<'_, PyAny>, what: &str, of: &str) -> PyResult<Numbers> {
-        Numbers::read(source, |index| Ok(format!("the {what} of {of} {}", self.name(of, index)?)))
-    }
-
-    /// The same, for numbers that must be whole. `convert` says which are.
-    pub(crate) fn wholes<T>(
+    pub(crate) fn numbers(
         &self,
-        numbers: &Numbers,
+        source: &Bound<'py, PyAny>,
         what: &str,
         of: &str,
-        convert: impl Fn(Entry) -> Option<T>,
-    ) -> PyResult<Vec<T>> {
-        let mut wholes = with_room(numbers.len())?;
-        for index in 0..numbers.len() {
-            let entry = numbers.get(index);
-            let Some(whole) = convert(entry) else {
-                let cause = format!("the {what} of {of} {} is {}", self.name(of, index)?, entry.real());
-                return Err(raise(Error::new(cause).cure("give a whole number that fits in 128 bits")));
-            };
-            wholes.push(whole);
-        }
-        Ok(wholes)
+    ) -> PyResult<HeldNumbers<'py>> {
+        let describe = |index| Ok(format!("the {what} of {of} {}", self.name(of, index)?));
+        HeldNumbers::read(source, describe, &Default::default())
+    }
+
+    /// Refuses the first of the numbers that is not whole. `is_whole` says which are.
+    pub(crate) fn require_wholes(
+        &self,
+        numbers: Numbers,
+        what: &str,
+        of: &str,
+        is_whole: impl Fn(Entry) -> bool,
+    ) -> PyResult<()> {
+        let Some(index) = numbers.iter().position(|entry| !is_whole(entry)) else { return Ok(()) };
+        let cause = format!("the {what} of {of} {} is {}", self.name(of, index)?, numbers.get(index).real());
+        Err(raise(Error::new(cause).cure("give a whole number that fits in 128 bits")))
     }
 
     /// `what` is "node" or "edge".
-    pub(crate) fn name(&self, what: &str, index: usize) -> PyResult<String> {
-        Ok(self.0.call_method1(what, (index,))?.repr()?.to_string())
+    fn name(&self, what: &str, index: usize) -> PyResult<String> {
+        Ok(self.object.call_method1(what, (index,))?.repr()?.to_string())
     }
 
     /// The first few, parted by commas.
@@ -108,20 +160,23 @@ impl Graph<'_, '_> {
     }
 
     fn error(&self, failure: Failure) -> PyResult<Error> {
-        let edge = |edge: EdgeIndex| self.name("edge", edge.index());
+        let edge = |edge| self.name("edge", edge);
         Ok(match failure {
             Failure::Other(error) => error,
-            Failure::Flow(FlowError::SourceIsSink(node)) => Error::new(format!(
-                "node {} is both the source and the sink",
-                self.name("node", node.index())?
-            )),
-            Failure::Flow(FlowError::BadCapacity(at)) => {
+            Failure::OddCycle(nodes) => {
+                Error::new(format!("the nodes {} form a cycle of odd length", self.names("node", &nodes)?))
+                    .cure("a weighted matching needs a bipartite graph")
+            }
+            Failure::Flow(flow::Error::SourceIsSink(node)) => {
+                Error::new(format!("node {} is both the source and the sink", self.name("node", node)?))
+            }
+            Failure::Flow(flow::Error::BadCapacity(at)) => {
                 Error::new(format!("the capacity of edge {} is negative or not a number", edge(at)?))
             }
-            Failure::Flow(FlowError::BadCost(at)) => {
+            Failure::Flow(flow::Error::BadCost(at)) => {
                 Error::new(format!("the weight of edge {} is not a finite number", edge(at)?))
             }
-            Failure::Flow(FlowError::Undirected(at)) => {
+            Failure::Flow(flow::Error::Undirected(at)) => {
                 Error::new(format!("edge {} is undirected, so it takes no negative weight", edge(at)?))
                     .cure("use a directed graph")
             }

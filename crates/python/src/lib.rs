@@ -33,10 +33,10 @@ fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        assign::{assign_floats, assign_integers},
+        assign::{assign_floats, assign_integers, assign_large},
         command,
-        flows::{max_flow, min_cost_flow, min_cost_max_flow},
-        matchings::{maximum_matching, weighted_matching},
+        flows::{global_min_cut, max_flow, min_cost_flow, min_cost_max_flow},
+        matchings::{is_bipartite, maximum_matching, weighted_matching},
         problem::{Problem, Settings},
         report::Report,
     };

@@ -1,83 +1,101 @@
 //! Largest, heaviest and cheapest matchings, each checked against its proof. They answer with edge numbers.
 
-use gridflow::Error;
-use gridflow::flow::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use gridflow::flow::{self, Bipartite, Bipartition, Cost, GeneralGraph, check};
+use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::errors::raise;
-use crate::graph::{Failure, Graph};
-use crate::numbers::Entry;
-use crate::running::{flow_options, interruptibly};
+use crate::graph::{Edges, Failure, Graph};
+use crate::numbers::{Numbers, collected};
 
-type Sides = Bipartite<NodeIndex, EdgeIndex>;
-
-fn run<T: Send>(
-    graph: &Graph,
-    solve: impl FnOnce(flow::Options) -> Result<T, Failure> + Send,
-) -> PyResult<T> {
-    interruptibly(graph.0.py(), |monitor| solve(flow_options(monitor)))?
-        .map_err(|failure| graph.raise(failure))
+fn general(edges: Edges, options: flow::Options) -> Result<GeneralGraph, flow::Error> {
+    let mut graph = GeneralGraph::from_edges(edges.row_count(), edges.iter().map(|(_, a, b)| (a, b)))?;
+    graph.set_options(options);
+    Ok(graph)
 }
 
-/// The graph with its two sides, or else an odd cycle.
-fn sides(arcs: &DiGraph<(), ()>, options: flow::Options) -> Result<Result<Sides, Vec<usize>>, Failure> {
-    let mut general = GeneralGraph::from_graph(arcs)?;
-    general.set_options(options);
-    let left = match general.bipartition()? {
-        Bipartition::Sides { left, .. } => left,
-        Bipartition::OddCycle { nodes, .. } => {
-            return Ok(Err(nodes.iter().map(|node| node.index()).collect()));
+/// The graph with its two sides, which keeps the edges' numbers.
+fn sides(edges: Edges, options: flow::Options) -> Result<Bipartite, Failure> {
+    let mut sides = match edges.right_count {
+        Some(right_count) => {
+            let [offsets, heads] = [edges.offsets, edges.heads].map(|list| collected(list.iter().copied()));
+            Bipartite::from_adjacency(offsets?, heads?, right_count)?
+        }
+        None => {
+            let (left, right) = match general(edges, options)?.bipartition()? {
+                Bipartition::Sides { left, right } => (left, right),
+                Bipartition::OddCycle { nodes, .. } => return Err(Failure::OddCycle(nodes)),
+            };
+            // The left nodes come first.
+            let mut places = collected(0..edges.row_count())?;
+            for (place, &node) in left.iter().chain(&right).enumerate() {
+                places[node] = place;
+            }
+            let ends = edges.iter().map(|(_, a, b)| (places[a], places[b]));
+            Bipartite::from_edges(
+                left.len(),
+                right.len(),
+                ends.map(|(a, b)| (a.min(b), a.max(b) - left.len())),
+            )?
         }
     };
-    let mut is_left = vec![false; arcs.node_count()];
-    for node in left {
-        is_left[node.index()] = true;
-    }
-    let mut sides = Bipartite::from_graph(arcs, |node| is_left[node.index()])?;
     sides.set_options(options);
-    Ok(Ok(sides))
-}
-
-fn indices(edges: &[EdgeIndex]) -> Vec<usize> {
-    edges.iter().map(|edge| edge.index()).collect()
+    Ok(sides)
 }
 
 #[pyfunction]
-pub(crate) fn maximum_matching(graph: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
-    let graph = Graph(graph);
-    let arcs = graph.arcs()?;
-    run(&graph, |options| {
-        if let Ok(sides) = sides(&arcs, options)? {
-            let best = sides.max_matching()?;
-            let edges = Vec::from_iter(best.pairs().map(|pair| pair.edge));
-            check::matching(&sides, edges.iter().copied(), best.cover())?;
-            return Ok(indices(&edges));
-        }
-        let mut general = GeneralGraph::from_graph(&arcs)?;
-        general.set_options(options);
-        let best = general.max_matching()?;
-        let edges = Vec::from_iter(best.pairs().map(|pair| pair.edge));
-        check::maximum_matching(&general, edges.iter().copied(), best.barrier())?;
-        Ok(indices(&edges))
-    })
+pub(crate) fn is_bipartite(graph: &Bound<'_, PyAny>) -> PyResult<bool> {
+    let graph = Graph::read(graph)?;
+    let parts = graph.run(|edges, options| general(edges, options)?.bipartition())?;
+    Ok(matches!(parts.map_err(|error| graph.raise(error.into()))?, Bipartition::Sides { .. }))
 }
 
-fn weighted<W: Cost>(
-    sides: &Sides,
-    weight: impl Fn(EdgeIndex) -> W,
-    heaviest: bool,
-) -> Result<(Vec<usize>, W::Total), Failure> {
-    let best =
-        if heaviest { sides.heaviest_matching(&weight) } else { sides.cheapest_largest_matching(&weight) }?;
-    let edges = Vec::from_iter(best.pairs().map(|pair| pair.edge));
-    if heaviest {
-        check::heaviest_matching(sides, weight, edges.iter().copied(), best.prices())?;
-    } else {
-        check::cheapest_largest_matching(sides, weight, &edges, best.cover(), best.prices(), best.bonus())?;
+fn largest(edges: Edges, options: flow::Options) -> Result<Vec<usize>, Failure> {
+    match sides(edges, options) {
+        Ok(sides) => {
+            let best = sides.max_matching()?;
+            let chosen = Vec::from_iter(best.pairs().map(|pair| pair.edge));
+            check::matching(&sides, chosen.iter().copied(), best.cover())?;
+            Ok(chosen)
+        }
+        Err(Failure::OddCycle(_)) => {
+            let graph = general(edges, options)?;
+            let best = graph.max_matching()?;
+            let chosen = Vec::from_iter(best.pairs().map(|pair| pair.edge));
+            check::maximum_matching(&graph, chosen.iter().copied(), best.barrier())?;
+            Ok(chosen)
+        }
+        Err(other) => Err(other),
     }
-    Ok((indices(&edges), best.total()))
+}
+
+#[pyfunction]
+pub(crate) fn maximum_matching<'py>(graph: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<usize>>> {
+    let graph = Graph::read(graph)?;
+    let chosen = graph.run(largest)?.map_err(|failure| graph.raise(failure))?;
+    Ok(PyArray1::from_vec(graph.py(), chosen))
+}
+
+fn weighted<'py, W: Cost<Total: Send + IntoPyObject<'py>>>(
+    graph: &Graph<'py>,
+    weight: impl Fn(usize) -> W + Sync,
+    heaviest: bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    let solved = graph.run(|edges, options| {
+        let (sides, weight) = (sides(edges, options)?, &weight);
+        let best =
+            if heaviest { sides.heaviest_matching(weight) } else { sides.cheapest_largest_matching(weight) }?;
+        let chosen = Vec::from_iter(best.pairs().map(|pair| pair.edge));
+        if heaviest {
+            check::heaviest_matching(&sides, weight, chosen.iter().copied(), best.prices())?;
+        } else {
+            let (cover, prices) = (best.cover(), best.prices());
+            check::cheapest_largest_matching(&sides, weight, &chosen, cover, prices, best.bonus())?;
+        }
+        Ok((chosen, best.total()))
+    })?;
+    let (chosen, total) = solved.map_err(|failure| graph.raise(failure))?;
+    (PyArray1::from_vec(graph.py(), chosen), total).into_bound_py_any(graph.py())
 }
 
 /// The heaviest matching, or else the cheapest among the largest; and its weight.
@@ -87,29 +105,14 @@ pub(crate) fn weighted_matching<'py>(
     weights: &Bound<'py, PyAny>,
     heaviest: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let py = graph.py();
-    let graph = Graph(graph);
-    let arcs = graph.arcs()?;
+    let graph = Graph::read(graph)?;
     let weights = graph.numbers(weights, "weight", "edge")?;
-    let sides = match run(&graph, |options| sides(&arcs, options))? {
-        Ok(sides) => sides,
-        Err(cycle) => {
-            let cause = format!("the nodes {} form a cycle of odd length", graph.names("node", &cycle)?);
-            return Err(raise(Error::new(cause).cure("a weighted matching needs a bipartite graph")));
+    match weights.view()? {
+        Numbers::Doubles(floats) => weighted(&graph, |edge| floats[edge], heaviest),
+        wholes if wholes.are_integers() => {
+            graph.require_wholes(wholes, "weight", "edge", |weight| weight.whole().is_some())?;
+            weighted(&graph, |edge| wholes.get(edge).whole().unwrap_or_default(), heaviest)
         }
-    };
-    // The options that came with the sides watch a monitor that has since gone back to the pool.
-    let watched = |options| {
-        let mut sides = sides;
-        sides.set_options(options);
-        sides
-    };
-    if weights.are_integers() {
-        let weights = graph.wholes(&weights, "weight", "edge", Entry::whole)?;
-        run(&graph, |options| weighted(&watched(options), |edge| weights[edge.index()], heaviest))?
-            .into_bound_py_any(py)
-    } else {
-        run(&graph, |options| weighted(&watched(options), |edge| weights.get(edge.index()).real(), heaviest))?
-            .into_bound_py_any(py)
+        reals => weighted(&graph, |edge| reals.get(edge).real(), heaviest),
     }
 }

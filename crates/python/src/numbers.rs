@@ -2,17 +2,19 @@
 
 use std::fmt::{LowerExp, Write};
 
-use gridflow::flow::Limit;
-use gridflow::{Error, Number};
-use numpy::{Element, PyArray1, PyArrayMethods};
+use gridflow::{Error, Number, Options, flow};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyMemoryError, PyOverflowError};
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyString};
+use pyo3::types::{PyFloat, PyInt, PyString};
 
 use crate::errors::raise;
 
-/// One number. `None` comes as NaN.
+/// The entries of a list between two looks at the clock and for Ctrl-C.
+const ENTRIES_PER_LOOK: usize = 1 << 14;
+
+/// One number. `None` and `pandas.NA` come as NaN.
 #[derive(Clone, Copy)]
 pub(crate) enum Entry {
     Exact(Number),
@@ -20,12 +22,23 @@ pub(crate) enum Entry {
     Double(f64),
 }
 
-/// A copy of a flat array or a list, which another thread can read while Python runs on.
-pub(crate) enum Numbers {
-    Integers(Vec<i64>),
-    Singles(Vec<f32>),
-    Doubles(Vec<f64>),
+/// A flat array, which is read where it lies, or the numbers of a list.
+pub(crate) enum HeldNumbers<'py> {
+    Small(PyReadonlyArray1<'py, i32>),
+    Integers(PyReadonlyArray1<'py, i64>),
+    Singles(PyReadonlyArray1<'py, f32>),
+    Doubles(PyReadonlyArray1<'py, f64>),
     Mixed(Vec<Entry>),
+}
+
+/// A view of [`HeldNumbers`], which another thread can read.
+#[derive(Clone, Copy)]
+pub(crate) enum Numbers<'a> {
+    Small(&'a [i32]),
+    Integers(&'a [i64]),
+    Singles(&'a [f32]),
+    Doubles(&'a [f64]),
+    Mixed(&'a [Entry]),
 }
 
 /// A vector whose allocation fails with an exception, where the usual one would end the interpreter.
@@ -35,28 +48,31 @@ pub(crate) fn with_room<T>(count: usize) -> PyResult<Vec<T>> {
     Ok(items)
 }
 
-pub(crate) fn copied<T: Element + Copy>(array: &Bound<'_, PyArray1<T>>) -> PyResult<Vec<T>> {
-    let array = array.try_readonly()?;
-    let slice = array.as_slice()?;
-    let mut copy = with_room(slice.len())?;
-    copy.extend_from_slice(slice);
-    Ok(copy)
+pub(crate) fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, flow::Error> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(items.len()).map_err(|_| flow::Error::OutOfMemory)?;
+    list.extend(items);
+    Ok(list)
 }
 
-impl Numbers {
-    /// `describe` names the entry at a position, for messages.
+impl<'py> HeldNumbers<'py> {
+    /// `describe` names the entry at a position, for messages. Of `limits`, the deadline counts.
     pub(crate) fn read(
-        source: &Bound<'_, PyAny>,
+        source: &Bound<'py, PyAny>,
         describe: impl Fn(usize) -> PyResult<String>,
-    ) -> PyResult<Numbers> {
-        if let Ok(array) = source.cast() {
-            return copied(array).map(Numbers::Integers);
+        limits: &Options,
+    ) -> PyResult<HeldNumbers<'py>> {
+        if source.cast::<PyArray1<i32>>().is_ok() {
+            return Ok(HeldNumbers::Small(source.extract()?));
         }
-        if let Ok(array) = source.cast() {
-            return copied(array).map(Numbers::Doubles);
+        if source.cast::<PyArray1<i64>>().is_ok() {
+            return Ok(HeldNumbers::Integers(source.extract()?));
         }
-        if let Ok(array) = source.cast() {
-            return copied(array).map(Numbers::Singles);
+        if source.cast::<PyArray1<f64>>().is_ok() {
+            return Ok(HeldNumbers::Doubles(source.extract()?));
+        }
+        if source.cast::<PyArray1<f32>>().is_ok() {
+            return Ok(HeldNumbers::Singles(source.extract()?));
         }
         let mut entries = with_room(source.len()?)?;
         for item in source.try_iter()? {
@@ -66,12 +82,31 @@ impl Numbers {
                 return Err(raise(Error::new(cause).cure("give a number that fits in 128 bits")));
             };
             entries.push(entry);
+            if entries.len().is_multiple_of(ENTRIES_PER_LOOK) {
+                source.py().check_signals()?;
+                if limits.watch().expired() {
+                    return Err(raise(Error::stopped()));
+                }
+            }
         }
-        Ok(Numbers::Mixed(entries))
+        Ok(HeldNumbers::Mixed(entries))
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(crate) fn view(&self) -> PyResult<Numbers<'_>> {
+        Ok(match self {
+            HeldNumbers::Small(array) => Numbers::Small(array.as_slice()?),
+            HeldNumbers::Integers(array) => Numbers::Integers(array.as_slice()?),
+            HeldNumbers::Singles(array) => Numbers::Singles(array.as_slice()?),
+            HeldNumbers::Doubles(array) => Numbers::Doubles(array.as_slice()?),
+            HeldNumbers::Mixed(entries) => Numbers::Mixed(entries),
+        })
+    }
+}
+
+impl Numbers<'_> {
+    pub(crate) fn len(self) -> usize {
         match self {
+            Numbers::Small(numbers) => numbers.len(),
             Numbers::Integers(numbers) => numbers.len(),
             Numbers::Singles(numbers) => numbers.len(),
             Numbers::Doubles(numbers) => numbers.len(),
@@ -79,8 +114,10 @@ impl Numbers {
         }
     }
 
-    pub(crate) fn get(&self, index: usize) -> Entry {
+    #[inline]
+    pub(crate) fn get(self, index: usize) -> Entry {
         match self {
+            Numbers::Small(numbers) => Entry::Exact(i128::from(numbers[index]).into()),
             Numbers::Integers(numbers) => Entry::Exact(i128::from(numbers[index]).into()),
             Numbers::Singles(numbers) => Entry::Single(numbers[index]),
             Numbers::Doubles(numbers) => Entry::Double(numbers[index]),
@@ -88,15 +125,61 @@ impl Numbers {
         }
     }
 
+    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Entry> {
+        (0..self.len()).map(move |index| self.get(index))
+    }
+
     /// Whether all were given as integers, but for infinities among Python's own numbers.
-    pub(crate) fn are_integers(&self) -> bool {
+    pub(crate) fn are_integers(self) -> bool {
         match self {
-            Numbers::Integers(_) => true,
+            Numbers::Small(_) | Numbers::Integers(_) => true,
             Numbers::Singles(_) | Numbers::Doubles(_) => false,
             Numbers::Mixed(entries) => entries.iter().all(|entry| match entry {
                 Entry::Exact(number) => number.decimals() == 0,
                 float => float.real() == f64::INFINITY,
             }),
+        }
+    }
+}
+
+/// Numbers on their way to Python: an array if its type holds them all, and otherwise a list.
+pub(crate) enum Column {
+    Integers(Vec<i64>),
+    Large(Vec<i128>),
+    Floats(Vec<f64>),
+}
+
+impl Column {
+    pub(crate) fn of_integers(
+        mut numbers: impl ExactSizeIterator<Item = i128>,
+    ) -> Result<Column, flow::Error> {
+        let mut integers = Vec::new();
+        integers.try_reserve_exact(numbers.len()).map_err(|_| flow::Error::OutOfMemory)?;
+        while let Some(number) = numbers.next() {
+            let Ok(integer) = i64::try_from(number) else {
+                let earlier = integers.into_iter().map(i128::from);
+                return Ok(Column::Large(earlier.chain([number]).chain(numbers).collect()));
+            };
+            integers.push(integer);
+        }
+        Ok(Column::Integers(integers))
+    }
+
+    pub(crate) fn of_floats(numbers: impl ExactSizeIterator<Item = f64>) -> Result<Column, flow::Error> {
+        collected(numbers).map(Column::Floats)
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Column {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        match self {
+            Column::Integers(numbers) => Ok(PyArray1::from_vec(py, numbers).into_any()),
+            Column::Large(numbers) => numbers.into_bound_py_any(py),
+            Column::Floats(numbers) => Ok(PyArray1::from_vec(py, numbers).into_any()),
         }
     }
 }
@@ -109,6 +192,12 @@ impl Entry {
         if item.is_none() {
             return Some(Entry::Double(f64::NAN));
         }
+        // The stable ABI makes 128 bits several calls.
+        if item.is_instance_of::<PyInt>()
+            && let Ok(whole) = item.extract::<i64>()
+        {
+            return Some(Entry::Exact(i128::from(whole).into()));
+        }
         match item.extract::<i128>() {
             Ok(whole) => return Some(Entry::Exact(whole.into())),
             Err(error) if error.is_instance_of::<PyOverflowError>(item.py()) => return None,
@@ -116,11 +205,14 @@ impl Entry {
             Err(_) => {}
         }
         // A `Decimal` and numpy's short floats print the digits that they stand for.
-        let float = item.extract().ok()?;
+        let Ok(float) = item.extract() else {
+            return (item.get_type().name().ok()? == "NAType").then_some(Entry::Double(f64::NAN));
+        };
         Some(item.str().ok()?.to_string().parse().map_or(Entry::Double(float), Entry::Exact))
     }
 
     /// The nearest float.
+    #[inline]
     pub(crate) fn real(self) -> f64 {
         match self {
             Entry::Exact(number) => number.in_units(0).map_or_else(|| number.to_f64(), |whole| whole as f64),
@@ -130,6 +222,7 @@ impl Entry {
     }
 
     /// `None` unless it is whole and fits.
+    #[inline]
     pub(crate) fn whole(self) -> Option<i128> {
         match self {
             Entry::Exact(number) => number.in_units(0),
@@ -138,11 +231,6 @@ impl Entry {
                 (float.fract() == 0.0 && float.abs() < i128::MAX as f64).then_some(float as i128)
             }
         }
-    }
-
-    /// `None` unless it is whole or infinite.
-    pub(crate) fn limit(self) -> Option<Limit<i128>> {
-        self.whole().map(Limit::Finite).or_else(|| (self.real() == f64::INFINITY).then_some(Limit::Infinite))
     }
 
     /// A float counts as the decimal that Python prints for it, so that 0.1 is a tenth, as it is in a file.

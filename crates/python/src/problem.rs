@@ -9,10 +9,10 @@ use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::errors::{exception, raise};
-use crate::numbers::to_python;
+use crate::numbers::{HeldNumbers, to_python};
 use crate::report::Report;
 use crate::running::interruptibly;
-use crate::table::Table;
+use crate::table::{Table, amounts};
 
 /// A century serves for any longer limit, and can be added to any moment.
 const LONGEST_LIMIT: f64 = 3.2e9;
@@ -43,7 +43,11 @@ impl Settings {
 }
 
 impl Settings {
-    fn run<T: Send>(
+    pub(crate) fn limits(&self) -> &Options<'static> {
+        &self.0
+    }
+
+    pub(crate) fn run<T: Send>(
         &self,
         py: Python<'_>,
         work: impl FnOnce(&Options) -> gridflow::Result<T> + Send,
@@ -122,23 +126,37 @@ impl Problem {
     }
 
     /// From the keys of a problem file, and perhaps a table that stands for its board or its weights.
+    /// `arrays` stand for the empty lists at their keys.
     #[staticmethod]
     fn parse(
         py: Python<'_>,
         toml: &str,
         table: Option<&Bound<'_, PyAny>>,
+        arrays: Vec<(String, Bound<'_, PyAny>)>,
         settings: &Settings,
     ) -> PyResult<Problem> {
-        let table = table.map(Table::read).transpose()?;
+        let mut opener = Opener::new();
+        for (key, array) in arrays {
+            opener = opener.table(&key, amounts(&key, &array, settings)?);
+        }
+        let weights = table.map(|table| Table::weights(table, &settings.0)).transpose()?.flatten();
+        let weights = weights.as_ref().map(HeldNumbers::view).transpose()?;
+        let table = table.map(|table| Table::read(table, weights)).transpose()?;
         settings.run(py, |options| {
-            let opener = Opener::new().limits(options);
+            let opener = opener.limits(options);
             let mut warnings = Vec::new();
             let instance = match table {
-                Some(table) => table.instance(&opener, toml, &mut warnings)?,
+                Some(table) => table.instance(&opener, toml, options, &mut warnings)?,
                 None => opener.parse(toml)?,
             };
             Ok(Problem::new(instance, warnings))
         })
+    }
+
+    /// Those of the rows and of the columns. Each list is empty if there are none.
+    fn labels(&self) -> [Vec<String>; 2] {
+        let rules = self.instance.problem().map(|problem| problem.rules());
+        rules.map(|rules| [rules.row_labels.clone(), rules.column_labels.clone()]).unwrap_or_default()
     }
 
     /// Each as the error that a strict reading makes of it.

@@ -10,6 +10,9 @@ use pyo3::prelude::*;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 
+/// So many items are solved in moments, which is not worth a thread to watch for Ctrl-C.
+const FEW_ITEMS: usize = 1 << 16;
+
 /// That of a main thread, on which the command line runs the same code.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -66,6 +69,14 @@ pub(crate) fn interruptibly<T: Send>(
     })
 }
 
-pub(crate) fn flow_options(monitor: &'static Monitor) -> flow::Options {
-    flow::Options::default().interrupt(monitor.flag())
+/// Runs an engine on so many cells, or nodes and edges, without the interpreter's lock.
+pub(crate) fn on_items<T: Send>(
+    py: Python<'_>,
+    items: usize,
+    work: impl FnOnce(flow::Options) -> T + Send,
+) -> PyResult<T> {
+    if items <= FEW_ITEMS {
+        return Ok(py.detach(|| work(flow::Options::default())));
+    }
+    interruptibly(py, |monitor| work(flow::Options::default().interrupt(monitor.flag())))
 }

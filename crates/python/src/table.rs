@@ -2,11 +2,12 @@
 
 use gridflow::grid_model::Role;
 use gridflow::reduce::{Goal, Problem};
-use gridflow::{Cell, Error, Grid, Instance, Number, Opener, Result};
-use numpy::PyArray1;
+use gridflow::{Cell, Error, Grid, Instance, Number, Opener, Options, Result};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
-use crate::numbers::{Numbers, copied};
+use crate::numbers::{HeldNumbers, Numbers};
+use crate::problem::Settings;
 
 /// The most decimal places of a [`Number`].
 const MOST_DECIMALS: usize = 38;
@@ -21,11 +22,11 @@ enum Board {
     Symbols(Vec<String>, Vec<u8>),
 }
 
-pub(crate) struct Table {
+pub(crate) struct Table<'a> {
     rows: usize,
     columns: usize,
     board: Board,
-    weights: Option<Numbers>,
+    weights: Option<Numbers<'a>>,
     row_labels: Option<Vec<String>>,
     column_labels: Option<Vec<String>>,
 }
@@ -34,22 +35,31 @@ fn place(index: usize, columns: usize) -> String {
     format!("the weight in row {}, column {}", index / columns + 1, index % columns + 1)
 }
 
-impl Table {
-    /// Copies a `gridflow._tables.Table`.
-    pub(crate) fn read(table: &Bound<'_, PyAny>) -> PyResult<Table> {
+impl<'a> Table<'a> {
+    /// The weights of a `gridflow._tables.Table`, if it has any.
+    pub(crate) fn weights<'py>(
+        table: &Bound<'py, PyAny>,
+        limits: &Options,
+    ) -> PyResult<Option<HeldNumbers<'py>>> {
+        let (_, columns): (usize, usize) = table.getattr("shape")?.extract()?;
+        let weights = Some(table.getattr("weights")?).filter(|weights| !weights.is_none());
+        weights
+            .map(|weights| HeldNumbers::read(&weights, |index| Ok(place(index, columns)), limits))
+            .transpose()
+    }
+
+    /// Copies all else.
+    pub(crate) fn read(table: &Bound<'_, PyAny>, weights: Option<Numbers<'a>>) -> PyResult<Table<'a>> {
         let (rows, columns) = table.getattr("shape")?.extract()?;
         let board = if let Some(rows) = table.getattr("rows")?.extract()? {
             Board::Rows(rows)
-        } else if let Ok(codes) = table.getattr("codes")?.cast::<PyArray1<u8>>() {
-            Board::Symbols(table.getattr("symbols")?.extract()?, copied(codes)?)
+        } else if let Ok(codes) = table.getattr("codes")?.extract::<PyReadonlyArray1<u8>>() {
+            Board::Symbols(table.getattr("symbols")?.extract()?, codes.as_slice()?.to_vec())
         } else if table.getattr("board_is_in_keys")?.extract()? {
             Board::InKeys
         } else {
             Board::OfWeights
         };
-        let weights = Some(table.getattr("weights")?).filter(|weights| !weights.is_none());
-        let weights =
-            weights.map(|weights| Numbers::read(&weights, |index| Ok(place(index, columns)))).transpose()?;
         let (row_labels, column_labels) = table.call_method0("label_texts")?.extract()?;
         Ok(Table { rows, columns, board, weights, row_labels, column_labels })
     }
@@ -59,9 +69,9 @@ impl Table {
         &self,
         opener: &Opener,
         toml: &str,
+        limits: &Options,
         warnings: &mut Vec<Error>,
     ) -> Result<Instance> {
-        let weights = self.weights.as_ref().map(|weights| self.decimals(weights, warnings)).transpose()?;
         let board = match &self.board {
             Board::OfWeights => None,
             Board::Rows(rows) => Some(Grid::from_rows(rows)?),
@@ -79,10 +89,11 @@ impl Table {
                 Some(unweighted.grid()?)
             }
         };
-        let mut grid = match (board, weights) {
+        let mut grid = match (board, self.weights) {
             (Some(board), None) => board,
-            (Some(board), Some(weights)) => self.overlay(board, weights)?,
-            (None, weights) => Grid::from_numbers(self.rows, self.columns, weights.unwrap_or_default())?,
+            (board, weights) => {
+                self.weighted(board, weights.unwrap_or(Numbers::Mixed(&[])), limits, warnings)?
+            }
         };
         if let Some(labels) = &self.row_labels {
             grid.set_row_labels(labels.clone())?;
@@ -90,50 +101,57 @@ impl Table {
         if let Some(labels) = &self.column_labels {
             grid.set_column_labels(labels.clone())?;
         }
-        self.with_gaps(opener.rules(toml)?.on(grid)?)
+        self.with_gaps(opener.on(&opener.rules(toml)?, grid)?)
     }
 
-    fn decimals(&self, weights: &Numbers, warnings: &mut Vec<Error>) -> Result<Vec<Option<Number>>> {
-        let mut numbers = Vec::new();
-        numbers.try_reserve_exact(weights.len())?;
+    /// Without a board, a cell that has no weight is a gap.
+    fn weighted(
+        &self,
+        board: Option<Grid>,
+        weights: Numbers,
+        limits: &Options,
+        warnings: &mut Vec<Error>,
+    ) -> Result<Grid> {
         let mut digits = String::new();
-        let mut first_rounded = None;
-        for index in 0..weights.len() {
-            let entry = weights.get(index);
-            let mut number = entry.decimal(&mut digits);
-            if number.is_none() && entry.real().is_finite() {
-                let float = entry.real();
-                let too_large = |_| {
-                    Error::new(format!(
-                        "{} is {float:e}, which does not fit in 128 bits",
-                        place(index, self.columns)
-                    ))
-                    .cure("use smaller numbers; to forbid a cell, give it NaN")
-                };
-                number = Some(format!("{float:.MOST_DECIMALS$}").parse().map_err(too_large)?);
-                first_rounded.get_or_insert(index);
+        let (mut first_rounded, mut first_too_large) = (None, None);
+        let numbers = weights.iter().enumerate().map(|(index, entry)| {
+            let number = entry.decimal(&mut digits);
+            if number.is_some() || !entry.real().is_finite() {
+                return number;
             }
-            numbers.push(number);
+            let rounded: Option<Number> = format!("{:.MOST_DECIMALS$}", entry.real()).parse().ok();
+            if rounded.is_some() { &mut first_rounded } else { &mut first_too_large }.get_or_insert(index);
+            rounded
+        });
+        let grid = match board {
+            None => Grid::from_numbers_within(self.rows, self.columns, numbers, limits)?,
+            Some(mut board) => {
+                self.same_size(&board)?;
+                board.set_weights_within(numbers, limits)?;
+                board
+            }
+        };
+        if let Some(index) = first_too_large {
+            let (place, float) = (place(index, self.columns), weights.get(index).real());
+            return Err(Error::new(format!("{place} is {float:e}, which does not fit in 128 bits"))
+                .cure("use smaller numbers; to forbid a cell, give it NaN"));
         }
         if let Some(index) = first_rounded {
             let cause =
                 format!("{} is rounded to {MOST_DECIMALS} decimal places", place(index, self.columns));
             warnings.push(Error::new(cause).cure("round the weights yourself to the places that matter"));
         }
-        Ok(numbers)
+        Ok(grid)
     }
 
-    fn overlay(&self, mut board: Grid, weights: Vec<Option<Number>>) -> Result<Grid> {
+    fn same_size(&self, board: &Grid) -> Result<()> {
         let (rows, columns) = (board.rows(), board.columns());
-        if (rows, columns) != (self.rows, self.columns) {
-            let own = format!("{} rows of {}", self.rows, self.columns);
-            return Err(Error::new(format!(
-                "the weights have {own}, but the board has {rows} rows of {columns}"
-            ))
-            .cure("give a number for every cell, walls too"));
+        if (rows, columns) == (self.rows, self.columns) {
+            return Ok(());
         }
-        board.set_weights(weights)?;
-        Ok(board)
+        let own = format!("{} rows of {}", self.rows, self.columns);
+        Err(Error::new(format!("the weights have {own}, but the board has {rows} rows of {columns}"))
+            .cure("give a number for every cell, walls too"))
     }
 
     /// Rules out the open cells whose weight is NaN or infinite. Only the rules say which cells are open.
@@ -169,6 +187,30 @@ impl Table {
             None => Ok(instance),
         }
     }
+}
+
+/// The array for a key such as `capacity`, as a `gridflow._tables.Amounts`. Only `inf` gives a cell no number.
+pub(crate) fn amounts(key: &str, array: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Grid> {
+    let (rows, columns): (usize, usize) = array.getattr("shape")?.extract()?;
+    let place =
+        |index: usize| format!("`{key}` in row {}, column {}", index / columns + 1, index % columns + 1);
+    let numbers = HeldNumbers::read(&array.getattr("numbers")?, |index| Ok(place(index)), settings.limits())?;
+    let numbers = numbers.view()?;
+    settings.run(array.py(), |limits| {
+        let (mut digits, mut first_bad) = (String::new(), None);
+        let decimals = numbers.iter().enumerate().map(|(index, entry)| {
+            let number = entry.decimal(&mut digits);
+            if number.is_none() && entry.real() != f64::INFINITY {
+                first_bad.get_or_insert(index);
+            }
+            number
+        });
+        let grid = Grid::from_numbers_within(rows, columns, decimals, limits)?;
+        first_bad.map_or(Ok(grid), |index| {
+            Err(Error::new(format!("{} is {:e}", place(index), numbers.get(index).real()))
+                .cure("give a finite number that fits in 128 bits"))
+        })
+    })
 }
 
 fn redraw(grid: &mut Option<Grid>, instance: &Instance, cell: Cell, symbol: &str) -> Result<()> {

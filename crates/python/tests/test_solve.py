@@ -260,7 +260,7 @@ NESTED.append(NESTED)
         ("^read: an array or a frame", {"weights": pd.DataFrame(COSTS), "read": {"ignore": ["1"]}}),
         ("255 different symbols", {"board": np.arange(400).reshape(20, 20)}),
         ("`a` is used twice", {"weights": pd.DataFrame(COSTS, ["a", "a"])}),
-        ("labels differ", {"weights": pd.DataFrame(COSTS, [1, 2]), "board": pd.DataFrame(COSTS > 0, [2, 1])}),
+        ("labels differ", {"weights": pd.DataFrame(COSTS, [1, 2]), "board": pd.DataFrame(COSTS > 0, [2, 3])}),
         ("500", {"size": (10**6, 10**6)}),
         ("number of threads is 0", {"board": MASK, "threads": 0}),
         ("unknown algorithm", {"board": MASK, "algorithm": "magic"}),

@@ -112,7 +112,8 @@ impl Config {
         variant: Option<&str>,
         context: &mut Context,
     ) -> Result<Config> {
-        let keys = parse(&text)?;
+        let mut keys = parse(&text)?;
+        per_cell::fill_in(&mut keys, context)?;
         if variant.is_none() {
             return Config::resolve(keys, folder, context, &mut Vec::new());
         }
