@@ -27,7 +27,7 @@ def compilers() -> str:
 def peers() -> str:
     versions = {
         name: version(name)
-        for name in ("igraph", "lap", "lapjv", "numpy", "ortools", "POT", "PyMaxflow", "scipy")
+        for name in ("highspy", "igraph", "lap", "lapjv", "numpy", "ortools", "POT", "PyMaxflow", "scipy")
     }
     for name, package in CPP_PEERS.items():
         upstream = re.match(r"(?:\d+:)?(\d+\.\d+\.\d+)", debian_version(package) or "")

@@ -8,13 +8,14 @@ from typing import Any
 from . import chart
 from .context import Suite
 from .markdown import paragraphs, table
-from .suites import batch, boards, kinds, peers, petgraph, python, scaling, specialists, unseen
+from .suites import batch, boards, kinds, peers, petgraph, programs, python, scaling, specialists, unseen
 from .tools import ROOT
 
 SUITES: dict[str, Suite[Any]] = {
     suite.name: suite
     for suite in (
         specialists.SUITE,
+        programs.SUITE,
         boards.SUITE,
         peers.SUITE,
         unseen.SUITE,
