@@ -13,6 +13,7 @@ mod log;
 mod optima;
 mod outputs;
 mod pictures;
+mod programs;
 mod rules;
 mod sandbox;
 mod sheets;

@@ -14,6 +14,7 @@ Examples:
   gridflow solve fire-net.toml                 Solve a problem file
   gridflow solve board.txt --variant knights   Solve a bare board
   gridflow solve network.max --format json     Solve a DIMACS or Matrix Market file
+  gridflow solve transport.lp                  Solve an LP or MPS file
   gridflow batch problems --out results.jsonl  Solve a folder, and keep a log
 
 Exit codes:
@@ -39,7 +40,7 @@ pub(crate) enum Command {
     /// Solve an online-judge stream of boards, one value to a line
     #[command(after_help = "Example:\n  printf '2\\nXX\\n.X\\n0\\n' | gridflow judge")]
     Judge(Judge),
-    /// Solve every *.toml problem below some folders
+    /// Solve every *.toml, *.lp and *.mps problem below some folders
     #[command(
         after_help = "Examples:\n  gridflow batch problems --format junit > results.xml\n  gridflow batch problems --out results.jsonl --resume\n  gridflow batch problems --shard 2/8 --out shard-2.jsonl"
     )]
@@ -209,7 +210,7 @@ pub(crate) struct Verify {
 pub(crate) struct Export {
     #[command(flatten)]
     pub(crate) source: Source,
-    /// What to write [default: by the extension of --out, else dimacs]
+    /// What to write [default: by the extension of --out, else lp for a model, else dimacs]
     #[arg(long, value_enum, ignore_case = true)]
     pub(crate) format: Option<ExportFormat>,
     /// Write to this file instead of standard output

@@ -39,20 +39,22 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
         }
         opened => input::with_warnings(opened?),
     };
-    if picture.is_some() && instance.problem().is_none() {
-        return Err(Error::new("a graph file has no board to draw")
+    if picture.is_some() && !instance.has_board() {
+        let subject = if instance.model().is_some() { "this model" } else { "a graph file" };
+        return Err(Error::new(format!("{subject} has no board to draw"))
             .cure("use `gridflow export --format dot` and Graphviz"));
     }
-    if sheet.is_some() && instance.problem().is_none() {
+    if sheet.is_some() && instance.problem().is_none() && instance.model().is_none() {
         return Err(Error::new("a graph file has no board for a sheet").cure("use `--format csv`"));
     }
     if arguments.solutions.is_some()
+        && instance.model().is_none()
         && !instance.problem().is_some_and(|problem| problem.rules().kind.lists_optima())
     {
         let kinds: Vec<&str> =
             Kind::ALL.iter().filter(|kind| kind.lists_optima()).map(|kind| kind.name()).collect();
         return Err(Error::new("`--solutions` does not apply to this kind of problem")
-            .cure(format!("it lists the optima of `{}`", kinds.join("`, `"))));
+            .cure(format!("it lists the optima of models, and of `{}`", kinds.join("`, `"))));
     }
 
     let mut report = progress::solving(started, || instance.solve_with(&options))
@@ -69,6 +71,15 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     if let Some(why) = report.solution().and_then(|solution| solution.why_unexplained.as_ref()) {
         let flag = if arguments.solutions.is_some() { "--solutions" } else { "--explain" };
         output::note(&format!("`{flag}` fell short: {}", why));
+    } else if let Some(solution) = report.model_solution() {
+        if arguments.explain && solution.fixed.is_none() {
+            let is_optimal = report.status() == Status::Optimal;
+            output::note(if is_optimal {
+                "`--explain` fell short: the optima could not be compared in time"
+            } else {
+                "`--explain` does not apply: it needs an optimum"
+            });
+        }
     } else if arguments.explain && report.explanation().is_none() {
         output::note("`--explain` does not apply: it needs an optimum on a board");
     }
@@ -76,7 +87,7 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
         let mut how = SheetOptions::default();
         how.format = format;
         how.limits.deadline = options.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
-        if report.answer().is_some() {
+        if report.count().is_some() {
             output::to_file(path, instance.files(), |out| report.write_sheet(&how, out))?;
         } else {
             output::note("there is no answer, so no sheet was written");

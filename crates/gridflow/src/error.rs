@@ -338,6 +338,20 @@ impl From<gridflow_reduce::Error> for Error {
     }
 }
 
+impl From<model::Error> for Error {
+    fn from(error: model::Error) -> Self {
+        use gridflow_reduce::Error as Own;
+        match error {
+            model::Error::Invalid { cause, cure, .. } => Error::new(cause).cure(cure),
+            model::Error::TimedOut => Error::stopped(),
+            model::Error::Overflow => Own::Overflow.into(),
+            model::Error::OutOfMemory => Own::OutOfMemory.into(),
+            model::Error::CheckFailed(why) => Own::CheckFailed(why).into(),
+            other => Error::new(other),
+        }
+    }
+}
+
 impl From<gridflow_reduce::grid_model::Error> for Error {
     fn from(error: gridflow_reduce::grid_model::Error) -> Self {
         gridflow_reduce::Error::from(error).into()

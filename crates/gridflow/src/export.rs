@@ -44,6 +44,7 @@ impl Instance {
                     _ => return Err(Error::unsupported("this form of network")),
                 }
             }
+            Subject::Program(program) => return program.export(format, out),
             Subject::Graph(graph) => {
                 let graph = locked(graph);
                 plain_graph(&graph)?.with_decimals(graph.decimals.of_value())

@@ -13,9 +13,10 @@ use crate::formats::drawing::Drawing;
 use crate::formats::graph::Graph;
 use crate::formats::weights::Weights;
 use crate::grid::Grid;
+use crate::program::{Program, Solved};
 use crate::report::{About, Outcome, Report};
 
-/// A board with its rules, or a graph file's problem.
+/// A board with its rules, a model, or a graph file's problem.
 pub struct Instance {
     pub(crate) about: Arc<About>,
     pub(crate) subject: Subject,
@@ -28,6 +29,7 @@ pub(crate) enum Subject {
     Board(Arc<Problem>, Drawing),
     /// A network holds its own options, so solving changes it.
     Graph(Mutex<Graph>),
+    Program(Arc<Program>),
 }
 
 pub(crate) fn locked(graph: &Mutex<Graph>) -> MutexGuard<'_, Graph> {
@@ -39,6 +41,7 @@ impl Instance {
     pub(crate) fn new(config: Arc<Config>, source: Source, stem: &str, context: Context) -> Result<Instance> {
         let subject = match source {
             Source::Graph(graph) => Subject::Graph(Mutex::new(graph)),
+            Source::Program(program) => Subject::Program(Arc::new(program)),
             Source::Drawing(mut drawing) => {
                 let problem = config.problem(&mut drawing, &context)?;
                 for doubt in doubts(&problem) {
@@ -81,12 +84,26 @@ impl Instance {
         &self.about.paths
     }
 
-    /// The board and the rules. A graph file has none.
+    /// The board and the rules. A graph file and a model have none.
     pub fn problem(&self) -> Option<&Problem> {
         match &self.subject {
             Subject::Board(problem, _) => Some(problem),
-            Subject::Graph(_) => None,
+            Subject::Graph(_) | Subject::Program(_) => None,
         }
+    }
+
+    /// The variables, rows and goals of an LP or MPS file, or of a problem file with `[variables]`.
+    pub fn model(&self) -> Option<&model::Model> {
+        self.program().map(|program| &program.model)
+    }
+
+    /// Whether there is a board on which to draw the answer.
+    pub fn has_board(&self) -> bool {
+        self.problem().is_some() || self.program().is_some_and(|program| program.board().is_some())
+    }
+
+    pub(crate) fn program(&self) -> Option<&Program> {
+        if let Subject::Program(program) = &self.subject { Some(program) } else { None }
     }
 
     /// A copy of the board, to edit and give to [`Instance::with_grid`].
@@ -139,13 +156,13 @@ impl Instance {
                 })?;
                 Outcome::Board(problem.clone(), solution)
             }
+            (Subject::Program(program), Method::Flow(_)) => Outcome::Program(Solved::new(program, options)?),
             (Subject::Graph(graph), Method::Flow(algorithm)) => {
                 Outcome::Graph(locked(graph).solve(self.name(), flow_options(algorithm, options))?)
             }
-            (Subject::Graph(_), _) => {
-                return Err(
-                    Error::new("`backtrack` does not apply to a graph file").cure("leave out `--algorithm`")
-                );
+            (Subject::Graph(_) | Subject::Program(_), _) => {
+                return Err(Error::new("`backtrack` does not apply to a graph file or a model")
+                    .cure("leave out `--algorithm`"));
             }
         };
         Ok(Report::new(self.about.clone(), outcome, options))
@@ -164,7 +181,7 @@ fn flow_options(algorithm: flow::Algorithm, options: &Options) -> flow::Options 
 }
 
 fn no_board() -> Error {
-    Error::new("a graph file has no board")
+    Error::new("a graph file or a model has no board to edit")
 }
 
 impl std::fmt::Debug for Instance {

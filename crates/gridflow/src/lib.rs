@@ -46,6 +46,7 @@ mod grid;
 mod instance;
 mod loader;
 mod opener;
+mod program;
 #[cfg(test)]
 mod property_tests;
 mod render;
@@ -53,6 +54,7 @@ mod report;
 mod variant;
 mod verify;
 mod watch;
+mod what_if;
 
 pub use breaches::BrokenRule;
 pub use config::schema;
@@ -67,7 +69,9 @@ pub use gridflow_reduce::{
 };
 pub use instance::Instance;
 pub use loader::{Disk, Loader};
+pub use model;
 pub use opener::Opener;
+pub use program::statement::{Key, Table};
 pub use render::picture::{PictureFormat, PictureOptions, PicturePart};
 pub use render::sheet::{SheetFormat, SheetOptions};
 pub use report::{Report, Status};

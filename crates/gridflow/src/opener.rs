@@ -41,7 +41,7 @@ pub struct Opener {
 }
 
 impl Instance {
-    /// Opens a problem file, a bare board (for rooks) or a graph file.
+    /// Opens a problem file, a bare board (for rooks), a graph file, or an LP or MPS file.
     ///
     /// # Errors
     ///
@@ -149,7 +149,7 @@ impl Opener {
         Opener { limits, interrupt: options.monitor.map(base::Monitor::shared_flag), ..self }
     }
 
-    /// Opens a problem file, a bare board or a graph file.
+    /// Opens a problem file, a bare board, a graph file, or an LP or MPS file.
     ///
     /// # Errors
     ///
@@ -262,6 +262,12 @@ impl Opener {
                     return Err(Error::new("a graph file has no variants").cure("leave out `--variant`"));
                 }
                 Ok((Config::default(), Some(Source::Graph(content.graph(reading, context)?))))
+            }
+            content if let Some(program) = content.program(reading, context) => {
+                if variant.is_some() {
+                    return Err(Error::new("an LP or MPS file has no variants").cure("leave out `--variant`"));
+                }
+                Ok((Config::default(), Some(Source::Program(program?))))
             }
             content => {
                 let config = Config::of_variant(variant, context)?;

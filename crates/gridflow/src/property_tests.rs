@@ -18,6 +18,8 @@ const SAMPLES: &[(&str, &[u8])] = &[
     ("a.asn", b"p asn 4 2\nn 1\nn 2\na 1 3 5\na 2 4 -1\n"),
     ("a.mtx", b"%%MatrixMarket matrix coordinate complex hermitian\n% note\n2 2 2\n1 1 1.5 0\n2 1 -1e3 2\n"),
     ("a.mtx", b"%%MatrixMarket matrix array real skew-symmetric\n3 3\n1\n0\n2.5\n"),
+    ("a.lp", b"\\ note\nMaximize\n gain: 2 x + 0.5 y(a-b) - 3\nSubject To\n c: -1 <= x - y(a-b) <= 4e0\nBounds\n x free\n y(a-b) <= 7\nGenerals\n x\nEnd\n"),
+    ("a.mps", b"NAME t\nROWS\n N z\n L c\nCOLUMNS\n M 'MARKER' 'INTORG'\n x z -1 c 2.5\n M 'MARKER' 'INTEND'\nRHS\n b c 9\nRANGES\n r c 4\nBOUNDS\n UP b x 7\nENDATA\n"),
 ];
 
 const SPLINTERS: &[&str] = &[

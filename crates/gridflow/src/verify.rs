@@ -2,6 +2,8 @@
 //!
 //! An answer with a certificate stands or falls with it. One without is compared with a checked optimum.
 
+mod program;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::Read;
@@ -38,6 +40,7 @@ const ABOUT_THE_RUN: &[&str] = &[
     "time_limit",
     "algorithm",
     "solution",
+    "reduction",
 ];
 
 /// A claim that has passed. It displays as what was verified.
@@ -126,6 +129,13 @@ impl Instance {
         let content = Content::new(file, &Reading::default(), &[])?;
         let is_json =
             |text: &Text| extension.starts_with("json") || text.content.trim_start().starts_with('{');
+        if let Some(program) = self.program()
+            && !matches!(&content, Content::Text(_, text) if is_json(text))
+        {
+            let mut audit = Audit { instance: self, options, best: None, open: BTreeSet::new() };
+            let (summary, value) = audit.on_values(program, &read::values(content, program, options)?)?;
+            return Ok(audit.verdict(summary, value));
+        }
         let (claim, open) = match (&content, self.problem()) {
             (Content::Text(_, text), problem) if problem.is_none() || is_json(text) => claim(text)?,
             (_, Some(problem)) => {
@@ -197,6 +207,7 @@ impl Audit<'_> {
         let mut audit = Audit { options: &options, ..self };
         let (summary, value) = match &audit.instance.subject {
             Subject::Board(problem, _) => audit.on_board(problem, &claim)?,
+            Subject::Program(program) => audit.on_program(program, &claim)?,
             Subject::Graph(graph) => {
                 let has_proof = claim.certificate.as_ref().is_some_and(|proof| !proof.is_search());
                 // An unbounded cost also needs some flow to exist, which its cycle does not show.
@@ -438,7 +449,8 @@ impl Audit<'_> {
         if claim.reason.as_deref() == best.reason() {
             self.settle(&["reason"]);
         }
-        if claim.search.as_ref() == best.solution().and_then(|solution| solution.why_searched.as_ref()) {
+        let of_board = best.solution().and_then(|solution| solution.why_searched.as_ref());
+        if claim.search.as_ref() == of_board.or_else(|| best.solved()?.why_searched.as_ref()) {
             self.settle(&["search"]);
         }
     }

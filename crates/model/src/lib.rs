@@ -43,6 +43,7 @@ mod solve;
 mod squares;
 mod step;
 mod sum;
+mod what_if;
 
 pub use base::Number;
 pub use check::{Breach, Refusal};
@@ -52,6 +53,7 @@ pub use model::{Domain, Ends, Model, Sense};
 pub use options::{Method, Options, Stats, Status};
 pub use solution::{Certificate, Dual, Form, Proof, Reduction, Solution, Values};
 pub use sum::{Objective, Row, Sum, Variable};
+pub use what_if::{WhatIf, Worth};
 // For the kinds of gridflow, and no part of the interface.
 #[doc(hidden)]
 pub use run::Run;

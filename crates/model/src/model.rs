@@ -375,6 +375,11 @@ impl Model {
         self.goals[goal].sense
     }
 
+    /// The decimal places of a goal, in whose units its prices are. 0 for a goal that there is not.
+    pub fn goal_decimals(&self, goal: usize) -> u32 {
+        self.goals.get(goal).map_or(0, |goal| goal.decimals)
+    }
+
     pub(crate) fn shown_count(&self) -> usize {
         self.shown.unwrap_or(usize::MAX).min(self.domains.len())
     }

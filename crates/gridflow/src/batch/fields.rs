@@ -154,7 +154,12 @@ fn conclusion(record: &Record) -> String {
         status: record.status,
         value: record.value.map(|value| value.0),
         bound: record.bound.map(|bound| bound.0),
-        chosen: record.count.map(|count| counted(count, answer.as_ref().map_or("part", noun))),
+        chosen: record.count.map(|count| {
+            counted(
+                count,
+                answer.as_ref().map_or(if record.variables.is_some() { "variable" } else { "part" }, noun),
+            )
+        }),
         reason: record.reason.as_deref(),
         was_searched: record.search.is_some(),
         was_interrupted: false,

@@ -44,7 +44,9 @@ pub(super) fn cells(fields: &Fields, record: &Record) -> String {
         }
     }
     let warnings = fields.warnings.iter().map(|text| format!("Warning: {text}"));
-    for note in by_labels(record).into_iter().chain(warnings) {
+    let variables =
+        record.variables.as_ref().and_then(|json| crate::report::variables::sample(json, MOST_NAMED));
+    for note in by_labels(record).into_iter().chain(variables).chain(warnings) {
         about += &format!("<small>{}</small>", markup(&note));
     }
     let value = if fields.value.is_empty() { fields.status } else { &fields.value };

@@ -42,7 +42,7 @@ const MOST_JOBS: usize = 1024;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Batch {
-    /// Folders to search for `*.toml`, or single problem files.
+    /// Folders to search for `*.toml`, `*.lp` and `*.mps`, or single problem files.
     pub roots: Vec<PathBuf>,
     /// How the results are written.
     pub format: Format,
@@ -131,7 +131,7 @@ impl Batch {
         }
         let cure = match self.shard {
             Some((_, 2..)) => "use fewer shards than there are problems",
-            _ => "a problem is a `*.toml` file with a board",
+            _ => "a problem is a `*.toml` file with a board or a model, or an LP or MPS file",
         };
         exit.ok_or_else(|| Error::new("no problem was found").cure(cure))
     }

@@ -1,4 +1,4 @@
-//! The `*.toml` files below some folders, in path order, one at a time.
+//! The problem files, LP files and MPS files below some folders, in path order, one at a time.
 //!
 //! A sorted walk must hold the names in the folders that it is in. They are packed here, at a few bytes more
 //! than their length, because one folder may have a million problems.
@@ -74,7 +74,7 @@ impl Walk {
                         |error| error.kind() != std::io::ErrorKind::NotFound,
                         |target| target.is_dir(),
                     ));
-            if !is_folder && !is_toml(&name) {
+            if !is_folder && !is_problem(name.as_ref()) {
                 continue;
             }
             let start = folder.names.len();
@@ -99,8 +99,10 @@ impl Walk {
     }
 }
 
-fn is_toml(path: impl AsRef<Path>) -> bool {
-    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+fn is_problem(name: &Path) -> bool {
+    let ends_in = |name: &Path, wanted| name.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    let unpacked = name.file_stem().filter(|_| ends_in(name, "gz")).map_or(name, Path::new);
+    ends_in(name, "toml") || ends_in(unpacked, "lp") || ends_in(unpacked, "mps")
 }
 
 impl Folder {

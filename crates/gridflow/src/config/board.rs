@@ -17,6 +17,7 @@ use crate::formats::weights::Collector;
 pub(crate) enum Source {
     Drawing(Drawing),
     Graph(Graph),
+    Program(crate::program::Program),
 }
 
 impl Config {
@@ -64,8 +65,12 @@ impl Config {
         {
             return Err(key.fault(format!("a graph file has no use for `{}`", *key)).cure("remove it"));
         }
-        let graph = self.content(path, reading, context)?.graph(reading, context);
-        graph.map(Source::Graph).map_err(|error| path.locate(error))
+        let content = self.content(path, reading, context)?;
+        let source = match content.program(reading, context) {
+            Some(program) => program.map(Source::Program),
+            None => content.graph(reading, context).map(Source::Graph),
+        };
+        source.map_err(|error| path.locate(error))
     }
 
     fn drawing(&self, reading: &Reading, context: &mut Context) -> Result<Option<Drawing>> {

@@ -37,7 +37,7 @@ keys! {
         "board-file" board_file: String,
         /// The rows and columns of a board of open cells.
         "size" size: [u64; 2],
-        /// A DIMACS or Matrix Market file, instead of a board.
+        /// A DIMACS, Matrix Market, LP or MPS file, instead of a board.
         "graph-file" graph_file: String,
         /// How to read the files that this file names.
         "read" read: ReadKeys,

@@ -9,9 +9,10 @@ use super::reading::{Format, Reading};
 use super::sheet::Sheet;
 use super::table::{self, Request};
 use super::text::Text;
-use super::{delimited, dimacs, image, map, matrix_market, sniff};
+use super::{delimited, dimacs, image, linear, map, matrix_market, sniff};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::program::Program;
 
 pub(crate) enum Content {
     Text(Format, Arc<Text>),
@@ -109,6 +110,12 @@ impl Content {
             Format::MatrixMarket => matrix_market::read(text, reading.drop_zeros, &context.watch),
             _ => dimacs::read(text, &context.watch),
         }
+    }
+
+    /// `None` unless it is an LP or MPS file.
+    pub(crate) fn program(&self, reading: &Reading, context: &Context) -> Option<Result<Program>> {
+        let Content::Text(format @ (Format::Lp | Format::Mps), text) = self else { return None };
+        Some(reading.suits(&[*format]).and_then(|()| linear::read(*format, text, &context.watch)))
     }
 
     fn name(&self) -> &str {

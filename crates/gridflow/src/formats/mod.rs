@@ -15,6 +15,7 @@ mod image;
 pub(crate) mod judge;
 pub(crate) mod labels;
 pub(crate) mod limits;
+pub(crate) mod linear;
 mod map;
 mod matrix_market;
 pub(crate) mod numerals;

@@ -30,6 +30,10 @@ pub enum Format {
     Dimacs,
     /// A Matrix Market matrix
     MatrixMarket,
+    /// A linear program in the CPLEX LP format
+    Lp,
+    /// A linear program in the MPS format, free or fixed
+    Mps,
 }
 
 impl Format {
@@ -44,6 +48,8 @@ impl Format {
         Format::Image,
         Format::Dimacs,
         Format::MatrixMarket,
+        Format::Lp,
+        Format::Mps,
     ];
 
     /// Its name in `read.format` and `--input-format`.
@@ -58,6 +64,8 @@ impl Format {
             Format::Image => "image",
             Format::Dimacs => "dimacs",
             Format::MatrixMarket => "matrix-market",
+            Format::Lp => "lp",
+            Format::Mps => "mps",
         }
     }
 

@@ -1,7 +1,7 @@
 //! Tells a text's format from its first lines and its file's extension.
 
-use super::numerals;
 use super::reading::Format;
+use super::{linear, numerals};
 
 /// `keys` are those of a problem file.
 pub(super) fn format(extension: &str, content: &str, keys: &[&str]) -> Format {
@@ -15,6 +15,9 @@ pub(super) fn format(extension: &str, content: &str, keys: &[&str]) -> Format {
         "tsv" => Format::Tsv,
         "mtx" => Format::MatrixMarket,
         "max" | "min" | "asn" | "dimacs" => Format::Dimacs,
+        "lp" => Format::Lp,
+        "mps" => Format::Mps,
+        _ if let Some(format) = linear::by_opening(head) => format,
         _ if head.lines().any(|line| is_assignment(line, keys)) => Format::Toml,
         "" if head.trim().lines().count() > 1
             && head.trim().lines().all(|line| line.contains([',', ';']) || line.trim().is_empty()) =>

@@ -7,7 +7,7 @@ use gridflow_reduce::grid_model::MAX_CELLS;
 
 use super::limits::too_many;
 use super::reading::Format;
-use super::{dimacs, image, matrix_market, sniff, text};
+use super::{dimacs, image, linear, matrix_market, sniff, text};
 use crate::error::{Error, Result};
 use crate::watch::Watch;
 
@@ -136,6 +136,7 @@ impl Allowance {
         let lines = match sniff::by_signature(start) {
             Some(Format::Dimacs) => dimacs::declared_lines(start)?,
             Some(Format::MatrixMarket) => matrix_market::declared_lines(start)?,
+            _ if linear::by_opening(start).is_some() => return Ok(board),
             // Tables and JSON take several characters for a cell.
             _ if start.contains([',', ';']) || sniff::holds_table(start) => return Ok(board),
             _ => return Ok(Allowance { cells: Some(0), ..board }),

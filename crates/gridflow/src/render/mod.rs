@@ -3,6 +3,7 @@
 // The answers and certificates of `reduce` are not exhaustive, so only this lint notices a new one.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod figure;
 mod loads;
 pub(crate) mod network;
 pub(crate) mod picture;

@@ -64,6 +64,7 @@ pub(crate) fn part_names(parts: &Parts) -> BTreeSet<String> {
             };
             sides.iter().map(name).collect()
         }
+        Parts::Variables(_) => BTreeSet::from(["variables".to_owned()]),
         Parts::Segments(segments) => segments
             .iter()
             .map(|segment| format!("family {} at {:?}", segment.family, segment.start))

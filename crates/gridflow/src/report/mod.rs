@@ -8,7 +8,9 @@ mod certificate;
 pub(crate) mod claims;
 mod graph;
 pub(crate) mod places;
+pub(crate) mod program;
 pub(crate) mod record;
+pub(crate) mod variables;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -23,6 +25,8 @@ pub use self::record::Status;
 use self::record::{End, Record, Stats};
 use crate::config::Expect;
 use crate::error::{Error, Exit, Result, Warning};
+use crate::program::statement::Table;
+use crate::program::{Program, Solved};
 
 /// What a problem passes on to its reports.
 #[derive(Debug, Default)]
@@ -45,6 +49,7 @@ pub(crate) enum Outcome {
     Board(Arc<Problem>, Solution),
     /// A graph's answer is in its file's ids, just as in JSON. So is the nothing of a problem that was not read in time.
     Graph(Record),
+    Program(Solved),
 }
 
 /// A checked result. With `serde_json` it serialises to format 1, whose numbers are exact.
@@ -67,10 +72,16 @@ impl Report {
     pub(crate) fn new(about: Arc<About>, mut outcome: Outcome, options: &Options) -> Report {
         let was_interrupted = options.monitor.is_some_and(Monitor::is_interrupted);
         let wanted = options.optima.max(1);
-        let lists_all =
-            matches!(&outcome, Outcome::Board(_, found) if found.listed_all && found.others.len() < wanted);
+        let lists_all = match &outcome {
+            Outcome::Board(_, found) => found.listed_all && found.others.len() < wanted,
+            Outcome::Program(solved) => {
+                solved.solution.has_more == Some(false) && solved.others().len() < wanted
+            }
+            Outcome::Graph(_) => false,
+        };
         let mut measured = match &mut outcome {
             Outcome::Board(problem, solution) => Some(board::stats(problem, solution)),
+            Outcome::Program(solved) => Some(program::stats(solved)),
             Outcome::Graph(record) => {
                 record.set_warnings(&about.warnings);
                 record.stats.take()
@@ -116,6 +127,7 @@ impl Report {
     pub fn kind(&self) -> Option<String> {
         match &self.outcome {
             Outcome::Board(problem, _) => Some(problem.rules().kind.to_string()),
+            Outcome::Program(_) => Some(Program::KIND.into()),
             Outcome::Graph(record) => record.kind.clone(),
         }
     }
@@ -124,6 +136,7 @@ impl Report {
     pub fn status(&self) -> Status {
         match &self.outcome {
             Outcome::Board(_, solution) => board::status(solution.status),
+            Outcome::Program(solved) => program::status(solved.solution.status),
             Outcome::Graph(record) => record.status,
         }
     }
@@ -132,6 +145,7 @@ impl Report {
     pub fn value(&self) -> Option<Number> {
         match &self.outcome {
             Outcome::Board(_, solution) => solution.value,
+            Outcome::Program(solved) => solved.value(),
             Outcome::Graph(record) => record.value.map(|value| value.0),
         }
     }
@@ -140,14 +154,16 @@ impl Report {
     pub fn bound(&self) -> Option<Number> {
         match &self.outcome {
             Outcome::Board(_, solution) => solution.bound,
+            Outcome::Program(solved) => solved.bound(),
             Outcome::Graph(record) => record.bound.map(|bound| bound.0),
         }
     }
 
-    /// The number of things chosen, or of arcs with flow.
+    /// The number of things chosen, of arcs with flow, or of shown variables that are not 0.
     pub fn count(&self) -> Option<u64> {
         match &self.outcome {
             Outcome::Board(_, solution) => solution.answer.as_ref().map(|answer| answer.count() as u64),
+            Outcome::Program(solved) => solved.count(),
             Outcome::Graph(record) => record.count,
         }
     }
@@ -156,6 +172,7 @@ impl Report {
     pub fn reason(&self) -> Option<&str> {
         match &self.outcome {
             Outcome::Board(_, solution) => solution.reason.as_deref(),
+            Outcome::Program(solved) => solved.reason.as_deref(),
             Outcome::Graph(record) => record.reason.as_deref(),
         }
     }
@@ -190,6 +207,33 @@ impl Report {
         self.solution()?.explanation.as_ref()
     }
 
+    /// For a model: its shown families and `let`s, without their entries that are 0. Empty if there is no answer.
+    ///
+    /// ```
+    /// let text = "Maximize\n 2 x + y\nSubject To\n x + y <= 4\nEnd";
+    /// let report = gridflow::Opener::new().read("a.lp", text.as_bytes())?.solve()?;
+    /// assert_eq!(report.variables()[0].entries, [(gridflow::Key::Text("x".into()), 4.into())]);
+    /// # Ok::<(), gridflow::Error>(())
+    /// ```
+    pub fn variables(&self) -> Vec<Table<'_>> {
+        self.solved().map_or(Vec::new(), Solved::tables)
+    }
+
+    /// As [`Report::variables`], but the families have their zeros too.
+    pub fn variables_with_zeros(&self) -> Vec<Table<'_>> {
+        self.solved().map_or(Vec::new(), |solved| solved.tables_with(true))
+    }
+
+    /// For a model: the labels for which [`Key::Row`](crate::Key::Row) and `Key::Column` stand. Either may be empty.
+    pub fn key_labels(&self) -> [&[String]; 2] {
+        self.solved().map_or([&[], &[]], |solved| solved.program.labels())
+    }
+
+    /// All that the solver says about a model, such as its reduction and its certificate.
+    pub fn model_solution(&self) -> Option<&model::Solution> {
+        self.solved().map(|solved| &*solved.solution)
+    }
+
     /// This result, and then one for each other optimum that [`Options::optima`] asked for. They share one
     /// certificate, and their JSON says which of the list each is, and whether the list is whole.
     pub fn optima(&self) -> impl Iterator<Item = Report> {
@@ -206,8 +250,16 @@ impl Report {
             }
             report
         });
-        let position = self.answer().filter(|_| self.status() == Status::Optimal).map(|_| 1);
-        std::iter::once(Report { position, ..self.clone() }).chain(later).take(self.wanted)
+        let of_model = self.solved().into_iter().flat_map(move |solved| {
+            (1..=solved.others().len()).map(move |other| Report {
+                position: Some(other + 1),
+                outcome: Outcome::Program(solved.optimum(other)),
+                ..self.clone()
+            })
+        });
+        let has_answer = self.answer().is_some() || self.solved().is_some();
+        let position = (has_answer && self.status() == Status::Optimal).then_some(1);
+        std::iter::once(Report { position, ..self.clone() }).chain(later).chain(of_model).take(self.wanted)
     }
 
     /// Whether [`Report::optima`] is known to give every optimum.
@@ -260,8 +312,12 @@ impl Report {
     pub(crate) fn on_board(&self) -> Option<(&Problem, &Solution)> {
         match &self.outcome {
             Outcome::Board(problem, solution) => Some((problem, solution)),
-            Outcome::Graph(_) => None,
+            Outcome::Graph(_) | Outcome::Program(_) => None,
         }
+    }
+
+    pub(crate) fn solved(&self) -> Option<&Solved> {
+        if let Outcome::Program(solved) = &self.outcome { Some(solved) } else { None }
     }
 
     pub(crate) fn stats(&self) -> Option<&Stats> {
@@ -270,17 +326,16 @@ impl Report {
 
     /// Without `in_full`, a board's answer and proof are left out, which saves much time on a large one.
     pub(crate) fn record(&self, in_full: bool) -> Result<Cow<'_, Record>> {
-        match &self.outcome {
-            Outcome::Graph(record) => Ok(Cow::Borrowed(record)),
-            Outcome::Board(problem, solution) => {
-                let mut record = board::record(self.name(), problem, solution, in_full)?;
-                record.solution = self.position;
-                record.all_listed = self.position.map(|_| self.lists_all);
-                record.stats = self.stats().cloned();
-                record.set_warnings(self.warnings());
-                Ok(Cow::Owned(record))
-            }
-        }
+        let mut record = match &self.outcome {
+            Outcome::Graph(record) => return Ok(Cow::Borrowed(record)),
+            Outcome::Board(problem, solution) => board::record(self.name(), problem, solution, in_full)?,
+            Outcome::Program(solved) => program::record(self.name(), solved, in_full)?,
+        };
+        record.solution = self.position;
+        record.all_listed = self.position.map(|_| self.lists_all);
+        record.stats = self.stats().cloned();
+        record.set_warnings(self.warnings());
+        Ok(Cow::Owned(record))
     }
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::error::{Result, Warning, refused};
+use crate::what_if::WhatIf;
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -19,12 +20,29 @@ pub(crate) type Place = [u32; 2];
 pub(crate) type Side = (Place, Option<Place>);
 
 /// Some of the things that an answer is made of. A pair has the form of a side.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a list of cells, pairs, sides or segments")]
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
 pub(crate) enum Parts {
     Cells(Vec<Place>),
     Sides(Vec<Side>),
     Segments(Vec<Segment>),
+    /// In the form of a model's `variables`.
+    Variables(Box<RawValue>),
+}
+
+impl<'de> Deserialize<'de> for Parts {
+    /// An untagged enum would pass its numbers through floats.
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let json = <&RawValue>::deserialize(input)?;
+        if json.get().starts_with('{') {
+            return Ok(Parts::Variables(json.to_owned()));
+        }
+        serde_json::from_str(json.get())
+            .map(Parts::Cells)
+            .or_else(|_| serde_json::from_str(json.get()).map(Parts::Sides))
+            .or_else(|_| serde_json::from_str(json.get()).map(Parts::Segments))
+            .map_err(|_| D::Error::custom("expected a list of cells, pairs, sides or segments"))
+    }
 }
 
 /// A number that is written and read digit for digit.
@@ -140,16 +158,20 @@ object! {
         sides: Vec<Side>,
         /// Tail, head and amount, for every arc of a graph file in its order.
         flow: Vec<(u32, u32, Exact)>,
+        /// For a model.
+        variables: Box<RawValue>,
         labels: Labels,
         always: Parts,
         never: Parts,
         unique: bool,
         /// A second optimum, with only its answer and figures.
         another: Box<Record>,
+        what_if: WhatIf,
         /// Where optima are listed, this one's position from 1, and whether the list holds them all.
         solution: usize,
         all_listed: bool,
         certificate: Certificate,
+        reduction: Reduction,
         /// Why there is no optimum.
         reason: String,
         /// Why the rules are no flow problem.
@@ -230,7 +252,24 @@ object! {
         right: Vec<u32>,
         left_prices: Vec<(u32, Exact)>,
         right_prices: Vec<(u32, Exact)>,
+        /// Positions in a model, from 0.
+        rows: Vec<(u32, Exact)>,
+        tightenings: Vec<u32>,
+        variables: Vec<(u32, Exact)>,
+        denominator: Exact,
+        chords: Vec<Vec<Exact>>,
+        bottlenecks: Vec<usize>,
     }
+}
+
+/// What a model turned out to be.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Reduction {
+    pub(crate) form: String,
+    pub(crate) nodes: usize,
+    pub(crate) arcs: usize,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) bisection: bool,
 }
 
 impl Certificate {

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::render::places::{self, moves_at};
 use crate::render::{Mark, noun};
 
-const ALWAYS: Colour = [250, 220, 40, 255];
+pub(super) const ALWAYS: Colour = [250, 220, 40, 255];
 const NEVER: Colour = [238, 238, 238, 255];
 
 /// Yellow is too faint for a thin line.

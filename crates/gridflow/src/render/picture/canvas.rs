@@ -86,6 +86,7 @@ pub(super) enum Middle {
 #[derive(Clone, Copy)]
 pub(super) enum Corner {
     TopLeft,
+    BottomLeft,
     BottomRight,
 }
 
@@ -283,6 +284,7 @@ impl<'a> Canvas<'a> {
         let (left, top) = (at.column as f32, at.row as f32);
         let corner = match corner {
             Corner::TopLeft => [left + 0.03, top + 0.03],
+            Corner::BottomLeft => [left + 0.03, top + 0.97 - height],
             Corner::BottomRight => [left + 0.97 - size[0], top + 0.97 - height],
         };
         self.block(corner, size, patch);

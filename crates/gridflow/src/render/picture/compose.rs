@@ -13,9 +13,9 @@ use crate::watch::Watch;
 const SIDE: u32 = 1600;
 const CELL: u32 = 44;
 
-pub(super) fn scene(subject: &Subject, part: PicturePart, watch: &Watch) -> Result<Scene> {
+pub(super) fn blank(subject: &Subject) -> Scene {
     let board = subject.board;
-    let blank = Scene {
+    Scene {
         title: printable(subject.report.map_or("The answer", Report::name)),
         scale: (SIDE / board.rows().max(board.columns())).clamp(1, CELL),
         origin: [-0.1; 2],
@@ -23,8 +23,12 @@ pub(super) fn scene(subject: &Subject, part: PicturePart, watch: &Watch) -> Resu
         ground: Vec::new(),
         columns: board.columns() as usize,
         shapes: Vec::new(),
-    };
-    let mut canvas = Canvas::new(subject, blank, watch);
+    }
+}
+
+pub(super) fn scene(subject: &Subject, part: PicturePart, watch: &Watch) -> Result<Scene> {
+    let board = subject.board;
+    let mut canvas = Canvas::new(subject, blank(subject), watch);
     let proof = subject.proof.map(|certificate| Proof::new(&canvas, certificate));
     let explanation = subject.report.and_then(Report::explanation);
 
@@ -58,12 +62,15 @@ pub(super) fn scene(subject: &Subject, part: PicturePart, watch: &Watch) -> Resu
     if let (Some(report), Some(problem)) = (subject.report, subject.problem()) {
         // The legend has the answer first, then the board, then the proof.
         canvas.legend.extend(ground_keys);
-        canvas.numbers(problem)?;
+        let rules = problem.rules();
+        if rules.uses_weights() {
+            canvas.numbers(rules.decimals)?;
+        }
         if let Some(proof) = proof.filter(|_| proof_keys.is_empty()) {
             canvas.key(Swatch::None, proof.excuse(canvas.is_lettered()));
         }
         canvas.legend.extend(proof_keys);
-        canvas.frame(problem, report, part);
+        canvas.frame([&rules.row_labels, &rules.column_labels], report, part);
     }
     Ok(canvas.scene)
 }

@@ -7,6 +7,7 @@ use super::font::text_width;
 use super::scene::{Anchor, Colour, INK, PicturePart, Point, Shape, WALL};
 use crate::error::{excerpt, printable};
 use crate::formats::labels::Axis;
+use crate::program::key::Labels;
 use crate::render::loads::{Quota, labels, loads, quotas};
 use crate::render::{Mark, places, text};
 use crate::report::Report;
@@ -52,10 +53,10 @@ impl Canvas<'_> {
     }
 
     /// Draws the frame, and makes room for it.
-    pub(super) fn frame(&mut self, problem: &Problem, report: &Report, part: PicturePart) {
+    pub(super) fn frame(&mut self, labels: Labels, report: &Report, part: PicturePart) {
         let line = TEXT * self.hair();
         let height = line.min(0.8);
-        let [mut left, mut top] = self.labels(problem, height);
+        let [mut left, mut top] = self.labels(labels, height);
         let [mut right, mut bottom] = [self.board.columns() as f32, self.board.rows() as f32];
 
         let small = 0.9 * height;
@@ -96,13 +97,13 @@ impl Canvas<'_> {
     }
 
     /// Returns how far they reach on the left of the board and above it.
-    fn labels(&mut self, problem: &Problem, height: f32) -> Point {
+    fn labels(&mut self, [rows, columns]: Labels, height: f32) -> Point {
         let [left, top] = self.bands;
-        let shown = |axis| match self.is_detailed() {
-            true => labels(problem, axis).iter().map(|label| printable(&excerpt(label))).collect(),
+        let shown = |labels: &[String]| match self.is_detailed() {
+            true => labels.iter().map(|label| printable(&excerpt(label))).collect(),
             false => Vec::new(),
         };
-        let (rows, columns): (Vec<String>, Vec<String>) = (shown(Axis::Rows), shown(Axis::Columns));
+        let (rows, columns): (Vec<String>, Vec<String>) = (shown(rows), shown(columns));
         let widest = |labels: &[String]| {
             labels.iter().map(|label| text_width(label) * height + 0.25).fold(0.0, f32::max)
         };
@@ -181,6 +182,7 @@ impl Canvas<'_> {
 fn outcome(report: &Report) -> Vec<String> {
     let mut sentences = vec![printable(&excerpt(report.name()))];
     sentences.extend(report.on_board().and_then(|(problem, solution)| text::goals(problem, solution)));
+    sentences.extend(report.solved().and_then(text::program::goals));
     sentences.push(report.conclusion());
     sentences
 }

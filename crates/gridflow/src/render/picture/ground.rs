@@ -33,12 +33,12 @@ const PASTELS: [Colour; 10] = [
 /// The steps to the neighbours that come later in reading order.
 const ONWARD: [Step; 2] = [Step::ROW, Step::COLUMN];
 
-/// The least and the greatest weight of the cells that may be chosen, if they differ and count.
-fn weight_range(canvas: &Canvas, problem: &Problem) -> Result<Option<(i128, i128)>> {
+/// The least and the greatest weight of the cells that may be chosen, if they differ.
+fn weight_range(canvas: &Canvas) -> Result<Option<(i128, i128)>> {
     let board = canvas.board;
     let is_uniform =
         !board.has_weights() && board.tiles().iter().all(|tile| tile.weight == board.tiles()[0].weight);
-    if is_uniform || !problem.rules().uses_weights() {
+    if is_uniform {
         return Ok(None);
     }
     let (mut least, mut most) = (i128::MAX, i128::MIN);
@@ -105,7 +105,9 @@ impl Canvas<'_> {
             self.borders(&segments);
         }
         self.groups(families);
-        self.shade(problem)?;
+        if problem.rules().uses_weights() {
+            self.shade(problem.rules().decimals)?;
+        }
         if self.is_detailed() {
             self.partial_walls();
             self.sides(problem);
@@ -223,8 +225,8 @@ impl Canvas<'_> {
         }
     }
 
-    fn shade(&mut self, problem: &Problem) -> Result<()> {
-        let Some((least, most)) = weight_range(self, problem)? else { return Ok(()) };
+    pub(super) fn shade(&mut self, decimals: u32) -> Result<()> {
+        let Some((least, most)) = weight_range(self)? else { return Ok(()) };
         // With both signs, white is 0. Otherwise it is the weight nearest to 0.
         let white = 0.clamp(least, most);
         let shaded = |ground: Colour, weight: i128| {
@@ -242,7 +244,7 @@ impl Canvas<'_> {
             *ground = shaded(*ground, board.weight(at));
         }
         let middle = if white == least || white == most { least + (most - least) / 2 } else { white };
-        let [from, to] = [least, most].map(|weight| Number::new(weight, problem.rules().decimals));
+        let [from, to] = [least, most].map(|weight| Number::new(weight, decimals));
         let samples = [least, middle, most].map(|weight| shaded(WHITE, weight));
         self.key(Swatch::Fills(samples.into()), format!("weights from {from} to {to}"));
         Ok(())
@@ -326,8 +328,8 @@ impl Canvas<'_> {
     }
 
     /// A weight that most cells share is told once, in the legend. One whose cell is crossed moves to a corner.
-    pub(super) fn numbers(&mut self, problem: &Problem) -> Result<()> {
-        if !self.is_lettered() || weight_range(self, problem)?.is_none() {
+    pub(super) fn numbers(&mut self, decimals: u32) -> Result<()> {
+        if !self.is_lettered() || weight_range(self)?.is_none() {
             return Ok(());
         }
         let board = self.board;
@@ -340,7 +342,7 @@ impl Canvas<'_> {
             .into_iter()
             .find(|&(_, count)| count > 4 && 2 * count > usable.len())
             .map(|(weight, _)| weight);
-        let number = |weight| Number::new(weight, problem.rules().decimals).to_string();
+        let number = |weight| Number::new(weight, decimals).to_string();
         let shown: Vec<Cell> = usable.into_iter().filter(|&at| Some(board.weight(at)) != usual).collect();
         for at in shown {
             let (text, [x, y]) = (number(board.weight(at)), centre(at));

@@ -4,9 +4,11 @@
 mod answer;
 mod canvas;
 mod compose;
+mod families;
 mod font;
 mod frame;
 mod ground;
+mod program;
 mod proof;
 #[cfg(feature = "png")]
 mod raster;
@@ -100,6 +102,9 @@ impl Report {
     }
 
     fn scene(&self, options: &PictureOptions, watch: &Watch) -> Result<scene::Scene> {
+        if let Some(solved) = self.solved() {
+            return program::scene(self, solved, options, watch);
+        }
         let problem = self.problem().ok_or_else(|| {
             Error::new("a graph file has no board to draw")
                 .cure("use `gridflow export --format dot` and Graphviz")

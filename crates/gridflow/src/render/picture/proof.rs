@@ -319,7 +319,7 @@ impl Canvas<'_> {
             if step.is_some_and(|step| !SIDES.contains(&step)) {
                 self.strand(&cells, [0.0; 2], 0.05, PROOF);
             } else {
-                self.outline(cells, 0.05 + 0.04 * (segment.family % 3) as f32);
+                self.outline(cells, 0.05 + 0.04 * (segment.family % 3) as f32, PROOF);
             }
             on_cells.entry(segment.start).or_default().push(proof.number(price));
             self.key(Swatch::Sign("12", PROOF), proof.says(&meaning));
@@ -331,7 +331,7 @@ impl Canvas<'_> {
         Ok(())
     }
 
-    fn outline(&mut self, mut cells: Vec<Cell>, inset: f32) {
+    pub(super) fn outline(&mut self, mut cells: Vec<Cell>, inset: f32, colour: Colour) {
         cells.sort_unstable();
         let board = self.board;
         let is_inside = |at: Cell, step: Step| {
@@ -349,7 +349,7 @@ impl Canvas<'_> {
                     *end = [end[0] + inset * way.right as f32, end[1] + inset * way.down as f32];
                 }
             }
-            self.line(ends, 1.5 * self.hair(), PROOF);
+            self.line(ends, 1.5 * self.hair(), colour);
         }
     }
 }

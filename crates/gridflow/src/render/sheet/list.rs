@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use gridflow_reduce::grid_model::Cell;
 use gridflow_reduce::{Answer, Number, Problem};
 
+use super::families::{self, Field};
 use super::marks::{headings, side_name};
 use crate::error::{Error, Result};
 use crate::formats::labels::Axis;
@@ -44,6 +45,15 @@ pub(super) fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
     let mut list = List { out: csv::Writer::from_writer(out), position: report.position };
     if let (Some(problem), Some(answer)) = (report.problem(), report.answer()) {
         on_board(&mut list, problem, answer)?;
+    } else if let Some(solved) = report.solved().filter(|solved| solved.values().is_some()) {
+        let mut is_header = true;
+        families::list(&solved.program, &solved.tables(), |fields| {
+            let texts: Vec<String> = fields.iter().map(Field::text).collect();
+            if std::mem::take(&mut is_header) {
+                return list.header(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+            }
+            list.line(&[&texts])
+        })?;
     } else if let Some(arcs) = report.arc_flows() {
         list.header(&["tail", "head", "flow"])?;
         for (tail, head, flow) in arcs {

@@ -1,13 +1,17 @@
 //! Answers for spreadsheets: a `list` with a line for each part, or the board with its `marks` as a `grid`.
 //! `read` finds the marks again on an edited sheet, and `rebuild` makes an answer of them.
 
+mod families;
 mod grid;
 mod list;
 mod marks;
 pub(crate) mod read;
+mod read_families;
 mod rebuild;
 #[cfg(feature = "workbooks")]
 mod workbook;
+#[cfg(feature = "workbooks")]
+mod workbook_families;
 
 use std::io::Write;
 use std::path::Path;
@@ -58,6 +62,10 @@ pub struct SheetOptions<'a> {
     pub limits: Options<'a>,
 }
 
+fn no_answer() -> Error {
+    Error::new("there is no answer to put on a sheet")
+}
+
 impl Report {
     /// Writes the board with its labels, the answer marked, and totals for rows and columns.
     /// [`Instance::verify_stream`](crate::Instance::verify_stream) reads it back.
@@ -74,11 +82,20 @@ impl Report {
     ///
     /// If there is no answer or no board, the board is too large for a workbook, the time runs out, or `out` fails.
     pub fn write_sheet(&self, options: &SheetOptions, out: &mut dyn Write) -> Result<()> {
+        let watch = Watch::new(&options.limits);
+        if let Some(solved) = self.solved() {
+            let values = solved.values().ok_or_else(no_answer)?;
+            let (lines, pivot) = families::sheet(&solved.program, &solved.tables(), values, &watch)?;
+            return match (options.format, pivot) {
+                (SheetFormat::Csv, _) => families::write_csv(out, &lines),
+                #[cfg(feature = "workbooks")]
+                (SheetFormat::Xlsx, pivot) => workbook_families::write(out, &lines, pivot.as_ref(), &watch),
+            };
+        }
         let problem = self
             .problem()
             .ok_or_else(|| Error::new("a graph file has no board for a sheet").cure("use `--format csv`"))?;
-        let answer = self.answer().ok_or_else(|| Error::new("there is no answer to put on a sheet"))?;
-        let (grid, watch) = (Grid::new(problem, answer)?, Watch::new(&options.limits));
+        let grid = Grid::new(problem, self.answer().ok_or_else(no_answer)?)?;
         match options.format {
             SheetFormat::Csv => grid.write_csv(out, &watch),
             #[cfg(feature = "workbooks")]

@@ -17,6 +17,8 @@ use crate::formats::reading::Reading;
 use crate::formats::sheet::Sheet;
 use crate::formats::text::Text;
 use crate::formats::{Content, drawn};
+use crate::program::Program;
+use crate::program::claimed::Claimed;
 use crate::render::places::is_usable;
 use crate::watch::Watch;
 
@@ -54,6 +56,17 @@ pub(crate) fn answer(
         if is_list(&sheet) { finder.listed(&sheet)? } else { finder.marked(&sheet, &context.watch)? };
     entries.sort_by_key(|&(cell, _)| cell);
     rebuild::answer(problem, &entries)
+}
+
+/// The answer to a model, from a workbook or delimited text.
+pub(crate) fn values<'a>(content: Content, program: &'a Program, options: &Options) -> Result<Claimed<'a>> {
+    let context = Context { watch: Watch::new(options), ..Context::default() };
+    let sheet = match content {
+        #[cfg(feature = "workbooks")]
+        Content::Workbook(file) => from_workbook(&file, &context)?,
+        other => other.sheet(&Reading::default(), &context)?,
+    };
+    super::read_families::answer(&sheet, program, &context.watch)
 }
 
 fn has_delimiters(text: &Text) -> bool {

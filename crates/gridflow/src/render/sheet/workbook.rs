@@ -21,25 +21,25 @@ const MOST_COLUMNS: u32 = 16_384 - 2;
 const MOST_GREYED: usize = 1_000_000;
 
 /// A spreadsheet keeps 15 digits of a number.
-const MOST_DIGITS: usize = 15;
+pub(super) const MOST_DIGITS: usize = 15;
 
 /// The widths, in characters, up to which the columns' headings stay level and the sheet is printed on one page.
 const LEVEL_WIDTH: usize = 110;
 const PAGE_WIDTH: usize = 220;
 
 const HEADING: u32 = 0xEE_F1F4;
-const CLOSED: u32 = 0xD6_DCE2;
+pub(super) const CLOSED: u32 = 0xD6_DCE2;
 const CHOSEN: u32 = 0x9F_D3F2;
 
-fn unwritable(error: XlsxError) -> Error {
+pub(super) fn unwritable(error: XlsxError) -> Error {
     Error::new(format!("cannot make the workbook: {error}")).cure("write the sheet as `.csv`")
 }
 
-fn plain() -> Format {
+pub(super) fn plain() -> Format {
     Format::new().set_align(FormatAlign::Center)
 }
 
-fn heading() -> Format {
+pub(super) fn heading() -> Format {
     Format::new()
         .set_bold()
         .set_background_color(HEADING)
@@ -78,11 +78,15 @@ pub(super) fn write(out: &mut dyn Write, grid: &Grid, name: &str, watch: &Watch)
         .map_err(unwritable)?;
     }
 
+    save(out, vec![sheet])
+}
+
+pub(super) fn save(out: &mut dyn Write, sheets: Vec<Worksheet>) -> Result<()> {
     let mut book = Workbook::new();
     // With the time of day in it, the same answer would give different bytes.
     let created = ExcelDateTime::from_ymd(2000, 1, 1).map_err(unwritable)?;
     book.set_properties(&DocProperties::new().set_creation_datetime(&created));
-    book.push_worksheet(sheet);
+    sheets.into_iter().for_each(|sheet| book.push_worksheet(sheet));
     Ok(out.write_all(&book.save_to_buffer().map_err(unwritable)?)?)
 }
 
@@ -110,10 +114,7 @@ fn lay_out(sheet: &mut Worksheet, grid: &Grid, name: &str) -> Result<(), XlsxErr
     sheet.set_column_range_width(1, columns, width as f64)?.set_column_range_format(1, columns, &plain())?;
     sheet.set_column_width(columns + 1, width.max(9) as f64)?;
 
-    let is_marked = ConditionalFormatFormula::new()
-        .set_rule("=AND(B2<>\"\",B2<>0)")
-        .set_format(Format::new().set_bold().set_background_color(CHOSEN));
-    sheet.add_conditional_format(1, 1, rows, columns, &is_marked)?;
+    colour_marks(sheet, rows, columns)?;
 
     // In a page's header, `&` starts a command, and the lot may have 255 characters.
     sheet.set_header(format!("&L{}&R&P / &N", printable(&excerpt(name)).replace('&', "&&")));
@@ -122,6 +123,14 @@ fn lay_out(sheet: &mut Worksheet, grid: &Grid, name: &str) -> Result<(), XlsxErr
         sheet.set_print_fit_to_pages(1, 0);
     }
     Ok(())
+}
+
+/// For so many rows and columns, from B2 on.
+pub(super) fn colour_marks(sheet: &mut Worksheet, rows: u32, columns: u16) -> Result<(), XlsxError> {
+    let is_marked = ConditionalFormatFormula::new()
+        .set_rule("=AND(B2<>\"\",B2<>0)")
+        .set_format(Format::new().set_bold().set_background_color(CHOSEN));
+    sheet.add_conditional_format(1, 1, rows, columns, &is_marked).map(drop)
 }
 
 /// The headings are written as strings, which no spreadsheet runs, whatever they look like.

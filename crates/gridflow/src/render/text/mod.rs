@@ -1,8 +1,10 @@
 //! A result for people to read.
 
+mod families;
 mod listing;
 mod optima;
-mod prose;
+pub(super) mod program;
+pub(crate) mod prose;
 mod sketch;
 
 use std::fmt::Write as _;
@@ -25,8 +27,11 @@ impl Report {
         if let Some(kind) = self.kind() {
             _ = write!(text, ": {kind}");
         }
-        if let Some(problem) = self.problem() {
-            _ = write!(text, " on {} × {}", problem.board().rows(), problem.board().columns());
+        if let Some(board) = self.problem().map(Problem::board).or_else(|| self.solved()?.program.board()) {
+            _ = write!(text, " on {} × {}", board.rows(), board.columns());
+        }
+        if let Some(solved) = self.solved() {
+            _ = write!(text, " with {}", program::size(solved));
         }
         for reading in &self.about.readings {
             _ = write!(text, "\n{}", printable(reading));
@@ -38,12 +43,18 @@ impl Report {
                 _ = writeln!(text, "{goals}");
             }
         }
+        if let Some(solved) = self.solved() {
+            program::answer(&mut text, solved, colour);
+        }
         _ = writeln!(text, "{}", self.conclusion());
+        if let Some(solved) = self.solved() {
+            program::remarks(&mut text, solved);
+        }
         if let Some(why) = self.solution().and_then(|solution| solution.why_searched.as_ref()) {
             _ = writeln!(text, "This is no flow problem: {}.", printable(why));
         }
         match self.problem() {
-            _ if self.count().is_none() => {}
+            _ if self.count().is_none() || self.solved().is_some() => {}
             Some(problem) if is_drawn(problem) || has_labels(problem) => {}
             Some(_) => text.push_str("The board is too big to draw here: use --picture, or --format json.\n"),
             None => text.push_str("For the answer and its proof, use --format json.\n"),
@@ -70,6 +81,7 @@ impl Report {
                 let by_search = solution.certificate == Some(gridflow_reduce::Certificate::Search);
                 (solution.answer.as_ref().map(size), by_search)
             }
+            Outcome::Program(solved) => (solved.count().map(program::chosen), solved.was_searched()),
             Outcome::Graph(record) => (record.count.map(|count| counted(count, graph_noun(record))), false),
         };
         let outline = Outline {

@@ -11,7 +11,7 @@ const WIDTH: usize = 100;
 const SAMPLE: usize = 12;
 
 /// The lead and all the names, with later lines indented. Names that have commas are parted by semicolons.
-pub(super) fn list(text: &mut String, lead: &str, indent: usize, names: &[String]) {
+pub(crate) fn list(text: &mut String, lead: &str, indent: usize, names: &[String]) {
     let separator = if names.iter().any(|name| name.contains(',')) { ';' } else { ',' };
     let lead = printable(lead);
     let mut column = lead.width();

@@ -27,7 +27,11 @@ const COLOURS: [AnsiColor; 6] = [
 ];
 
 pub(super) fn is_drawn(problem: &Problem) -> bool {
-    problem.board().rows().max(problem.board().columns()) <= LARGEST_DRAWN
+    fits(problem.board())
+}
+
+pub(super) fn fits(board: &Board) -> bool {
+    board.rows().max(board.columns()) <= LARGEST_DRAWN
 }
 
 pub(super) struct Sketch<'a> {
@@ -60,6 +64,10 @@ impl<'a> Sketch<'a> {
         self.marks[self.board.index(at)] = Some((character.to_string(), colour));
     }
 
+    pub(super) fn write(&mut self, at: Cell, text: String) {
+        self.marks[self.board.index(at)] = Some((text, 0));
+    }
+
     pub(super) fn of_answer(problem: &'a Problem, answer: Option<&Answer>) -> Self {
         let (mut sketch, rules) = (Sketch::blank(problem.board()), problem.rules());
         let Some(answer) = answer else { return sketch };
@@ -89,7 +97,7 @@ impl<'a> Sketch<'a> {
             }
             Answer::Amounts(amounts) => {
                 for &(cell, amount) in amounts {
-                    sketch.marks[problem.board().index(cell)] = Some((amount.to_string(), 0));
+                    sketch.write(cell, amount.to_string());
                 }
             }
             Answer::Sides(sides) => {
@@ -106,7 +114,7 @@ impl<'a> Sketch<'a> {
         sketch
     }
 
-    fn cells(&mut self, cells: &[Cell], mark: Mark) {
+    pub(super) fn cells(&mut self, cells: &[Cell], mark: Mark) {
         let wanted = match mark {
             Mark::Piece => "R*@",
             Mark::Wall => "W*@",
@@ -150,7 +158,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// Fills a piece with the first letter that nothing a step away has.
-    fn letter(&mut self, piece: &[Cell], steps: &[Step]) {
+    pub(super) fn letter(&mut self, piece: &[Cell], steps: &[Step]) {
         let around = piece.iter().flat_map(|&at| steps.iter().map(move |&step| (at, step)));
         let near: Vec<char> = around
             .filter_map(|(at, step)| self.marks[self.board.index(self.board.step(at, step)?)].as_ref())
