@@ -78,7 +78,7 @@ fn two_header_rows_make_one_label() {
         assert_eq!(result["value"], 15);
         assert_eq!(result["labels"]["columns"], json!(["Mon early", "Mon late", "Tue early", "Tue night"]));
     }
-    value(table, &keys.replace("night", "early")).fails(2, &["`early` is part of 2 labels"]);
+    value(table, &keys.replace("night", "early")).fails(2, &["`Mon early` has a value already"]);
     solve("a.csv", table, "").fails(2, &["--header 2"]);
     solve("a.csv", "Day,Mon,\nName,8,9\nZoë,5,3\nAnn,3,4\n", "--header 2 --strict").gives("9");
     solve("a.csv", "Day,Mon,\nName,early,late\nZoë,5,3\nAnn,3,4\n", "--header 2 --strict").gives("9");

@@ -6,6 +6,7 @@ mod doubts;
 mod errors;
 mod files;
 mod graphs;
+mod handouts;
 mod judge;
 mod layouts;
 mod limits;

@@ -10,6 +10,7 @@ use crate::context::Context;
 use crate::error::{Error, Result, Warning};
 use crate::formats::doubts::doubts;
 use crate::formats::drawing::Drawing;
+use crate::formats::form::Form;
 use crate::formats::graph::Graph;
 use crate::formats::weights::Weights;
 use crate::grid::Grid;
@@ -57,6 +58,11 @@ impl Instance {
             expect: config.expect(),
             warnings: context.warnings.into_inner(),
             readings: context.readings.into_inner(),
+            form: if let Subject::Board(_, drawing) = &subject {
+                Form::of(&drawing.margins)
+            } else {
+                Form::Grid
+            },
             paths: context.paths,
             fingerprint: context.fingerprint,
             reading_time: context.started.elapsed(),

@@ -23,7 +23,7 @@ use crate::formats::graph::Graph;
 use crate::formats::reading::Reading;
 use crate::formats::text::Text;
 use crate::instance::{Instance, Subject, locked};
-use crate::render::sheet::read;
+use crate::render::sheet::{Origin, read};
 use crate::report::claims::{is_same_answer, nothing_found, part_names, same_segments, same_status};
 use crate::report::record::Record;
 use crate::report::{Outcome, Report, Status, board};
@@ -139,7 +139,9 @@ impl Instance {
         let (claim, open) = match (&content, self.problem()) {
             (Content::Text(_, text), problem) if problem.is_none() || is_json(text) => claim(text)?,
             (_, Some(problem)) => {
-                return self.verify_answer(&read::answer(content, &extension, problem, options)?, options);
+                let board = (problem, &self.about.form);
+                let (answer, _) = read::answer(content, &extension, board, Origin::ThisBoard, options)?;
+                return self.verify_answer(&answer, options);
             }
             (_, None) => return Err(Error::new("the answer to a graph file must be JSON")),
         };

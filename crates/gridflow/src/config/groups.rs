@@ -188,7 +188,7 @@ impl Groups {
                     .fault(format!("the {word}s have no labels, so none is named `{}`", excerpt(label)))
                     .cure(format!("write a number from 1 to {lines}, without quotes")));
             }
-            Member::Label(label) => return line_labels.find(label).map_err(|error| member.locate(error)),
+            Member::Label(label) => return line_labels.find_all(label).map_err(|error| member.locate(error)),
             Member::Number(number) => *number,
         };
         let namesakes = line_labels.positions(&number.to_string());

@@ -146,7 +146,7 @@ fn by_label<T, U: Clone>(
             default = read(entry)?;
             continue;
         }
-        for position in labels.find(name).map_err(|error| entry.locate(error))? {
+        for position in labels.find_all(name).map_err(|error| entry.locate(error))? {
             if values[position].replace(read(entry)?).is_some() {
                 let label = excerpt(&labels.names()[position]);
                 return Err(entry

@@ -114,6 +114,7 @@ impl Config {
             return Err(Error::new(format!("row {row}, column {column} has no weight"))
                 .cure("give a number for every open cell"));
         }
+        board.margins.list = table.margins.list.or(board.margins.list.take());
         let margins = [
             (&mut board.margins.rows, table.margins.rows),
             (&mut board.margins.columns, table.margins.columns),

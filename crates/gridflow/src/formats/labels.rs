@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use gridflow_reduce::Number;
 use unicode_normalization::UnicodeNormalization;
 
+use super::form::ListForm;
 use super::place::Place;
 use crate::error::{Error, Result, excerpt, suggestion};
 
@@ -72,6 +73,21 @@ impl Labels {
 
     pub(crate) fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// A line's headings from the top down, if the table has several header rows.
+    pub(crate) fn parts(&self, line: usize) -> &[String] {
+        self.parts.get(line).map_or(&[], |parts| parts)
+    }
+
+    /// As [`Labels::find`], but a part of several labels stands for them all.
+    pub(crate) fn find_all(&self, name: &str) -> Result<Vec<usize>> {
+        let Some(Matches { in_part, .. }) = self.matches(name).filter(|found| found.whole.is_empty()) else {
+            return self.find(name);
+        };
+        let mut lines = in_part.clone();
+        lines.dedup();
+        Ok(lines)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -153,6 +169,8 @@ pub(crate) struct Margin {
 pub(crate) struct Margins {
     pub(crate) rows: Margin,
     pub(crate) columns: Margin,
+    /// If the table was a list.
+    pub(crate) list: Option<ListForm>,
 }
 
 impl Margins {

@@ -10,6 +10,7 @@ pub(crate) mod doubts;
 pub(crate) mod drawing;
 pub(crate) mod drawn;
 pub(crate) mod file;
+pub(crate) mod form;
 pub(crate) mod graph;
 mod image;
 pub(crate) mod judge;

@@ -16,6 +16,19 @@ impl Quota {
     pub(super) const FREE: Quota = Quota { min: 0, max: None };
 }
 
+/// "2", "2 to 3", "at least 2", "at most 3", or nothing.
+impl std::fmt::Display for Quota {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.min, self.max) {
+            (0, None) => Ok(()),
+            (min, None) => write!(out, "at least {min}"),
+            (min, Some(max)) if min == max => write!(out, "{min}"),
+            (0, Some(max)) => write!(out, "at most {max}"),
+            (min, Some(max)) => write!(out, "{min} to {max}"),
+        }
+    }
+}
+
 pub(super) fn line_of(axis: Axis, cell: Cell) -> usize {
     match axis {
         Axis::Rows => cell.row as usize,

@@ -8,6 +8,7 @@ use gridflow_reduce::{Goal, Kind, Lines, Options, Problem, Rules, Sides, score, 
 use super::sheet::read;
 use crate::formats::Content;
 use crate::formats::file::File;
+use crate::formats::form::Form;
 use crate::report::{About, Outcome, Report};
 use crate::{PictureOptions, Reading, SheetOptions};
 
@@ -24,7 +25,8 @@ fn shown(name: &str, board: Board, rules: Rules) -> (String, String) {
     report.write_sheet(&SheetOptions::default(), &mut bytes).unwrap();
     let file = File { name: "a.csv".into(), path: "a.csv".into(), bytes };
     let content = Content::new(file, &Reading::default(), &[]).unwrap();
-    let answer = read::answer(content, "csv", &problem, &options).unwrap();
+    let board = (&*problem, &Form::Grid);
+    let (answer, _) = read::answer(content, "csv", board, super::sheet::Origin::ThisBoard, &options).unwrap();
     assert_eq!(score(&problem, &answer, None).ok(), solution.score);
 
     let mut svg = Vec::new();

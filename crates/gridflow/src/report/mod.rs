@@ -25,6 +25,7 @@ pub use self::record::Status;
 use self::record::{End, Record, Stats};
 use crate::config::Expect;
 use crate::error::{Error, Exit, Result, Warning};
+use crate::formats::form::Form;
 use crate::program::statement::Table;
 use crate::program::{Program, Solved};
 
@@ -37,6 +38,7 @@ pub(crate) struct About {
     pub(crate) warnings: Vec<Warning>,
     /// How each table was read.
     pub(crate) readings: Vec<String>,
+    pub(crate) form: Form,
     pub(crate) paths: Vec<PathBuf>,
     #[cfg_attr(not(feature = "batch"), allow(dead_code, reason = "only a batch's log holds it"))]
     pub(crate) fingerprint: u128,

@@ -32,9 +32,11 @@ use crate::error::Result;
 pub(crate) fn read(sheet: &Sheet, request: Request, context: &Context) -> Result<Drawing> {
     let cells = Cells::new(sheet, request.tiles, &context.watch)?;
     let mut frame = Frame::new(&cells, request, context);
-    match request.reading.layout {
-        None | Some(Layout::Grid) => grid::read(&mut frame),
-        Some(Layout::Long) => lists::read_long(&mut frame),
-        Some(Layout::Choices) => lists::read_choices(&mut frame),
-    }
+    let (mut drawing, is_ranked) = match request.reading.layout {
+        None | Some(Layout::Grid) => return grid::read(&mut frame),
+        Some(Layout::Long) => (lists::read_long(&mut frame)?, false),
+        Some(Layout::Choices) => (lists::read_choices(&mut frame)?, true),
+    };
+    drawing.margins.list.get_or_insert_default().is_ranked = is_ranked;
+    Ok(drawing)
 }

@@ -1,9 +1,10 @@
 //! The answer on its board, and what all optima have in common.
 
-use gridflow_reduce::grid_model::{Cell, Role, Step};
+use gridflow_reduce::grid_model::{Cell, Role};
 use gridflow_reduce::{Answer, Explanation, Rectangle};
 
 use super::canvas::{Canvas, Middle, Swatch, centre, towards};
+use super::legend;
 use super::scene::{BLUE, Colour, GREEN, INK, ORANGE, STRANDS, Shape, WALL, WHITE, faded};
 use crate::error::{Error, Result};
 use crate::render::places::{self, moves_at};
@@ -32,20 +33,17 @@ impl Canvas<'_> {
                 }
             }
             Answer::Segments(segments) => {
+                let mut explained = std::collections::HashSet::new();
                 for segment in segments {
                     let colour = faded(STRANDS[segment.family as usize % STRANDS.len()], 200);
                     self.segment(segment, 0.5, colour)?;
-                    let family = self
-                        .subject
-                        .problem()
-                        .map(|problem| &problem.rules().lines[segment.family as usize].family);
-                    let way = match family.and_then(|family| family.step()) {
-                        Some(Step::ROW) => "a chosen segment of a row",
-                        Some(Step::COLUMN) => "a chosen segment of a column",
-                        Some(_) => "a chosen slanted segment",
-                        None => "a chosen region or group",
-                    };
-                    self.key(Swatch::Line(colour, 0.5), way);
+                    if let Some(problem) = self.subject.problem().filter(|_| explained.insert(segment.family))
+                    {
+                        self.key(
+                            Swatch::Line(colour, 0.5),
+                            legend::chosen_segment(problem, segment.family as usize),
+                        );
+                    }
                 }
             }
             Answer::Pairs(pairs) => {

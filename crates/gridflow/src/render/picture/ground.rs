@@ -6,8 +6,10 @@ use gridflow_reduce::grid_model::{Cell, Role, Segments, Step, Tile};
 use gridflow_reduce::{Lines, Number, Problem, Sides};
 
 use super::canvas::{Canvas, Corner, Middle, Swatch, centre, side, towards};
+use super::legend;
 use super::scene::{Anchor, Colour, GAP, GREEN, INK, STRANDS, WALL, WHITE, mixed};
 use crate::error::{Result, excerpt};
+use crate::formats::labels::Axis;
 use crate::render::Mark;
 use crate::render::loads::group_sizes;
 use crate::render::places::is_usable;
@@ -90,21 +92,19 @@ impl Canvas<'_> {
         self.grid();
         let Some(problem) = self.subject.problem() else { return Ok(()) };
         let families = if problem.rules().kind.uses("lines") { &problem.rules().lines[..] } else { &[] };
-        for (position, lines) in families.iter().filter(|lines| has_patches(lines)).enumerate() {
+        for (family, lines) in families.iter().enumerate().filter(|(_, lines)| has_patches(lines)) {
+            let words = legend::patches(problem, family, has_patches);
             let segments = Segments::new(board, &lines.family)?;
-            if position == 0 {
+            if self.has_patches {
+                self.key(Swatch::Line(WALL, 0.07), format!("the borders of {words}"));
+            } else {
                 self.colour_patches(&segments)?;
                 self.has_patches = true;
-                let noun = if lines.family.region_numbers().is_some() {
-                    "regions"
-                } else {
-                    "blocks of rows and columns"
-                };
-                self.key(Swatch::Fills(PASTELS[..3].into()), noun);
+                self.key(Swatch::Fills(PASTELS[..3].into()), words);
             }
             self.borders(&segments);
         }
-        self.groups(families);
+        self.groups(problem, families);
         if problem.rules().uses_weights() {
             self.shade(problem.rules().decimals)?;
         }
@@ -177,12 +177,12 @@ impl Canvas<'_> {
     }
 
     /// Groups of rows are bands on the left of the board, and groups of columns bands above it.
-    fn groups(&mut self, families: &[Lines]) {
+    fn groups(&mut self, problem: &Problem, families: &[Lines]) {
         const MOST_BANDS: usize = 4;
         let thickness = 6.0 * self.hair();
         let mut drawn: Vec<(usize, &[Option<u32>])> = Vec::new();
         let mut first_colour = 0;
-        for lines in families.iter().filter(|lines| !has_patches(lines)) {
+        for (family, lines) in families.iter().enumerate().filter(|(_, lines)| !has_patches(lines)) {
             for (axis, groups) in lines.family.group_numbers().into_iter().flatten().enumerate() {
                 let earlier = drawn.iter().filter(|band| band.0 == axis).count();
                 if !is_grouping(groups) || earlier == MOST_BANDS || drawn.contains(&(axis, groups)) {
@@ -214,10 +214,10 @@ impl Canvas<'_> {
                         );
                     }
                 } else {
-                    let meaning = if count == 1 { "a group" } else { "groups" };
+                    let words = legend::groups(problem, family, [Axis::Rows, Axis::Columns][axis]);
                     self.key(
                         Swatch::Fills((0..count.min(3)).map(colour).collect()),
-                        format!("in the margin: {meaning} of {noun}"),
+                        format!("in the margin: {words}"),
                     );
                 }
                 first_colour += count;

@@ -8,6 +8,7 @@ mod families;
 mod font;
 mod frame;
 mod ground;
+mod legend;
 mod program;
 mod proof;
 #[cfg(feature = "png")]

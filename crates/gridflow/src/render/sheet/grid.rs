@@ -6,7 +6,7 @@ use gridflow_reduce::grid_model::{Board, Cell};
 use gridflow_reduce::{Answer, Problem};
 
 use super::list::unwritten;
-use super::marks::{Entry, SEPARATOR, entries, headings};
+use super::marks::{SEPARATOR, entries, headings};
 use crate::error::Result;
 use crate::formats::labels::Axis;
 use crate::render::inert;
@@ -37,7 +37,7 @@ impl<'a> Grid<'a> {
             let (cell, first) = together[0];
             let words: Vec<String> = together.iter().map(|(_, entry)| entry.to_string()).collect();
             marks.push((cell, words.join(&format!(" {SEPARATOR} "))));
-            amounts.push((cell, if let Entry::Amount(amount) = first { amount } else { 1 }));
+            amounts.push((cell, first.amount()));
         }
         let margin = |axis| {
             let mut totals = loads(problem.board(), axis, &amounts);

@@ -11,9 +11,13 @@ use crate::formats::labels::{Axis, normalised};
 use crate::render::loads::{labels, line_count};
 use crate::render::places::{self, SIDES, Tracer};
 
-/// The name of the sheet in a workbook.
+/// The names of the sheets in a workbook.
 #[cfg(feature = "workbooks")]
 pub(super) const SHEET_NAME: &str = "Answer";
+#[cfg(feature = "workbooks")]
+pub(super) const ROTA_NAME: &str = "Rota";
+#[cfg(feature = "workbooks")]
+pub(super) const LIST_NAME: &str = "List";
 
 /// What parts several marks in one cell.
 pub(super) const SEPARATOR: char = '+';
@@ -53,6 +57,11 @@ impl fmt::Display for Entry {
 }
 
 impl Entry {
+    /// How much it puts on its cell.
+    pub(super) fn amount(self) -> u64 {
+        if let Entry::Amount(amount) = self { amount } else { 1 }
+    }
+
     /// The marks in one cell, or `None` if it holds anything else.
     pub(super) fn parse_all(text: &str) -> Option<Vec<Entry>> {
         // The separator is also the sign of an exponent.
@@ -147,6 +156,11 @@ pub(super) fn headings(problem: &Problem, axis: Axis) -> Vec<String> {
     };
     let mut headings: Vec<String> = (0..line_count(problem.board(), axis)).map(label).collect();
     headings.push("Total".into());
+    distinct(headings)
+}
+
+/// Numbers each heading that an earlier one is like.
+pub(super) fn distinct(mut headings: Vec<String>) -> Vec<String> {
     let mut taken: HashSet<String> = headings.iter().map(|heading| key(heading)).collect();
     let mut last_numbers = HashMap::new();
     for heading in &mut headings {

@@ -1,25 +1,37 @@
 //! Answers for spreadsheets: a `list` with a line for each part, or the board with its `marks` as a `grid`.
-//! `read` finds the marks again on an edited sheet, and `rebuild` makes an answer of them.
+//! A `handout` has the form of the user's own table. To `read` an edited sheet, the `finder` looks for the marks
+//! under their `headings`, and `rebuild` makes an answer of them.
 
 mod families;
+mod finder;
 mod grid;
+mod handout;
+mod headings;
 mod list;
 mod marks;
 pub(crate) mod read;
 mod read_families;
+#[cfg(feature = "workbooks")]
+mod read_workbook;
 mod rebuild;
 #[cfg(feature = "workbooks")]
 mod workbook;
 #[cfg(feature = "workbooks")]
 mod workbook_families;
+#[cfg(feature = "workbooks")]
+mod workbook_handout;
 
 use std::io::Write;
 use std::path::Path;
 
-use gridflow_reduce::Options;
+use gridflow_reduce::{Answer, Options};
 
+pub(crate) use self::finder::Origin;
 use self::grid::Grid;
+use self::handout::List;
+use super::places;
 use crate::error::{Error, Result};
+use crate::formats::form::Form;
 use crate::report::Report;
 use crate::watch::Watch;
 
@@ -67,7 +79,8 @@ fn no_answer() -> Error {
 }
 
 impl Report {
-    /// Writes the board with its labels, the answer marked, and totals for rows and columns.
+    /// Writes the board with its labels, the answer marked, and totals for rows and columns. A workbook also has
+    /// the answer as a rota or a list, if the board came from one; in CSV a list of pairs gives only a list.
     /// [`Instance::verify_stream`](crate::Instance::verify_stream) reads it back.
     ///
     /// ```
@@ -95,11 +108,17 @@ impl Report {
         let problem = self
             .problem()
             .ok_or_else(|| Error::new("a graph file has no board for a sheet").cure("use `--format csv`"))?;
-        let grid = Grid::new(problem, self.answer().ok_or_else(no_answer)?)?;
-        match options.format {
-            SheetFormat::Csv => grid.write_csv(out, &watch),
+        let answer = self.answer().ok_or_else(no_answer)?;
+        match (options.format, &self.about.form) {
+            (SheetFormat::Csv, Form::List(form))
+                if !form.is_ranked && matches!(answer, Answer::Cells(_) | Answer::Amounts(_)) =>
+            {
+                let amounts = places::amounts(answer).unwrap_or_default();
+                List::new(problem, form, &amounts).write_csv(out)
+            }
+            (SheetFormat::Csv, _) => Grid::new(problem, answer)?.write_csv(out, &watch),
             #[cfg(feature = "workbooks")]
-            SheetFormat::Xlsx => workbook::write(out, &grid, self.name(), &watch),
+            (SheetFormat::Xlsx, form) => workbook::write(out, (problem, form), answer, self.name(), &watch),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use gridflow_reduce::{Answer, Problem};
 use rust_xlsxwriter::{
     ConditionalFormatFormula, DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Formula,
     Workbook, Worksheet, XlsxError, cell_range,
@@ -10,22 +11,24 @@ use unicode_width::UnicodeWidthStr;
 
 use super::grid::Grid;
 use super::marks::SHEET_NAME;
+use super::workbook_handout;
 use crate::error::{Error, Result, excerpt, printable};
-use crate::render::places::is_usable;
+use crate::formats::form::Form;
+use crate::render::places::{self, is_usable};
 use crate::watch::Watch;
 
 const MOST_ROWS: u32 = 1_048_576 - 2;
 const MOST_COLUMNS: u32 = 16_384 - 2;
 
 /// The writer keeps every formatted cell in memory, so a larger board's walls and gaps are not greyed.
-const MOST_GREYED: usize = 1_000_000;
+pub(super) const MOST_GREYED: usize = 1_000_000;
 
 /// A spreadsheet keeps 15 digits of a number.
 pub(super) const MOST_DIGITS: usize = 15;
 
 /// The widths, in characters, up to which the columns' headings stay level and the sheet is printed on one page.
 const LEVEL_WIDTH: usize = 110;
-const PAGE_WIDTH: usize = 220;
+pub(super) const PAGE_WIDTH: usize = 220;
 
 const HEADING: u32 = 0xEE_F1F4;
 pub(super) const CLOSED: u32 = 0xD6_DCE2;
@@ -47,14 +50,36 @@ pub(super) fn heading() -> Format {
         .set_border_color(CLOSED)
 }
 
-pub(super) fn write(out: &mut dyn Write, grid: &Grid, name: &str, watch: &Watch) -> Result<()> {
-    let board = grid.board;
-    if board.rows() > MOST_ROWS || board.columns() > MOST_COLUMNS {
-        return Err(Error::new(format!(
-            "a workbook holds at most {MOST_ROWS} rows and {MOST_COLUMNS} columns"
-        ))
-        .cure("write the sheet as `.csv`"));
+pub(super) fn write(
+    out: &mut dyn Write,
+    (problem, form): (&Problem, &Form),
+    answer: &Answer,
+    name: &str,
+    watch: &Watch,
+) -> Result<()> {
+    let (board, amounts) = (problem.board(), places::amounts(answer));
+    let area = u64::from(board.rows()) * u64::from(board.columns());
+    let fits = board.rows() <= MOST_ROWS && board.columns() <= MOST_COLUMNS;
+    let is_listed = amounts.is_some() && matches!(form, Form::List(_));
+    let mut sheets = Vec::new();
+    // The grid of a long list is mostly empty, and of use only while it is small.
+    if !is_listed || (fits && area <= MOST_GREYED as u64) {
+        if !fits {
+            return Err(Error::new(format!(
+                "a workbook holds at most {MOST_ROWS} rows and {MOST_COLUMNS} columns"
+            ))
+            .cure("write the sheet as `.csv`"));
+        }
+        sheets.push(grid_sheet(&Grid::new(problem, answer)?, name, watch)?);
     }
+    if let Some(amounts) = amounts {
+        sheets.extend(workbook_handout::sheet(problem, form, &amounts, name).map_err(unwritable)?);
+    }
+    save(out, sheets)
+}
+
+fn grid_sheet(grid: &Grid, name: &str, watch: &Watch) -> Result<Worksheet> {
+    let board = grid.board;
     let mut sheet = Worksheet::new();
     lay_out(&mut sheet, grid, name).map_err(unwritable)?;
     margins(&mut sheet, grid).map_err(unwritable)?;
@@ -77,8 +102,7 @@ pub(super) fn write(out: &mut dyn Write, grid: &Grid, name: &str, watch: &Watch)
         }
         .map_err(unwritable)?;
     }
-
-    save(out, vec![sheet])
+    Ok(sheet)
 }
 
 pub(super) fn save(out: &mut dyn Write, sheets: Vec<Worksheet>) -> Result<()> {
@@ -90,7 +114,7 @@ pub(super) fn save(out: &mut dyn Write, sheets: Vec<Worksheet>) -> Result<()> {
     Ok(out.write_all(&book.save_to_buffer().map_err(unwritable)?)?)
 }
 
-fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
+pub(super) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
     texts.into_iter().map(|text| text.width()).max().unwrap_or(0).min(40)
 }
 
@@ -116,8 +140,7 @@ fn lay_out(sheet: &mut Worksheet, grid: &Grid, name: &str) -> Result<(), XlsxErr
 
     colour_marks(sheet, rows, columns)?;
 
-    // In a page's header, `&` starts a command, and the lot may have 255 characters.
-    sheet.set_header(format!("&L{}&R&P / &N", printable(&excerpt(name)).replace('&', "&&")));
+    title_pages(sheet, name);
     sheet.set_landscape().set_print_gridlines(true).set_repeat_rows(0, 0)?.set_repeat_columns(0, 0)?;
     if width * usize::from(columns) <= PAGE_WIDTH {
         sheet.set_print_fit_to_pages(1, 0);
@@ -131,6 +154,11 @@ pub(super) fn colour_marks(sheet: &mut Worksheet, rows: u32, columns: u16) -> Re
         .set_rule("=AND(B2<>\"\",B2<>0)")
         .set_format(Format::new().set_bold().set_background_color(CHOSEN));
     sheet.add_conditional_format(1, 1, rows, columns, &is_marked).map(drop)
+}
+
+pub(super) fn title_pages(sheet: &mut Worksheet, name: &str) {
+    // In a page's header, `&` starts a command, and the lot may have 255 characters.
+    sheet.set_header(format!("&L{}&R&P / &N", printable(&excerpt(name)).replace('&', "&&")));
 }
 
 /// The headings are written as strings, which no spreadsheet runs, whatever they look like.

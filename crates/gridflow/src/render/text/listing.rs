@@ -1,5 +1,6 @@
 //! An answer by the board's labels: who has what, how much that is, and who is left short.
 
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use gridflow_reduce::grid_model::Cell;
@@ -64,6 +65,22 @@ pub(super) fn write(text: &mut String, problem: &Problem, answer: &Answer) {
         }
     }
     end_paragraph(text);
+}
+
+/// How many got their first choice, their second, and so on.
+pub(super) fn ranks(text: &mut String, problem: &Problem, answer: &Answer) {
+    let Some(amounts) = places::amounts(answer) else { return };
+    let board = problem.board();
+    let mut counts: BTreeMap<i128, u128> = BTreeMap::new();
+    for &(cell, amount) in &amounts {
+        *counts.entry(board.weight(cell)).or_default() += u128::from(amount);
+    }
+    let rank = |units| Number::new(units, problem.rules().decimals);
+    let mut words: Vec<String> =
+        counts.iter().map(|(&units, count)| format!("{count} got choice {}", rank(units))).collect();
+    let left_out = loads(board, Axis::Rows, &amounts).iter().filter(|&&load| load == 0).count();
+    words.extend((left_out > 0).then(|| format!("{left_out} got none")));
+    prose::list(text, "Ranks:", 2, &words);
 }
 
 fn end_paragraph(text: &mut String) {

@@ -39,6 +39,9 @@ impl Report {
         text.push_str("\n\n");
         if let Some((problem, solution)) = self.on_board() {
             on_board(&mut text, problem, self.answer(), colour);
+            if let Some(answer) = self.answer().filter(|_| self.about.form.is_ranked()) {
+                listing::ranks(&mut text, problem, answer);
+            }
             if let Some(goals) = goals(problem, solution) {
                 _ = writeln!(text, "{goals}");
             }
