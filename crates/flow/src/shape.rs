@@ -81,6 +81,7 @@ impl Arcs {
     }
 
     /// How much more the arc can take when it carries `flow`.
+    #[inline]
     pub(crate) fn room(&self, arc: usize, flow: i128) -> i128 {
         let capacity = self.capacity.get(arc);
         if capacity == INFINITE { INFINITE } else { capacity - flow }

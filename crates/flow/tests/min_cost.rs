@@ -138,21 +138,71 @@ fn cost_scaling_finds_each_optimum_itself() {
     assert_eq!(network.min_cost_flow().unwrap_err(), Error::Inapplicable(Algorithm::CostScaling));
 }
 
+/// Each line of a table takes half of its cells, so the simplex would need a pivot for each of those.
 #[test]
-fn many_nodes_with_much_to_send_take_cost_scaling() {
+fn many_arcs_to_fill_take_cost_scaling() {
     let mut rng = Rng::with_seed(14);
-    let pairs = 50_000;
-    let mut network = CostNetwork::with_nodes(2 * pairs);
-    for from in 0..pairs {
-        network.set_supply(from, 2).unwrap();
-        network.set_supply(pairs + from, -2).unwrap();
-        for other in [from, from ^ 1] {
-            network.add_edge(from, pairs + other, 2, rng.i32(0..100)).unwrap();
+    let side = 150;
+    let mut network = CostNetwork::with_nodes(2 * side);
+    for row in 0..side {
+        network.set_supply(row, side / 2).unwrap();
+        network.set_supply(side + row, -(side as i32) / 2).unwrap();
+        for column in 0..side {
+            network.add_edge(row, side + column, 1, rng.i32(0..10_000)).unwrap();
         }
     }
     let best = network.min_cost_flow().unwrap();
     assert_eq!(best.engines(), [Algorithm::CostScaling]);
-    assert_eq!(check::min_cost_flow(&network, listed(&best), best.potentials()), Ok(best.cost()));
+    assert!(proved(&network, Ok(best)).is_ok());
+}
+
+/// Few of the arcs of such a network have links in the later rounds.
+#[test]
+fn cost_scaling_solves_dense_networks_on_some_of_their_arcs() {
+    let mut rng = Rng::with_seed(16);
+    let mut optima = 0;
+    for round in 0..600 {
+        let nodes = rng.usize(2..25);
+        let mut network = CostNetwork::with_nodes(nodes);
+        random_supplies(&mut rng, &mut network, nodes, 5 * nodes);
+        let dearest = [9, 1000, 1 << 35][round % 3];
+        for _ in 0..15 * nodes {
+            let cost = rng.i64(-dearest / 8..dearest) >> rng.u8(..if round % 2 == 0 { 1 } else { 30 });
+            network.add_edge(rng.usize(..nodes), rng.usize(..nodes), rng.u8(..4), cost).unwrap();
+        }
+        network.set_options(Options::default().algorithm(Algorithm::CostScaling));
+        let outcome = network.min_cost_flow();
+        assert!(outcome.iter().all(|best| best.engines() == [Algorithm::CostScaling]), "round {round}");
+        optima += usize::from(proved(&network, outcome).is_ok());
+    }
+    assert!(optima > 400, "{optima}");
+}
+
+/// An edge away from the hub costs the difference of the heights of its ends.
+#[test]
+fn costs_at_one_node_take_only_max_flows() {
+    let mut rng = Rng::with_seed(17);
+    let mut outcomes = [0; 3];
+    for round in 0..3000 {
+        let nodes = rng.usize(1..if round % 9 == 0 { 150 } else { 9 });
+        let (mut network, scale) = (CostNetwork::with_nodes(nodes), [1, 1 << 40, 1 << 90][round % 3]);
+        random_supplies(&mut rng, &mut network, nodes, round % 4);
+        let heights: Vec<i128> = (0..nodes).map(|_| rng.i128(-9..9)).collect();
+        for _ in 0..rng.usize(..6 * nodes) {
+            let [from, to] = [(); 2].map(|()| if rng.u8(..4) == 0 { 0 } else { rng.usize(..nodes) });
+            let is_free = from == 0 || to == 0 || from == to;
+            let cost = if is_free { rng.i128(-9..20) } else { heights[to] - heights[from] };
+            let room = rng.u64(1..5) << (round % 5 / 4 * 40);
+            let capacity = if rng.u8(..8) == 0 { Limit::Infinite } else { Limit::Finite(room) };
+            let edge = network.add_edge(from, to, capacity, cost * (scale >> (round % 5 / 4 * 30))).unwrap();
+            network.set_lower_bound(edge, u8::from(rng.u8(..30) == 0)).unwrap();
+        }
+        let outcome = network.min_cost_flow();
+        let others = [Algorithm::NetworkSimplex, Algorithm::CostScaling, Algorithm::Hungarian];
+        assert!(outcome.iter().all(|best| !best.engines().iter().any(|engine| others.contains(engine))));
+        outcomes[proved(&network, outcome).map_or_else(usize::from, |_| 2)] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }
 
 #[test]
@@ -402,6 +452,7 @@ fn many_long_searches_are_given_up_for_the_simplex() {
         }
         for node in 1..length {
             network.add_edge(node, node + 1, units, 0).unwrap();
+            network.add_edge(node, node + 1, units, 1).unwrap();
         }
         network.set_supply(0, units).unwrap();
         network.set_supply(length, -units).unwrap();

@@ -16,6 +16,7 @@ mod fixed_point;
 mod incremental;
 mod lattice;
 mod network;
+pub(crate) mod parted;
 pub(crate) mod paths;
 mod plain;
 mod result;

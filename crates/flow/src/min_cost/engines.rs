@@ -2,8 +2,8 @@
 
 use super::paths::{self, Effort};
 use super::problem::{Problem, Verdict};
-use super::scaling;
 use super::simplex::{self, Basis};
+use super::{scaling, thresholds};
 use crate::Algorithm;
 use crate::error::Fault;
 use crate::options::Meter;
@@ -11,8 +11,11 @@ use crate::options::Meter;
 /// Shortest paths go first if there are this many nodes for each unit of surplus and each negative arc.
 const FEW: usize = 16;
 
-/// A pivot costs more the more nodes there are, and from about this many on, cost scaling overtakes the simplex.
-const MANY_NODES: usize = 100_000;
+/// A circulation tries them once the pivots' work in the tree comes to this many passes over the arcs.
+const DEAR_PASSES: usize = 2;
+
+/// Cost scaling typically takes as long as the simplex does for this much work on each arc, and on each node.
+const SCALING_WORK: [u64; 2] = [80, 3000];
 
 /// If there is a `basis`, the simplex starts from it and leaves its last tree there.
 pub(crate) fn solve(
@@ -41,19 +44,54 @@ fn by_scaling(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
 }
 
 fn auto(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
-    let units = problem.total_surplus()?;
-    let negatives = (0..problem.arcs.len()).filter(|&arc| problem.cost(arc) < 0).count();
-    let suits_scaling = || problem.arcs.node_count >= MANY_NODES && scaling::fits(problem);
-    if units.saturating_add(negatives as i128) <= (problem.arcs.node_count / FEW) as i128 {
-        if let Some(verdict) = paths::solve(problem, Effort::WhileItPays, meter)? {
+    // A hub with few arcs does not stand out, but networks tend to begin with it.
+    let mut hubs = vec![problem.busiest_node()?.0, 0];
+    hubs.dedup();
+    for hub in hubs.into_iter().filter(|_| problem.arcs.node_count > 0) {
+        if let Some(verdict) = thresholds::solve(problem, hub, meter)? {
             return Ok(verdict);
         }
-    } else if units == 0 {
-        let mut relief = |meter: &mut Meter| match paths::solve(problem, Effort::WhileItPays, meter)? {
-            None if suits_scaling() => scaling::solve(problem, meter),
-            verdict => Ok(verdict),
-        };
-        return simplex::solve(problem, None, Some(&mut relief), meter);
     }
-    if suits_scaling() { by_scaling(problem, meter) } else { simplex::solve(problem, None, None, meter) }
+    let units = problem.total_surplus()?;
+    let negatives = (0..problem.arcs.len()).filter(|&arc| problem.cost(arc) < 0).count();
+    let are_few = units.saturating_add(negatives as i128) <= (problem.arcs.node_count / FEW) as i128;
+    if are_few && let Some(verdict) = paths::solve(problem, Effort::WhileItPays, meter)? {
+        return Ok(verdict);
+    }
+
+    // The simplex is the faster on most networks, but has no bound. It gets as much work as cost scaling would need,
+    // and none if it is likely to need more.
+    let [for_an_arc, for_a_node] = SCALING_WORK;
+    let budget = for_an_arc * problem.arcs.len() as u64 + for_a_node * problem.arcs.node_count as u64;
+    let is_dear = likely_simplex_work(problem, units) > budget;
+    let mut until_paths = (units == 0 && !are_few).then_some(DEAR_PASSES * problem.arcs.len());
+    if is_dear && until_paths.is_none() && scaling::fits(problem) {
+        return by_scaling(problem, meter);
+    }
+    let mut limit = meter.spent() + budget;
+    let mut relief = |work: usize, meter: &mut Meter| {
+        until_paths = until_paths.map(|left| left.saturating_sub(work));
+        if until_paths.take_if(|left| *left == 0).is_some() {
+            if let Some(verdict) = paths::solve(problem, Effort::WhileItPays, meter)? {
+                return Ok(Some(verdict));
+            }
+            limit = if is_dear { 0 } else { limit };
+        }
+        if meter.spent() < limit {
+            return Ok(None);
+        }
+        limit = u64::MAX;
+        if scaling::fits(problem) { scaling::solve(problem, meter) } else { Ok(None) }
+    };
+    simplex::solve(problem, None, Some(&mut relief), meter)
+}
+
+/// It takes about two pivots for each node, and at least one for each arc that the `units` fill. A pivot takes a few
+/// times the root of the number of arcs.
+fn likely_simplex_work(problem: &Problem, units: i128) -> u64 {
+    let count = problem.arcs.len();
+    let room: f64 =
+        (0..count).map(|arc| problem.room(arc).min(units).min(i64::MAX.into()) as i64 as f64).sum();
+    let filled = (units as f64 / room.max(1.0)).min(1.0) * count as f64;
+    (filled as u64).max(2 * problem.arcs.node_count as u64) * 3 * count.isqrt() as u64
 }

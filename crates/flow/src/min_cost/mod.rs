@@ -9,6 +9,7 @@ pub(crate) mod problem;
 mod result;
 mod scaling;
 pub(crate) mod simplex;
+pub(crate) mod thresholds;
 
 pub use greatest::MinCostMaxFlow;
 pub use incremental::IncrementalCostFlow;
@@ -27,9 +28,9 @@ use crate::{Capacity, Cost, Error, FlowGraph, Integer};
 /// its reduced cost: edges where it is negative are full, and those where it is positive are at their lower
 /// bound, so no cycle of changes saves anything.
 ///
-/// Where there are few units to send, each takes a [shortest path](crate::Algorithm::Hungarian), in O(E log V).
-/// Other networks go to the network simplex, which typically needs a few pivots of about √E steps for each edge;
-/// or from 100,000 nodes on, to [cost scaling](crate::Algorithm::CostScaling). Memory O(V + E).
+/// If the costs lie on the nodes, or on the edges of one node, it takes O(log V) max-flows. Where there are few units to
+/// send, each takes a [shortest path](crate::Algorithm::Hungarian), in O(E log V). Other networks go to the network
+/// simplex, or to [cost scaling](crate::Algorithm::CostScaling) if that takes too long or is likely to. Memory O(V + E).
 ///
 /// # Errors
 ///

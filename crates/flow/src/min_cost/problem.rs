@@ -1,5 +1,7 @@
 //! What every engine for min-cost flow is given, and what it gives back.
 
+use base::memory::{NONE, filled};
+
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
 use crate::number::add;
@@ -73,6 +75,24 @@ impl<'a> Problem<'a> {
     /// More than any path costs or gains.
     pub(super) fn far(&self) -> Result<i128, Fault> {
         add(self.dearest.checked_mul(self.arcs.node_count as i128).ok_or(Fault::Overflow)?, 1)
+    }
+
+    /// For an optimum of the problem with its great capacities cut down: `None` if some arc wants more.
+    pub(super) fn if_optimal(&self, flows: Column, potentials: Column) -> Option<Verdict> {
+        let wants_more = |(arc, (tail, head)): (usize, (u32, u32))| {
+            let rise = potentials.get(head as usize) - potentials.get(tail as usize);
+            self.cost(arc) < rise && flows.get(arc) < self.room(arc)
+        };
+        (!self.arcs.ends().enumerate().any(wants_more)).then_some(Verdict::Optimal { flows, potentials })
+    }
+
+    /// The node with the most arcs, and their number.
+    pub(super) fn busiest_node(&self) -> Result<(u32, u32), Fault> {
+        let mut degrees = filled(self.arcs.node_count, 0u32)?;
+        for &end in self.arcs.tails.iter().chain(&self.arcs.heads) {
+            degrees[end as usize] += 1;
+        }
+        Ok((0..).zip(degrees).max_by_key(|&(_, degree)| degree).unwrap_or((NONE, 0)))
     }
 
     /// Adds the lower bounds to an engine's flows, and makes sure that no capacity above the ceiling matters.

@@ -4,10 +4,14 @@
 //! links, and pushes the excesses along negative links, lowering the price of a node that has none. Costs are
 //! multiplied by more than the number of nodes, so a 1-optimal flow is optimal. It is usually optimal long before,
 //! so each late round is followed by a short search for exact potentials.
+//!
+//! In a dense network most arcs soon have reduced costs far beyond ε. A round leaves those empty or full, and gives
+//! links only to the others. It is repeated with more of them if that guess proves wrong.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 
-use base::memory::{NONE, collected, filled, push, reserved};
+use base::memory::{NONE, collected, filled, push, refill, reserved};
 
 use super::problem::{Problem, Verdict};
 use crate::Algorithm;
@@ -28,6 +32,12 @@ const PATH_LENGTH: usize = 4;
 /// The passes over the links that a correction of prices may take.
 const CORRECTION_PASSES: u64 = 3;
 
+/// A network is dense if it has this many arcs for each node.
+const DENSE: usize = 12;
+
+/// There a round links the arcs whose reduced costs are within this many times the ε of the round before.
+const WIDTH: i64 = 4;
+
 /// One direction of an arc.
 #[derive(Clone, Copy, Default)]
 struct Link<W> {
@@ -43,8 +53,12 @@ struct Scaling<W> {
     links: Vec<Link<W>>,
     /// By link: whether its twin has room. It spares the price updates a cache miss.
     twin_has_room: Vec<bool>,
-    /// The backward link of each arc.
-    places: Vec<u32>,
+    /// The arcs that have links, each with its backward one.
+    places: Vec<[u32; 2]>,
+    /// By arc. During a round it is out of date for those that have links.
+    flows: Vec<W>,
+    /// No arc gets more room than this.
+    ample: i128,
     price: Vec<i64>,
     excess: Vec<i64>,
     /// No link of a node before this one is negative and has room.
@@ -70,84 +84,146 @@ pub(super) fn solve(problem: &Problem, meter: &mut Meter) -> Result<Option<Verdi
     let ample = 1 + if has_gains { problem.most_flow()? } else { problem.total_surplus()? };
     let widest = (0..arcs.len()).map(|arc| problem.room(arc).min(ample)).max().unwrap_or(0);
     if widest.max(problem.dearest) < i32::MAX.into() {
-        Scaling::<i32>::new(problem, ample, meter)?.run(problem, meter)
+        Scaling::<i32>::new(problem, ample)?.run(problem, meter)
     } else {
-        Scaling::<i64>::new(problem, ample, meter)?.run(problem, meter)
+        Scaling::<i64>::new(problem, ample)?.run(problem, meter)
     }
 }
 
 impl<W: Word> Scaling<W> {
-    /// No link gets more room than `ample`.
-    fn new(problem: &Problem, ample: i128, meter: &mut Meter) -> Result<Self, Fault> {
-        let arcs = problem.arcs;
-        let mut first = filled(arcs.node_count + 1, 0u32)?;
-        for &end in arcs.tails.iter().chain(&arcs.heads) {
-            first[end as usize] += 1;
-        }
-        accumulate(&mut first);
-        let mut links = filled(2 * arcs.len(), Link::default())?;
-        let mut twin_has_room = filled(2 * arcs.len(), false)?;
-        let mut places = reserved(arcs.len())?;
-        for (arc, (tail, head)) in arcs.ends().enumerate() {
-            meter.spend(2)?;
-            let [forward, backward] = [tail, head].map(|end| {
-                first[end as usize] -= 1;
-                first[end as usize]
-            });
-            let cost = W::narrow(problem.cost(arc));
-            let room = W::narrow(problem.room(arc).min(ample));
-            links[forward as usize] = Link { head, twin: backward, cost, room };
-            links[backward as usize] = Link { head: tail, twin: forward, cost: -cost, room: W::ZERO };
-            twin_has_room[backward as usize] = room > W::ZERO;
-            places.push(backward);
-        }
-        let multiplier = arcs.node_count as i64 + 1;
+    fn new(problem: &Problem, ample: i128) -> Result<Self, Fault> {
+        let count = problem.arcs.node_count;
+        let multiplier = count as i64 + 1;
         Ok(Scaling {
-            current: collected(first.iter().copied())?,
-            first,
-            links,
-            twin_has_room,
-            places,
-            price: filled(arcs.node_count, 0)?,
+            first: Vec::new(),
+            links: Vec::new(),
+            twin_has_room: Vec::new(),
+            places: Vec::new(),
+            flows: filled(problem.arcs.len(), W::ZERO)?,
+            ample,
+            price: filled(count, 0)?,
             excess: collected(problem.surplus.iter().map(i64::narrow))?,
-            active: reserved(arcs.node_count)?.into(),
+            current: filled(count + 1, 0)?,
+            active: reserved(count)?.into(),
             multiplier,
             epsilon: problem.dearest as i64 * multiplier,
         })
     }
 
     fn run(mut self, problem: &Problem, meter: &mut Meter) -> Result<Option<Verdict>, Fault> {
-        let potentials = loop {
-            self.epsilon = (self.epsilon / SHRINKING).max(1);
+        let arcs = problem.arcs;
+        let is_dense = arcs.len() / DENSE > arcs.node_count;
+        let mut width = i64::MAX;
+        self.link(problem, width, meter)?;
+        self.epsilon = (self.epsilon / SHRINKING).max(1);
+        loop {
             self.fill_negative_links(meter)?;
-            if !self.balance(meter)? {
+            let is_partial = self.places.len() < arcs.len();
+            let before = if is_partial { collected(self.price.iter().copied())? } else { Vec::new() };
+            let is_balanced = self.balance(meter)?;
+            if !is_balanced && !is_partial {
                 return Ok(None);
             }
-            if self.epsilon <= self.multiplier {
-                let mut potentials =
-                    collected(self.price.iter().map(|price| price.div_euclid(self.multiplier)))?;
-                let passes = if self.epsilon == 1 { u64::MAX } else { CORRECTION_PASSES };
-                if self.correct(&mut potentials, 1, passes, meter)? {
-                    break potentials;
-                }
+            for &[arc, place] in &self.places {
+                self.flows[arc as usize] = self.links[place as usize].room;
             }
-            if self.epsilon == 1 {
+            if is_balanced
+                && let Some(potentials) = self.exact_potentials(meter)?
+                && (!is_partial || self.is_within(problem, &potentials, 1, 0))
+            {
+                return Ok(problem.if_optimal(W::column(self.flows), Column::Medium(potentials)));
+            }
+            if !is_balanced {
+                self.price = before;
+                self.active.clear();
+            }
+            let holds =
+                is_balanced && (!is_partial || self.is_within(problem, &self.price, self.multiplier, width));
+            if holds && self.epsilon > 1 {
+                // Most negative links lie on no negative cycle. Filling them would make excess that only has to go back.
+                let mut prices = std::mem::take(&mut self.price);
+                self.correct(&mut prices, self.multiplier, CORRECTION_PASSES, meter)?;
+                self.price = prices;
+                width = self.epsilon.max(self.multiplier).saturating_mul(WIDTH);
+                self.epsilon = (self.epsilon / SHRINKING).max(1);
+            } else if is_partial {
+                width = width.saturating_mul(WIDTH);
+            } else {
                 return Ok(None);
             }
-            // Most negative links lie on no negative cycle. Filling them would make excess that only has to go back.
-            let mut prices = std::mem::take(&mut self.price);
-            self.correct(&mut prices, self.multiplier, CORRECTION_PASSES, meter)?;
-            self.price = prices;
-        };
-        let flows = collected(self.places.iter().map(|&place| self.links[place as usize].room))?;
-        // An arc whose room was cut down must not want more.
-        for (arc, (tail, head)) in problem.arcs.ends().enumerate() {
-            let rise = potentials[head as usize] - potentials[tail as usize];
-            if problem.cost(arc) < rise.into() && flows[arc].wide() < problem.room(arc) {
-                return Ok(None);
+            if is_dense {
+                self.link(problem, width, meter)?;
             }
         }
-        Ok(Some(Verdict::Optimal { flows: W::column(flows), potentials: Column::Medium(potentials) }))
+    }
+
+    /// Potentials that prove the flow on the links optimal, if they are quick to find.
+    fn exact_potentials(&mut self, meter: &mut Meter) -> Result<Option<Vec<i64>>, Fault> {
+        if self.epsilon > self.multiplier {
+            return Ok(None);
+        }
+        let mut potentials = collected(self.price.iter().map(|price| price.div_euclid(self.multiplier)))?;
+        let passes = if self.epsilon == 1 { u64::MAX } else { CORRECTION_PASSES };
+        Ok(self.correct(&mut potentials, 1, passes, meter)?.then_some(potentials))
+    }
+
+    #[inline]
+    fn room(&self, problem: &Problem, arc: usize) -> W {
+        W::narrow(problem.room(arc).min(self.ample))
+    }
+
+    /// Whether no arc could gain more than `slack` for a unit, at these prices and for costs times `multiplier`.
+    fn is_within(&self, problem: &Problem, prices: &[i64], multiplier: i64, slack: i64) -> bool {
+        problem.arcs.ends().zip(&self.flows).enumerate().all(|(arc, ((tail, head), &flow))| {
+            let reduced =
+                problem.cost(arc) as i64 * multiplier + prices[tail as usize] - prices[head as usize];
+            (reduced <= slack || flow == W::ZERO) && (reduced >= -slack || flow == self.room(problem, arc))
+        })
+    }
+
+    /// Gives links to the arcs whose reduced costs are at most `width` in size, and empties or fills the others.
+    fn link(&mut self, problem: &Problem, width: i64, meter: &mut Meter) -> Result<(), Fault> {
+        let arcs = problem.arcs;
+        self.places.clear();
+        refill(&mut self.first, arcs.node_count + 1, 0)?;
+        for (arc, (tail, head)) in arcs.ends().enumerate() {
+            meter.spend(1)?;
+            let (tail, head) = (tail as usize, head as usize);
+            let reduced = problem.cost(arc) as i64 * self.multiplier + self.price[tail] - self.price[head];
+            if reduced.abs() <= width {
+                push(&mut self.places, [arc as u32, NONE])?;
+                self.first[tail] += 1;
+                self.first[head] += 1;
+                continue;
+            }
+            let flow = if reduced < 0 { self.room(problem, arc) } else { W::ZERO };
+            if flow != self.flows[arc] {
+                let change = (flow - std::mem::replace(&mut self.flows[arc], flow)).wide() as i64;
+                self.excess[tail] -= change;
+                self.excess[head] += change;
+            }
+        }
+        accumulate(&mut self.first);
+        refill(&mut self.links, 2 * self.places.len(), Link::default())?;
+        refill(&mut self.twin_has_room, 2 * self.places.len(), false)?;
+        for place in 0..self.places.len() {
+            meter.spend(2)?;
+            let arc = self.places[place][0] as usize;
+            let (tail, head) = (arcs.tails[arc], arcs.heads[arc]);
+            let [forward, backward] = [tail, head].map(|end| {
+                self.first[end as usize] -= 1;
+                self.first[end as usize]
+            });
+            let (cost, flow) = (W::narrow(problem.cost(arc)), self.flows[arc]);
+            let room = self.room(problem, arc) - flow;
+            self.links[forward as usize] = Link { head, twin: backward, cost, room };
+            self.links[backward as usize] = Link { head: tail, twin: forward, cost: -cost, room: flow };
+            self.twin_has_room[forward as usize] = flow > W::ZERO;
+            self.twin_has_room[backward as usize] = room > W::ZERO;
+            self.places[place][1] = backward;
+        }
+        self.current.copy_from_slice(&self.first);
+        Ok(())
     }
 
     #[inline(always)]
@@ -204,18 +280,19 @@ impl<W: Word> Scaling<W> {
                     && self.excess[tip as usize] >= 0
                     && (relabels_left > 0 || tip != start)
                 {
-                    meter.spend(self.links_of(tip).len())?;
                     if let Some(link) = self.negative_link(tip) {
                         path.push((tip, link));
                         tip = self.links[link].head;
                         continue;
                     }
+                    meter.spend(2 * self.links_of(tip).len() + 1)?;
                     relabels_left = relabels_left.saturating_sub(1);
                     if !self.relabel(tip, path.last().map(|&(_, link)| link)) {
                         return Ok(false);
                     }
                     tip = path.pop().map_or(start, |(tail, _)| tail);
                 }
+                meter.spend(path.len())?;
                 self.push_along(start, &path);
             }
         }
@@ -226,7 +303,7 @@ impl<W: Word> Scaling<W> {
     fn negative_link(&mut self, node: u32) -> Option<usize> {
         let price = self.price[node as usize];
         let untried = self.current[node as usize] as usize..self.links_of(node).end;
-        let is_negative = |link: &Link<W>| link.room > W::ZERO && price < self.threshold(link);
+        let is_negative = |link: &Link<W>| (link.room > W::ZERO) & (price < self.threshold(link));
         let link = untried.start + self.links[untried].iter().position(is_negative)?;
         self.current[node as usize] = link as u32;
         Some(link)
@@ -239,9 +316,7 @@ impl<W: Word> Scaling<W> {
         let mut highest =
             arrival.map_or(LOWEST_PRICE, |link| self.threshold(&self.links[self.links[link].twin as usize]));
         for link in &self.links[self.links_of(node)] {
-            if link.room > W::ZERO {
-                highest = highest.max(self.threshold(link));
-            }
+            highest = highest.max(select_unpredictable(link.room > W::ZERO, self.threshold(link), i64::MIN));
         }
         // The node has no negative link, so it can always fall by ε.
         self.price[node as usize] = highest.min(self.price[node as usize]) - self.epsilon;

@@ -9,6 +9,7 @@ use crate::matching::adjacency::Adjacency;
 use crate::min_cost::engines;
 use crate::min_cost::problem::{Problem, Verdict};
 use crate::min_cost::simplex::Basis;
+use crate::min_cost::thresholds::Gauge;
 use crate::number::Word;
 use crate::options::Meter;
 use crate::shape::Arcs;
@@ -20,9 +21,12 @@ const TABLE_SHARE: usize = 6;
 /// A graph is dense if it has this many edges for each node.
 const DENSE: usize = 16;
 
-/// Kuhn–Munkres is the faster engine unless its searches are long and the graph is dense. There it hands its
-/// pairs to the simplex after this many passes over the edges.
+/// Kuhn–Munkres is the faster engine unless its searches are long. On a dense graph it hands its pairs to the simplex
+/// after this many passes over the edges.
 const MUNKRES_PASSES: u64 = 40;
+
+/// On a sparse graph it may also do this much for each node, which is about half of what cost scaling needs.
+const MUNKRES_WORK_FOR_A_NODE: u64 = 400;
 
 /// `gains` are by slot.
 pub(super) fn heaviest(
@@ -33,14 +37,25 @@ pub(super) fn heaviest(
 ) -> Result<Priced, Fault> {
     let largest = gains.iter().map(i128::abs).max().unwrap_or(0);
     let edges = graph.targets.len();
-    let is_dense = edges >= DENSE * (graph.left_count() + graph.right_count);
+    let nodes = graph.left_count() + graph.right_count;
+    let is_dense = edges >= DENSE * nodes;
+    let arcs = || {
+        let arc =
+            |left, slot: usize| (left, graph.left_count() as u32 + graph.targets[slot], gains.get(slot));
+        (0..graph.left_count() as u32)
+            .flat_map(move |left| graph.slots(left).map(move |slot| arc(left, slot)))
+    };
     let is_table = is_dense && graph.left_count().saturating_mul(graph.right_count) / TABLE_SHARE <= edges;
     let budget = match options.algorithm {
-        Algorithm::Auto if largest >= i128::MAX >> 7 => return by_simplex(graph, gains, &[], meter),
+        Algorithm::Auto if largest >= i128::MAX >> 7 => return by_network(graph, gains, Some(&[]), meter),
         Algorithm::Auto if is_table => return by_table(graph, gains, options, meter),
+        Algorithm::Auto if Gauge::of(nodes, largest, arcs(), meter)?.is_some() => {
+            return by_network(graph, gains, None, meter);
+        }
         Algorithm::Auto if is_dense => MUNKRES_PASSES * edges as u64,
-        Algorithm::Auto | Algorithm::Hungarian => u64::MAX,
-        Algorithm::NetworkSimplex => return by_simplex(graph, gains, &[], meter),
+        Algorithm::Auto => MUNKRES_PASSES * edges as u64 + MUNKRES_WORK_FOR_A_NODE * nodes as u64,
+        Algorithm::Hungarian => u64::MAX,
+        Algorithm::NetworkSimplex => return by_network(graph, gains, Some(&[]), meter),
         other => return Err(Fault::Inapplicable(other)),
     };
     let (priced, is_finished) = if largest < i128::from(i64::MAX / 8) {
@@ -50,7 +65,7 @@ pub(super) fn heaviest(
     } else {
         return Err(Fault::Overflow);
     };
-    if is_finished { Ok(priced) } else { by_simplex(graph, gains, &priced.slots, meter) }
+    if is_finished { Ok(priced) } else { by_network(graph, gains, is_dense.then_some(&priced.slots), meter) }
 }
 
 /// In the table, a pair without a gainful edge costs nothing and stands for two single nodes.
@@ -90,8 +105,13 @@ fn by_table(graph: &Adjacency, gains: &Column, options: Options, meter: &mut Met
 }
 
 /// Each left node sends one unit and each right node takes one. A hub stands in for missing partners.
-/// The first tree holds the pairs in `start`, which gives a slot for each left node.
-fn by_simplex(graph: &Adjacency, gains: &Column, start: &[u32], meter: &mut Meter) -> Result<Priced, Fault> {
+/// If there is a `start`, which gives a slot for each left node, the simplex runs from a tree that holds its pairs.
+fn by_network(
+    graph: &Adjacency,
+    gains: &Column,
+    start: Option<&[u32]>,
+    meter: &mut Meter,
+) -> Result<Priced, Fault> {
     let (left_count, hub) = (graph.left_count() as u32, (graph.left_count() + graph.right_count) as u32);
     let mut arcs = Arcs::with_nodes(hub as usize + 1);
     for left in 0..left_count {
@@ -99,18 +119,22 @@ fn by_simplex(graph: &Adjacency, gains: &Column, start: &[u32], meter: &mut Mete
             arcs.add(left, left_count + right, INFINITE)?;
         }
     }
+    // The simplex needs fewer pivots without limits, and the other engines less pushing with them.
+    let room = if start.is_some() { INFINITE } else { 1 };
     for node in 0..hub {
-        if node < left_count { arcs.add(node, hub, INFINITE)? } else { arcs.add(hub, node, INFINITE)? }
+        if node < left_count { arcs.add(node, hub, room)? } else { arcs.add(hub, node, room)? }
     }
     let costs = Column::from_values(gains.iter().map(|gain| -gain))?;
     let supplies = (0..hub).map(|node| if node < left_count { 1 } else { -1 });
     let supplies = Column::from_values(supplies.chain([graph.right_count as i128 - i128::from(left_count)]))?;
-    let matched = start.iter().filter(|&&slot| slot != NONE);
-    let hung = matched.map(|&slot| (left_count + graph.targets[slot as usize], slot)).collect();
-    let mut basis = Basis { hung, full: Vec::new() };
+    let mut basis = start.map(|start| {
+        let matched = start.iter().filter(|&&slot| slot != NONE);
+        let hung = matched.map(|&slot| (left_count + graph.targets[slot as usize], slot)).collect();
+        Basis { hung, full: Vec::new() }
+    });
     let problem = Problem::new(&arcs, &costs, &supplies)?;
     let Verdict::Optimal { flows, potentials } =
-        engines::solve(&problem, Algorithm::NetworkSimplex, Some(&mut basis), meter)?
+        engines::solve(&problem, Algorithm::Auto, basis.as_mut(), meter)?
     else {
         unreachable!("the hub can serve every node, and no cycle follows the arcs");
     };
@@ -121,5 +145,5 @@ fn by_simplex(graph: &Adjacency, gains: &Column, start: &[u32], meter: &mut Mete
     }
     let above_hub = |node: u32| potentials.get(node as usize) - potentials.get(hub as usize);
     let prices = (0..hub).map(|node| if node < left_count { above_hub(node) } else { -above_hub(node) });
-    Ok(Priced { slots, prices: Column::from_values(prices)? })
+    Ok(Priced { slots, prices: Column::from_values(prices.map(|price| price.max(0)))? })
 }

@@ -81,7 +81,7 @@ struct Router<'a, W, P> {
 
 impl<'a, W: Word, P: Word> Router<'a, W, P> {
     fn solve(problem: &'a Problem, far: i128, effort: Effort, meter: &mut Meter) -> Result<Verdict, Stop> {
-        let (busiest, degree) = busiest_node(problem)?;
+        let (busiest, degree) = problem.busiest_node()?;
         let mut router = Router::<W, P> {
             problem,
             flows: filled(problem.arcs.len(), W::ZERO)?,
@@ -260,13 +260,4 @@ impl<'a, W: Word, P: Word> Router<'a, W, P> {
         residual.finish(self.problem, &mut self.flows);
         Ok(())
     }
-}
-
-/// The node with the most arcs, and their number.
-fn busiest_node(problem: &Problem) -> Result<(u32, u32), Fault> {
-    let mut degrees = filled(problem.arcs.node_count, 0u32)?;
-    for &end in problem.arcs.tails.iter().chain(&problem.arcs.heads) {
-        degrees[end as usize] += 1;
-    }
-    Ok((0..).zip(degrees).max_by_key(|&(_, degree)| degree).unwrap_or((NONE, 0)))
 }

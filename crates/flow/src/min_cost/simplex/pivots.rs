@@ -13,13 +13,10 @@ use crate::min_cost::problem::{Problem, Verdict};
 use crate::number::Word;
 use crate::options::Meter;
 
-/// Pivots are dear once their work in the tree comes to this many passes over the arcs.
-const DEAR_PASSES: usize = 2;
+/// Is told the work that each pivot took in the tree, and may then finish the problem with another engine.
+type Relief<'a> = &'a mut dyn FnMut(usize, &mut Meter) -> Result<Option<Verdict>, Fault>;
 
-/// Another engine, which gives `None` if it does not apply or gives up.
-type Relief<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<Option<Verdict>, Fault>;
-
-/// Starts from `basis`, if there is one, and leaves the last tree there. `relief` gets one try, if pivots prove dear.
+/// Starts from `basis`, if there is one, and leaves the last tree there.
 pub(in crate::min_cost) fn solve(
     problem: &Problem,
     basis: Option<&mut Basis>,
@@ -145,7 +142,6 @@ impl<W: Word> Simplex<W> {
         meter: &mut Meter,
     ) -> Result<Option<Verdict>, Fault> {
         let mut pricing = Pricing::new(self.candidates.len());
-        let mut allowance = DEAR_PASSES * self.candidates.len();
         while let (Some((reduced, entering)), priced) = pricing.choose(&self.candidates, &self.potential) {
             let arc = (self.arc_of[entering] & !REVERSED) as usize;
             let Some(work) = self.pivot(entering, reduced, room_of(problem, arc)) else {
@@ -157,10 +153,8 @@ impl<W: Word> Simplex<W> {
             };
             pricing.note_pivot(work);
             meter.spend(priced + work)?;
-            allowance = allowance.saturating_sub(work);
-            if allowance == 0
-                && let Some(relief) = relief.take()
-                && let Some(verdict) = relief(meter)?
+            if let Some(relief) = &mut relief
+                && let Some(verdict) = relief(work, meter)?
             {
                 return Ok(Some(verdict));
             }
