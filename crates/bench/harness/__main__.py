@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--quick", action="store_true", help="in `peers`, race only two likely winners and two Dinics")
     add("--maps", type=Path, metavar="DIR", help="also use the Moving AI *.map files in this folder")
     add("--baseline", type=Path, metavar="PATH", help="in `boards`, also measure this earlier gridflow")
-    add("--publish", action="store_true", help="rewrite the tables and chart of docs/performance.md")
+    add("--publish", action="store_true", help="rewrite the figures and the chart in docs/")
     stage = parser.add_mutually_exclusive_group().add_argument
     stage("--prepare", action="store_true", help="build the programs and instances, and measure nothing")
     stage("--render", action="store_true", help="use the saved results, and measure nothing")

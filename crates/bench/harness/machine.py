@@ -44,7 +44,7 @@ def describe() -> dict[str, str]:
         "Processor": f"{processor()}, {cores} logical cores",
         "Memory": f"{memory / 2**30:.0f} GiB",
         "System": platform.freedesktop_os_release().get("PRETTY_NAME", platform.system()),
-        "Threads": "One, for gridflow as for each peer, unless a table says otherwise",
+        "Threads": "One for each peer; for gridflow one for each core, unless a column says otherwise",
         "Compilers": compilers(),
         "Peers": peers(),
     }

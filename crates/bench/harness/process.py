@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import resource
 import select
 import signal
 import subprocess
@@ -29,7 +28,6 @@ class TooSlow(Failure):
 @dataclass(frozen=True)
 class Finished:
     seconds: float
-    cpu_seconds: float
     stderr: str
 
 
@@ -65,17 +63,12 @@ def finish(child: subprocess.Popen[bytes], command: Command, limit: float) -> tu
     return stdout, text
 
 
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def run(command: Command, stdout: IO[bytes], limit: float) -> Finished:
     """Time a whole process."""
-    cpu, start = children_cpu_seconds(), time.perf_counter()
+    start = time.perf_counter()
     with started(command, stdout) as child:
         _, stderr = finish(child, command, limit)
-    return Finished(time.perf_counter() - start, children_cpu_seconds() - cpu, stderr)
+    return Finished(time.perf_counter() - start, stderr)
 
 
 def run_with_peak(command: Command, stdout: IO[bytes], limit: float) -> tuple[Finished, int]:

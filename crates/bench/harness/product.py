@@ -8,6 +8,7 @@ from pathlib import Path
 from . import process
 
 LIMIT = 60.0
+ONE_THREAD = "--threads=1"
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,6 @@ class Solved:
 
     value: int
     whole: float
-    cpu: float
     read: float
     reduce: float
     solve: float
@@ -41,4 +41,4 @@ def solve(binary: Path, file: Path, *options: str, limit: float = LIMIT, peak: b
         stages = {stage: float(stats["seconds"][stage]) for stage in ("read", "reduce", "solve", "check")}
     except (ValueError, KeyError) as error:
         raise process.Failure(f"gridflow printed {printed[:200]!r} and {finished.stderr[:600]!r}") from error
-    return Solved(value, finished.seconds, finished.cpu_seconds, peak_bytes=peak_bytes, **stages)
+    return Solved(value, finished.seconds, peak_bytes=peak_bytes, **stages)

@@ -53,12 +53,15 @@ def clearly_beyond(seconds: float) -> float:
 
 @dataclass
 class Standing:
-    """Best solve times, the times at which other peers were stopped, and the errors of the rest."""
+    """Best solve times, the times at which other peers were stopped, and the errors of the rest.
+
+    `ours` is with the default threads, and `alone` with one.
+    """
 
     value: int
     ours: float
+    alone: float
     read: float
-    cores: float
     rounds: int
     finished: dict[str, float]
     stopped: dict[str, float]
@@ -84,8 +87,8 @@ class Race:
     def __init__(self, context: Context, files: Files) -> None:
         self.context, self.files = context, files
         self.first = first = product.solve(context.tools.gridflow, files.text)
-        cores = first.cpu / first.whole
-        self.standing = Standing(first.value, self.seconds(first), first.read, cores, 1, {}, {}, {})
+        self.standing = Standing(first.value, self.seconds(first), math.inf, first.read, 1, {}, {}, {})
+        self.run_alone()
 
     def seconds(self, solved: product.Solved) -> float:
         """The part of our time that the peers' is set against."""
@@ -96,6 +99,11 @@ class Race:
 
     def check(self, solver: str, value: int) -> None:
         process.agree({"gridflow": self.standing.value, solver: value})
+
+    def run_alone(self) -> None:
+        solved = product.solve(self.context.tools.gridflow, self.files.text, product.ONE_THREAD)
+        self.check("gridflow on one thread", solved.value)
+        self.standing.alone = min(self.standing.alone, self.seconds(solved))
 
     def enter(self, peer: str, at_least: float = 0.0) -> None:
         """Run a peer until it has clearly lost to the best so far, but for `at_least` seconds."""
@@ -125,5 +133,6 @@ class Race:
             self.check("gridflow again", again.value)
             standing.ours = min(standing.ours, self.seconds(again))
             standing.read = min(standing.read, again.read)
+            self.run_alone()
             self.enter(peer)
             standing.rounds += 1

@@ -5,10 +5,22 @@ import re
 from pathlib import Path
 from typing import Any
 
-from . import chart
+from . import chart, headline
 from .context import Suite
 from .markdown import paragraphs, table
-from .suites import batch, boards, kinds, peers, petgraph, programs, python, scaling, specialists, unseen
+from .suites import (
+    batch,
+    boards,
+    kinds,
+    peers,
+    petgraph,
+    planners,
+    programs,
+    python,
+    scaling,
+    specialists,
+    unseen,
+)
 from .tools import ROOT
 
 SUITES: dict[str, Suite[Any]] = {
@@ -16,6 +28,7 @@ SUITES: dict[str, Suite[Any]] = {
     for suite in (
         specialists.SUITE,
         programs.SUITE,
+        planners.SUITE,
         boards.SUITE,
         peers.SUITE,
         unseen.SUITE,
@@ -46,11 +59,10 @@ class Results:
 
     def blocks(self) -> dict[str, str]:
         """The Markdown of every suite that has results, and of the machine."""
-        blocks = {
-            name: suite.render(suite.rows(rows))
-            for name, suite in SUITES.items()
-            if (rows := self.load(name))
-        }
+        measured = {name: suite.rows(rows) for name, suite in SUITES.items() if (rows := self.load(name))}
+        blocks = {name: SUITES[name].render(rows) for name, rows in measured.items()}
+        if summary := headline.render(measured, peers.BOARDS):
+            blocks = {"headline": summary, **blocks}
         if machine := self.load("machine"):
             blocks["machine"] = table("Item | Used", list(machine.items()))
         return blocks
@@ -68,11 +80,11 @@ class Results:
 
     def publish(self) -> None:
         """Rewrite the manual's chart, and each of its marked blocks whose suite has results."""
-        path = ROOT / "docs/performance.md"
-        page = path.read_text(encoding="utf-8")
-        for name, block in self.blocks().items():
-            found = re.search(f"<!-- bench:{name} -->(.*)<!-- /bench:{name} -->", page, re.DOTALL)
-            if found:
-                page = f"{page[: found.start(1)]}\n\n{block}\n\n{page[found.end(1) :]}"
-        path.write_text(page, encoding="utf-8")
-        self.write_chart(path.parent)
+        blocks = self.blocks()
+        for path in (ROOT / "docs/performance.md", ROOT / "docs/benchmarks.md"):
+            page = path.read_text(encoding="utf-8")
+            for name, block in blocks.items():
+                if found := re.search(f"<!-- bench:{name} -->(.*)<!-- /bench:{name} -->", page, re.DOTALL):
+                    page = f"{page[: found.start(1)]}\n\n{block}\n\n{page[found.end(1) :]}"
+            path.write_text(page, encoding="utf-8")
+        self.write_chart(ROOT / "docs")

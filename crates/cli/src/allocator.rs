@@ -1,7 +1,7 @@
 //! The system's allocator, with huge pages for large arrays and a plain message when memory runs out.
 //!
 //! The solvers jump about in arrays of many megabytes. With 4 KiB pages much of their time goes to page faults and
-//! address translation; docs/performance.md has the measured gain.
+//! address translation; docs/benchmarks.md has the measured gain.
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 

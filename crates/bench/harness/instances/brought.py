@@ -18,12 +18,13 @@ REVIEWS, MOST_REVIEWS = 3, 11
 
 @dataclass(frozen=True)
 class Problem:
-    """`numbers` are what a peer needs to know of the rules."""
+    """`numbers` are what a peer needs to know of the rules. `listing` is a CSV file and its numbers."""
 
     rules: str
     board: Array | None = None
     weights: Array | None = None
     numbers: tuple[int, ...] = ()
+    listing: tuple[str, Array] | None = None
 
     def write(self, folder: Path) -> None:
         """Write problem.toml with the files that it names, and the same arrays for the peers."""
@@ -39,6 +40,10 @@ class Problem:
             with (folder / "weights.csv").open("wb") as out:
                 write_rows(out, b"", arrays["weights"], ",")
             lines += ['weights-file = "weights.csv"', "read = { header = false, row-labels = false }"]
+        if self.listing is not None:
+            text, arrays["listing"] = self.listing
+            (folder / "board.csv").write_text(text)
+            lines.append('board-file = "board.csv"')
         (folder / "problem.toml").write_text("\n".join(lines) + "\n")
         (folder / "arrays").mkdir()
         for name, array in arrays.items():

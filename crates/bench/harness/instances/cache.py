@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from . import brought, hard
+from . import brought, hard, planned
 from .arrays import Random, sized
 from .boards import WALL, read_map
 from .families import FAMILIES
@@ -75,7 +75,7 @@ class Cache:
                 walls = read_map(maps / family.removeprefix("route-")).cells == WALL
                 brought.route(brought.tiled(walls, side)).write(folder)
             else:
-                brought.FAMILIES[family](rng, side).write(folder)
+                (brought.FAMILIES | planned.FAMILIES)[family](rng, side).write(folder)
 
         return self.folder(f"{family}-side{side}", seed, write)
 

@@ -17,6 +17,11 @@ CASES = [
     "knights:2000",
     "select-noisy:1000",
     "assign-uniform:3000",
+    *(
+        f"{family}:1000"
+        for family in ("even-both", "even-amounts", "rooks-max-min", "pairs-twice", "walks-wide")
+    ),
+    "pairs-walls:800",
 ]
 LIMIT = 120.0
 
@@ -25,7 +30,7 @@ LIMIT = 120.0
 class Row:
     seconds: float
     bytes_a_cell: float
-    two_threads: float
+    one_thread: float
     baseline: float | None
 
 
@@ -43,18 +48,18 @@ def measure(context: Context, case: str) -> Row:
 
     _, _, side = case.partition(":")
     ours = best(context.tools.gridflow)
-    two_threads = best(context.tools.gridflow, "--threads=2").whole
+    one_thread = best(context.tools.gridflow, product.ONE_THREAD).whole
     earlier = best(context.baseline) if context.baseline else None
     if earlier:
         process.agree({"gridflow": ours.value, "the baseline": earlier.value})
     cells = sized(int(side), context.scale, least=30) ** 2
-    return Row(ours.whole, ours.peak_bytes / cells, two_threads, earlier.whole if earlier else None)
+    return Row(ours.whole, ours.peak_bytes / cells, one_thread, earlier.whole if earlier else None)
 
 
 def render(rows: dict[str, Row]) -> str:
-    header = "Board | Seconds: | Two threads, s: | Peak bytes a cell:"
+    header = "Board | Seconds: | One thread, s: | Peak bytes a cell:"
     lines = [
-        [case, figure(row.seconds), figure(row.two_threads), figure(row.bytes_a_cell)]
+        [case, figure(row.seconds), figure(row.one_thread), figure(row.bytes_a_cell)]
         for case, row in rows.items()
     ]
     if any(row.baseline for row in rows.values()):

@@ -35,8 +35,6 @@ LIKELY_DINICS = {"match": ["scipy-hk", "acl-dinic"], "max": ["acl-dinic", "rsgra
 # The board that each of these graphs comes from.
 BOARDS = {"match-rooks05": "grid-walls05", "match-rooks20": "grid-walls20", "match-gaps": "grid-gaps"}
 
-KINDS = ("match", "max", "min", "grid")
-
 
 @dataclass
 class Row(Standing):
@@ -46,6 +44,7 @@ class Row(Standing):
     dinic: float | None
     dinic_cap: float | None
     whole_board: float | None
+    whole_board_alone: float | None
     quick: bool
 
 
@@ -71,12 +70,13 @@ def our_dinic(race: Race) -> float | None:
     return solved.solve if solved.solve <= cap else None
 
 
-def whole_board(race: Race, board: str) -> float:
+def whole_board(race: Race, board: str, *options: str) -> float:
     """The best time of the whole process on a board, in as many rounds as the fastest peer had."""
     context = race.context
     file = context.cache.family(board, context.scale, context.seed).text
     runs = [
-        product.solve(context.tools.gridflow, file, "--variant=rooks") for _ in range(race.standing.rounds)
+        product.solve(context.tools.gridflow, file, "--variant=rooks", *options)
+        for _ in range(race.standing.rounds)
     ]
     for run in runs:
         race.check(f"gridflow on {board}", run.value)
@@ -100,31 +100,19 @@ def measure(context: Context, case: str) -> Row:
         dinic=dinic,
         dinic_cap=context.dinic_cap if has_dinic else None,
         whole_board=whole_board(race, BOARDS[case]) if case in BOARDS else None,
+        whole_board_alone=whole_board(race, BOARDS[case], product.ONE_THREAD) if case in BOARDS else None,
         quick=context.quick,
     )
 
 
-def summary_table(rows: dict[str, Row]) -> str:
-    lines = []
-    for kind in KINDS:
-        if kind == "grid":
-            title = "grid-\\*, whole process"
-            ratios = [row.to_beat / row.whole_board for row in rows.values() if row.whole_board]
-        else:
-            title, ratios = f"{kind}-\\*", [row.ratio for case, row in rows.items() if kind_of(case) == kind]
-        if ratios:
-            lines.append([title, *standings.summary(ratios)])
-    return table(f"Instances | {standings.SUMMARY}", lines)
-
-
 def board_table(rows: dict[str, Row]) -> str:
     lines = [
-        [BOARDS[case], figure(row.whole_board), row.fastest or "none finished", figure(row.to_beat)]
-        + [standings.speed_up(row.to_beat / row.whole_board)]
+        [BOARDS[case], figure(row.whole_board), figure(row.whole_board_alone), row.fastest or "none finished"]
+        + [figure(row.to_beat), standings.speed_up(row.to_beat / row.whole_board)]
         for case, row in rows.items()
-        if row.whole_board
+        if row.whole_board and row.whole_board_alone
     ]
-    header = "Board | gridflow, whole process, s: | Fastest peer | Peer, solve alone, s: | Speed-up:"
+    header = "Board | Whole process, s: | One thread, s: | Fastest peer | Peer, solve alone, s: | Speed-up:"
     return paragraphs("### From the board file to the checked answer", table(header, lines)) if lines else ""
 
 
@@ -157,11 +145,8 @@ def render(rows: dict[str, Row]) -> str:
     ]
     quick = [case for case, row in rows.items() if row.quick]
     where = "every instance" if len(quick) == len(rows) else ", ".join(quick)
-    cores = max(row.cores for row in rows.values())
     return paragraphs(
-        summary_table(rows),
         table(f"{standings.HEADER} | Parsing, MB/s:", lines),
-        f"On these instances the gridflow process used at most {cores:.2f} CPU seconds a second.",
         f"With `--quick`, {where} met only the two likeliest winners." if quick else "",
         standings.failures(rows),
         board_table(rows),

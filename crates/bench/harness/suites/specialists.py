@@ -74,14 +74,7 @@ def measure(context: Context, case: str) -> Standing:
 
 
 def render(rows: dict[str, Standing]) -> str:
-    sets = {"assign-\\*": ("assign",), "select-\\*": ("select",), "route-\\*, reviewers": ("route", "rev")}
-    ratios = {
-        title: [row.ratio for case, row in rows.items() if case.startswith(starts)]
-        for title, starts in sets.items()
-    }
-    summary = [[title, *standings.summary(own)] for title, own in ratios.items() if own]
     return paragraphs(
-        table(f"Instances | {standings.SUMMARY}", summary),
         table(standings.HEADER, [standings.cells(case, row) for case, row in rows.items()]),
         standings.failures(rows),
     )

@@ -6,7 +6,7 @@ from statistics import geometric_mean
 from ..markdown import figure, times
 from ..race import Standing
 
-HEADER = "Instance | gridflow, s: | Fastest peer | Peer, s: | Speed-up: | Rounds:"
+HEADER = "Instance | gridflow, s: | One thread, s: | Fastest peer | Peer, s: | Speed-up: | Rounds:"
 SUMMARY = "Count: | Geometric mean: | Lowest:"
 
 
@@ -24,6 +24,7 @@ def cells(case: str, standing: Standing) -> list[str]:
     return [
         case,
         figure(standing.ours),
+        figure(standing.alone),
         standing.fastest or "none finished",
         bound + figure(standing.to_beat),
         bound + speed_up(standing.ratio),

@@ -1,10 +1,8 @@
 """Against the best few peers, on inputs that the engines were not tuned on."""
 
-from statistics import geometric_mean
-
 from ..context import Context, Suite
 from ..instances.cache import Files
-from ..markdown import paragraphs, table, times
+from ..markdown import paragraphs, table
 from ..race import Race, Standing
 from . import standings
 
@@ -57,10 +55,8 @@ def measure(context: Context, case: str) -> Standing:
 
 
 def render(rows: dict[str, Standing]) -> str:
-    ratios = [row.ratio for row in rows.values()]
     return paragraphs(
         table(standings.HEADER, [standings.cells(case, row) for case, row in rows.items()]),
-        f"The geometric mean is {times(geometric_mean(ratios))}, and the lowest is {times(min(ratios))}.",
         standings.failures(rows),
     )
 
