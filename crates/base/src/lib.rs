@@ -14,7 +14,7 @@ pub use lists::Lists;
 pub use monitor::{Flag, Monitor, Progress, Stage};
 pub use number::{MAX_DECIMALS, Number, NumberError};
 pub use numbers::Numbers;
-pub use threads::parallel_map;
+pub use threads::{parallel_map, pipeline, threads_for};
 pub use watch::{Meter, Watch};
 
 /// Why a long job was given up. The error of each crate converts from this.

@@ -123,9 +123,9 @@ pub(crate) struct Solve {
     /// Print up to so many different optima, and say whether those are all
     #[arg(long, value_name = "N")]
     pub(crate) solutions: Option<NonZeroUsize>,
-    /// Use up to so many threads on large boards and tables; the result is the same
-    #[arg(long, value_name = "N", default_value = "1")]
-    pub(crate) threads: NonZeroUsize,
+    /// Use up to so many threads on large boards and tables; the result is the same [default: the cores]
+    #[arg(long, value_name = "N")]
+    pub(crate) threads: Option<NonZeroUsize>,
     /// Draw the answer to an .svg or .png file
     #[arg(long, value_name = "OUT")]
     pub(crate) picture: Option<PathBuf>,

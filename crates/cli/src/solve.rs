@@ -24,7 +24,7 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     let mut options = arguments.solving.options();
     options.explain = arguments.explain;
     options.optima = arguments.solutions.map_or(0, NonZeroUsize::get);
-    options.threads = arguments.threads.get();
+    options.threads = arguments.threads.map_or(0, NonZeroUsize::get);
     options.monitor = Some(&progress::MONITOR);
 
     let read = || input::open(&arguments.source, &arguments.reading, &options);

@@ -94,8 +94,8 @@ impl Options {
         Options { algorithm, ..self }
     }
 
-    /// Lets a [`Lattice`](crate::Lattice) use up to this many threads; the default is one. The result does not
-    /// depend on it.
+    /// Lets a [`Lattice`](crate::Lattice) use up to this many threads. The default, 0, is one for each core if it is
+    /// large. The result does not depend on it.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Options { threads, ..self }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use base::Meter;
-use base::parallel_map;
+use base::{Meter, pipeline, threads_for};
 use gridflow_reduce::Options;
 
 use crate::error::{Error, Result};
@@ -49,17 +48,12 @@ impl Watch {
         mut take: impl FnMut(Range<usize>, T) -> Result<()>,
     ) -> Result<()> {
         let height = STRIDE.div_ceil(width.max(1));
-        let mut blocks = (0..count).step_by(height).map(|first| first..count.min(first + height));
-        loop {
-            let batch = Vec::from_iter(blocks.by_ref().take(self.threads.max(1)));
-            if batch.is_empty() {
-                return Ok(());
-            }
-            for (rows, prepared) in parallel_map(batch, self.threads, |_, rows| (rows.clone(), prepare(rows)))
-            {
-                self.tick(rows.len() * width)?;
-                take(rows, prepared)?;
-            }
-        }
+        let rows = |block: usize| block * height..count.min((block + 1) * height);
+        let threads = threads_for(self.threads, count.saturating_mul(width));
+        let take = |block, prepared| {
+            self.tick(rows(block).len() * width)?;
+            take(rows(block), prepared)
+        };
+        pipeline(count.div_ceil(height), threads, |block| prepare(rows(block)), take)
     }
 }

@@ -34,7 +34,7 @@ pub struct Options<'a> {
     pub explain: bool,
     /// How many different optima to list at most, the answer included. 0 does not look for others.
     pub optima: usize,
-    /// How many threads a flow on a lattice and the check of a placement may use; 0 is one. The result does not depend on it.
+    /// The most threads for a large problem; the default, 0, is one for each core. The result does not depend on it.
     pub threads: usize,
     /// Lets another thread follow the solve, and stop it.
     pub monitor: Option<&'a Monitor>,

@@ -35,7 +35,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
 
     run.enter(Stage::Checking);
     let checking = Instant::now();
-    let mut solution = checked(problem, verdict, options.threads)?;
+    let mut solution = checked(problem, verdict, base::threads_for(options.threads, problem.board.len()))?;
     stats.check = checking.elapsed();
     solution.stats = stats;
     solution.why_searched = why_searched;

@@ -79,13 +79,16 @@ pub(super) fn run(found: &Found, settings: &Settings, earlier: Option<&str>) -> 
 }
 
 fn attempt(found: &Found, settings: &Settings, earlier: Option<&str>) -> Result<Outcome> {
-    let mut options = Options::default();
+    // The batch's jobs keep the cores busy.
+    let mut unlimited = Options::default();
+    unlimited.threads = 1;
+    let mut options = unlimited;
     options.method = settings.method;
     options.deadline = settings.time_limit.and_then(|limit| Instant::now().checked_add(limit));
     let earlier =
         earlier.and_then(|line| Record::parse(line).ok()).filter(|record| record.fingerprint.is_some());
     // Only a whole reading shows whether an earlier result holds, and it must not be lost to a short limit.
-    let limits = if earlier.is_some() { Options::default() } else { options };
+    let limits = if earlier.is_some() { unlimited } else { options };
     let Some(instance) = load(found, Opener::new().strict(settings.strict).limits(&limits))? else {
         return Ok(Outcome::PassedOver);
     };

@@ -67,7 +67,7 @@ impl<'a> Run<'a> {
             algorithm,
             audits: false,
             decimals,
-            threads: options.threads.max(1),
+            threads: options.threads,
             started: Instant::now(),
             is_explaining: false,
         }

@@ -4,7 +4,7 @@
 //! so neither does the flow.
 
 use base::memory::{collected, push};
-use base::parallel_map;
+use base::{parallel_map, threads_for};
 
 use super::blocks::Blocks;
 use super::mesh::{Mesh, Wiring};
@@ -46,10 +46,10 @@ pub(super) fn search<W: Word + Send, T: Wiring>(
         for &(link, way) in &crossing {
             mesh.toggle(link, way);
         }
+        let threads = threads_for(options.threads, mesh.node_count());
         let tiles = mesh.tiles(len).into_iter().zip(forests.parts(len)?).collect();
-        let tiles = parallel_map(tiles, options.threads, |number, (tile, trees)| {
-            grow(tile, trees, number * len, options)
-        });
+        let tiles =
+            parallel_map(tiles, threads, |number, (tile, trees)| grow(tile, trees, number * len, options));
         for &(link, way) in &crossing {
             mesh.toggle(link, way);
         }
