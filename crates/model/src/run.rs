@@ -137,7 +137,7 @@ impl<'a> Run<'a> {
             arcs: self.stats.edges,
             ..self.reduction
         };
-        let mut options = flow::Options::default().threads(self.options.threads.max(1));
+        let mut options = flow::Options::default().threads(self.options.threads);
         if let Some(deadline) = self.watch.deadline {
             options = options.deadline(deadline);
         }
