@@ -56,6 +56,11 @@ impl Meter {
         Meter { watch: *watch, spent: Cell::new(0), next_look: Cell::new(Self::INTERVAL) }
     }
 
+    /// When it stops.
+    pub fn watch(&self) -> Watch {
+        self.watch
+    }
+
     /// The work so far.
     #[inline]
     pub fn spent(&self) -> u64 {

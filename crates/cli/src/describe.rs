@@ -17,7 +17,8 @@ pub(super) fn variants(name: Option<&str>) -> Result<Exit> {
     let mut list = String::new();
     for name in Variant::built_in_names() {
         let variant = Variant::from_toml(Variant::built_in_toml(name)?)?;
-        list += &format!("{name:<15}{:<11}{}\n", variant.kind(), variant.description().unwrap_or_default());
+        list +=
+            &format!("{name:<15}{:<11}{}\n", variant.kind_name(), variant.description().unwrap_or_default());
     }
     print(list.as_bytes())
 }

@@ -18,6 +18,8 @@ pub(crate) struct Context {
     pub(crate) watch: Watch,
     /// What [`Opener::table`](crate::Opener::table) has given.
     pub(crate) tables: Vec<(String, Arc<Grid>)>,
+    /// What [`Opener::data`](crate::Opener::data) has given.
+    pub(crate) data: Vec<(String, language::Datum)>,
     pub(crate) started: Instant,
     /// The files that were read.
     pub(crate) paths: Vec<PathBuf>,
@@ -34,6 +36,7 @@ impl Default for Context {
             loader: Arc::new(Disk),
             watch: Watch::default(),
             tables: Vec::new(),
+            data: Vec::new(),
             started: Instant::now(),
             paths: Vec::new(),
             fingerprint: 0,

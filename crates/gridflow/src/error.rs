@@ -67,6 +67,7 @@ struct Details {
     is_broken_pipe: bool,
     broken_rules: Vec<BrokenRule>,
     is_legal: bool,
+    lacks_input: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,6 +96,7 @@ impl Error {
             is_broken_pipe: false,
             broken_rules: Vec::new(),
             is_legal: false,
+            lacks_input: false,
         }))
     }
 
@@ -133,6 +135,16 @@ impl Error {
     /// For an illegal answer to `place` or to a model: every rule that it breaks.
     pub fn broken_rules(&self) -> &[BrokenRule] {
         &self.0.broken_rules
+    }
+
+    pub(crate) fn lacking_input(mut self, lacks_input: bool) -> Error {
+        self.0.lacks_input = lacks_input;
+        self
+    }
+
+    /// Whether a model may be right, and only waits for a board or for data.
+    pub(crate) fn lacks_input(&self) -> bool {
+        self.0.lacks_input
     }
 
     /// Marks the verdict on an answer that keeps every rule.

@@ -43,6 +43,9 @@ impl Instance {
         let subject = match source {
             Source::Graph(graph) => Subject::Graph(Mutex::new(graph)),
             Source::Program(program) => Subject::Program(Arc::new(program)),
+            Source::Drawing(mut drawing) if config.is_model() => {
+                Subject::Program(Arc::new(config.program(Some(&mut drawing), &context)?))
+            }
             Source::Drawing(mut drawing) => {
                 let problem = config.problem(&mut drawing, &context)?;
                 for doubt in doubts(&problem) {

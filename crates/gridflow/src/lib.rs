@@ -56,6 +56,11 @@ mod verify;
 mod watch;
 mod what_if;
 
+/// Values for a model's `[data]`, which [`Opener::data`] takes.
+pub mod data {
+    pub use language::{Datum, Fields, Texts};
+}
+
 pub use breaches::BrokenRule;
 pub use config::schema;
 pub use cure::Cure;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gridflow_reduce::Options;
+use language::Datum;
 
 use crate::config::{Config, KEYS, Source};
 use crate::context::Context;
@@ -35,6 +36,7 @@ pub struct Opener {
     variant: Option<String>,
     reading: Reading,
     tables: Vec<(String, Arc<Grid>)>,
+    data: Vec<(String, Datum)>,
     strict: bool,
     limits: Options<'static>,
     interrupt: Option<Arc<base::Flag>>,
@@ -98,6 +100,7 @@ impl Opener {
             variant: None,
             reading: Reading::default(),
             tables: Vec::new(),
+            data: Vec::new(),
             strict: false,
             limits: Options::default(),
             interrupt: None,
@@ -187,8 +190,32 @@ impl Opener {
     /// The first fault in the text, or in a variant that it names.
     pub fn rules(&self, toml: &str) -> Result<Variant> {
         let text = crate::formats::text::Text::decode(UNNAMED.into(), toml.into(), None)?;
-        Config::read(text.into(), Path::new(""), self.variant.as_deref(), &mut self.context())
-            .map(Variant::new)
+        let context = &mut self.context();
+        let mut config = Config::read(text.into(), Path::new(""), self.variant.as_deref(), context)?;
+        config.read_data(&self.reading, context)?;
+        Ok(Variant::new(config))
+    }
+
+    /// Gives a model the value of a name, in place of any entry in its `[data]`.
+    ///
+    /// ```
+    /// use gridflow::data::Datum;
+    ///
+    /// let toml = r#"
+    ///     goal = "maximize sum(pay[k] * takes[k] for k in takes)"
+    ///     variables.takes = "binary for k in range(len(pay))"
+    ///     rules.room = "sum(takes) <= 2"
+    /// "#;
+    /// let pay = Datum::list([4, 9, 7].map(Datum::from).into())?;
+    /// let report = gridflow::Opener::new().data("pay", pay).parse(toml)?.solve()?;
+    /// assert_eq!(report.value(), Some(16.into()));
+    /// # Ok::<(), gridflow::Error>(())
+    /// ```
+    pub fn data(mut self, name: impl Into<String>, value: impl Into<Datum>) -> Opener {
+        let name = name.into();
+        self.data.retain(|given| given.0 != name);
+        self.data.push((name, value.into()));
+        self
     }
 
     /// As [`Variant::on`], within this opener's limits.
@@ -223,28 +250,47 @@ impl Opener {
     pub(crate) fn context(&self) -> Context {
         let interrupt = self.interrupt.as_deref().map(base::Flag::get);
         let watch = Watch::of(&base::Watch { interrupt, ..self.limits.watch() }, self.limits.threads);
-        Context { loader: self.loader.clone(), watch, tables: self.tables.clone(), ..Context::default() }
+        Context {
+            loader: self.loader.clone(),
+            watch,
+            tables: self.tables.clone(),
+            data: self.data.clone(),
+            ..Context::default()
+        }
     }
 
     fn problem(&self, file: File, context: Context) -> Result<Instance> {
-        let name = file.name.clone();
-        self.load(file, context)?.ok_or_else(|| {
-            Error::new("this file has no board").in_file(name).cure(
-                "add `board`, `board-file`, `size` or `weights`; or use the file as a variant, with `--variant`",
-            )
-        })
+        self.problem_or_lack(file, context)?
     }
 
-    /// Returns `None` for a TOML file without a board, which is a variant.
-    pub(crate) fn load(&self, file: File, mut context: Context) -> Result<Option<Instance>> {
+    /// Returns `None` for a variant: a TOML file without a board, or a model that waits for its board or its data.
+    pub(crate) fn load(&self, file: File, context: Context) -> Result<Option<Instance>> {
+        self.problem_or_lack(file, context).map(Result::ok)
+    }
+
+    /// The inner error says what a variant lacks to be a problem.
+    fn problem_or_lack(&self, file: File, mut context: Context) -> Result<Result<Instance>> {
         let (stem, name) = (file.stem(), file.name.clone());
         let (config, source) = self.source(file, &mut context).map_err(|error| error.in_file(&name))?;
-        let Some(source) = source else { return Ok(None) };
+        let source = match source {
+            Some(source) => source,
+            None if config.is_model() => match config.program(None, &context) {
+                Err(error) if error.lacks_input() && config.may_be_variant() => {
+                    return Ok(Err(error.in_file(name)));
+                }
+                program => Source::Program(program.map_err(|error| error.in_file(&name))?),
+            },
+            None => {
+                return Ok(Err(Error::new("this file has no board").in_file(name).cure(
+                    "add `board`, `board-file`, `size` or `weights`; or use the file as a variant, with `--variant`",
+                )));
+            }
+        };
         let instance =
             Instance::new(Arc::new(config), source, &stem, context).map_err(|error| error.in_file(&name))?;
         match instance.warnings().first() {
             Some(warning) if self.strict => Err(warning.as_error().clone().in_file(name)),
-            _ => Ok(Some(instance)),
+            _ => Ok(Ok(instance)),
         }
     }
 
@@ -254,6 +300,7 @@ impl Opener {
         match Content::new(file, reading, KEYS)? {
             Content::Text(Format::Toml, text) => {
                 let mut config = Config::read(text, &folder, variant, context)?;
+                config.read_data(reading, context)?;
                 let source = config.take_source(reading, context)?;
                 Ok((config, source))
             }
@@ -270,7 +317,8 @@ impl Opener {
                 Ok((Config::default(), Some(Source::Program(program?))))
             }
             content => {
-                let config = Config::of_variant(variant, context)?;
+                let mut config = Config::of_variant(variant, context)?;
+                config.read_data(reading, context)?;
                 let drawing = config.bare_board(content, reading, context)?;
                 Ok((config, Some(Source::Drawing(drawing))))
             }

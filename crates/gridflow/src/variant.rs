@@ -41,7 +41,12 @@ impl Variant {
         Ok(config::BUILT_IN[config::built_in_number(name)?].1)
     }
 
-    /// What is sought.
+    /// The `kind` of its problems: that of [`Variant::kind`], or `model`.
+    pub fn kind_name(&self) -> &'static str {
+        self.config.any_kind().name()
+    }
+
+    /// What is sought. A model is none of these kinds, and gives the default, `Place`.
     pub fn kind(&self) -> Kind {
         self.config.kind()
     }
@@ -85,6 +90,6 @@ impl Variant {
 
 impl std::fmt::Debug for Variant {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Variant").field("kind", &self.kind()).finish_non_exhaustive()
+        out.debug_struct("Variant").field("kind", &self.kind_name()).finish_non_exhaustive()
     }
 }

@@ -32,6 +32,11 @@ impl Watch {
         Watch { meter: Meter::new(watch), threads }
     }
 
+    /// For the crates below, which count their own work.
+    pub(crate) fn plain(&self) -> base::Watch {
+        self.meter.watch()
+    }
+
     /// Counts `work` cells, bytes or arcs as done, and fails with [`Error::stopped`] once it is time to stop.
     ///
     /// It costs an addition and a comparison, so once for each row or line is never too often.

@@ -35,12 +35,12 @@ impl Config {
             Some(path) => self.graph(path, &reading, context)?,
             None => match (self.drawing(&reading, context)?, &keys.expect) {
                 (Some(drawing), _) => Source::Drawing(drawing),
-                (None, Some(expect)) => {
+                (None, Some(expect)) if !self.is_model() => {
                     return Err(expect
                         .fault("there is a value to expect, but no board")
                         .cure("add `board`, `board-file`, `size` or `weights`"));
                 }
-                (None, None) => return Ok(None),
+                (None, _) => return Ok(None),
             },
         };
         // The rules outlive the reading, and these are as large as the board.
@@ -93,7 +93,7 @@ impl Config {
 
         let board = match (&keys.board, &keys.size) {
             (Some(board), _) => {
-                let has_digits = drawing::has_digit_symbols(&self.tiles);
+                let has_digits = drawing::has_digit_symbols(&self.tiles) || self.is_model();
                 let drawing =
                     drawing::read(&board.file, board.rows().into_iter(), has_digits, &context.watch);
                 Some(drawing.map_err(|error| board.locate(error))?)

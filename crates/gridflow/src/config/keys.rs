@@ -7,6 +7,8 @@ use gridflow_reduce::{Goal, Kind, Number, Shape};
 use schemars::JsonSchema;
 use toml::de::DeValue;
 
+use super::data::Data;
+use super::expressions::{Expression, Named, Sought};
 use super::groups::Grouping;
 use super::per_cell::{PerCell, PerSide};
 use super::per_line::{FromCell, PerLine};
@@ -73,6 +75,16 @@ keys! {
         "boundary" boundary: PerSide,
         /// The offsets of the cells that a chosen cell needs.
         "requires" requires: Vec<Offset>,
+        /// Values and tables that expressions can name.
+        "data" data: Named<Data>,
+        /// `binary`, `integer(low, high)` or `real(low, high)`, perhaps followed by `for … in …`.
+        "variables" variables: Named<Expression>,
+        /// Named expressions, in any order.
+        "let" lets: Named<Expression>,
+        /// What must hold, each under a name that messages use.
+        "rules" rules: Named<Expression>,
+        /// The variables and `let`s to print. The default is all variables.
+        "show" show: Shown,
         /// The value that the problem should have.
         "expect" expect: Expect,
     }
@@ -124,8 +136,43 @@ keys! {
     }
 }
 
-all_named! { struct KindName("kind", Kind) }
-all_named! { struct GoalName("goal", Goal) }
+/// A kind of board problem, or a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AnyKind {
+    Board(Kind),
+    Model,
+}
+
+impl AnyKind {
+    fn all() -> impl Iterator<Item = AnyKind> {
+        Kind::ALL.iter().map(|&kind| AnyKind::Board(kind)).chain([AnyKind::Model])
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        if let AnyKind::Board(kind) = self { kind.name() } else { "model" }
+    }
+
+    /// As [`Kind::uses`].
+    pub(super) fn uses(self, key: &str) -> bool {
+        let is_for_expressions = ["data", "variables", "let", "rules", "show"].contains(&key);
+        match self {
+            AnyKind::Board(kind) => kind.uses(key) && !is_for_expressions,
+            AnyKind::Model => {
+                ["goal", "wrap", "weights", "weights-file", "weight", "blocks"].contains(&key)
+                    || key != "graph-file" && Kind::ALL.iter().all(|kind| kind.uses(key))
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for AnyKind {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(self.name())
+    }
+}
+
+all_named! { struct KindName("kind", AnyKind, AnyKind::all()) }
+all_named! { struct GoalName("goal", Goal, Goal::ALL.iter().copied()) }
 
 names! {
     enum RoleName ("role") -> Role {
@@ -222,7 +269,8 @@ either! { enum LineEntry { Details(Box<LineKeys>) if DeValue::Table(_), Directio
 either! { enum WrapEntry { One(SeamName) if DeValue::String(_), Both(bool) } }
 either! { enum Direction { Step(Offset) if DeValue::Array(_), Named(DirectionName) } }
 either! { enum Moves { Listed(Vec<Offset>) if DeValue::Array(_), Named(MovesName) } }
-either! { enum Goals { Listed(Vec<GoalName>) if DeValue::Array(_), One(GoalName) } }
+either! { enum Goals { Listed(Vec<At<Sought>>) if DeValue::Array(_), One(At<Sought>) } }
+either! { enum Shown { Listed(Vec<At<String>>) if DeValue::Array(_), One(At<String>) } }
 either! { enum Count { Unlimited(NoLimit) if DeValue::String(_), Limited(u64) } }
 either! { enum Expect { Outcome(NoOptimum) if DeValue::String(_), Value(Decimal) } }
 
@@ -295,12 +343,27 @@ impl Moves {
     }
 }
 
-impl Goals {
-    pub(super) fn list(&self) -> Vec<Goal> {
+impl Shown {
+    pub(super) fn all(&self) -> &[At<String>] {
         match self {
-            Goals::Listed(names) => names.iter().map(|name| name.0).collect(),
-            Goals::One(name) => vec![name.0],
+            Shown::Listed(names) => names,
+            Shown::One(name) => std::slice::from_ref(name),
         }
+    }
+}
+
+impl Goals {
+    pub(super) fn all(&self) -> &[At<Sought>] {
+        match self {
+            Goals::Listed(goals) => goals,
+            Goals::One(goal) => std::slice::from_ref(goal),
+        }
+    }
+
+    /// Those that are words.
+    pub(super) fn list(&self) -> Vec<Goal> {
+        let word = |goal: &At<Sought>| if let Sought::Word(word) = goal.value { Some(word) } else { None };
+        self.all().iter().filter_map(word).collect()
     }
 
     /// Whether it is one of the words that stand alone, in a kind that has none of those.

@@ -2,6 +2,7 @@
 
 use toml::de::DeValue;
 
+use super::expressions::is_goal_expression;
 use super::keys::{Keys, LineKeys, TileEntry, TileKeys};
 use super::read::ReadKeys;
 use super::value::Value;
@@ -20,6 +21,14 @@ pub(super) fn refuse(root: Value) -> Result<()> {
         top("lines").and_then(|lines| lines.get().as_array()).into_iter().flat_map(|lines| lines.iter())
     {
         refuse_in(root.child(family), |name, _| LineKeys::KEYS.contains(&name))?;
+    }
+    for table in ["variables", "let", "rules"].into_iter().filter_map(top) {
+        refuse_in(table, |name, value| match (name, value.get().as_str()) {
+            ("variant" | "board-file" | "weights-file" | "show" | "description", _) | (_, None) => false,
+            ("goal", Some(text)) => !is_goal_expression(text),
+            ("board" | "kind", Some(text)) => text.contains(char::is_alphabetic) && text.trim().contains(' '),
+            _ => true,
+        })?;
     }
     top("read").map_or(Ok(()), |read| refuse_in(read, |name, _| ReadKeys::KEYS.contains(&name)))
 }

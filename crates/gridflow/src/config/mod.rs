@@ -1,6 +1,8 @@
 //! Problem and variant files: parsing and inheritance here, boards in `board`, and rules in `rules`.
 
 mod board;
+mod data;
+mod expressions;
 mod groups;
 mod keys;
 mod lines;
@@ -12,6 +14,7 @@ mod rules;
 mod tables;
 mod value;
 mod variants;
+mod written;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -22,8 +25,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub(crate) use self::board::Source;
+use self::data::Data;
+use self::expressions::{Expressions, Sought, merged};
 pub(crate) use self::keys::Expected as Expect;
-use self::keys::{Keys, LineEntry, TileEntry, TileKeys, few_enough};
+use self::keys::{AnyKind, Keys, LineEntry, TileEntry, TileKeys, few_enough};
 use self::value::{At, Value};
 pub(crate) use self::variants::BUILT_IN;
 use crate::context::Context;
@@ -40,8 +45,25 @@ const DEEPEST_VARIANT: usize = 16;
 
 /// The keys that a variant passes on.
 const RULE_KEYS: &[&str] = &[
-    "variant", "kind", "tiles", "wrap", "lines", "moves", "goal", "capacity", "demand", "sides", "ends",
-    "once", "border", "shape", "boundary", "requires",
+    "variant",
+    "kind",
+    "tiles",
+    "wrap",
+    "lines",
+    "moves",
+    "goal",
+    "capacity",
+    "demand",
+    "sides",
+    "ends",
+    "once",
+    "border",
+    "shape",
+    "boundary",
+    "requires",
+    "variables",
+    "let",
+    "rules",
 ];
 
 /// A file's own keys, and the rules that it inherits.
@@ -53,6 +75,11 @@ pub(crate) struct Config {
     /// The tiles that the file and its variants name, and their exact weights.
     tiles: Vec<Tile>,
     tile_weights: Vec<Number>,
+    expressions: Option<Arc<Expressions>>,
+    /// The values of `[data]`, once its files are read.
+    data: Vec<(String, language::Datum)>,
+    /// The names in the variants' `[data]`.
+    defaults: Vec<String>,
 }
 
 /// The JSON Schema of problem files.
@@ -184,16 +211,22 @@ impl Config {
     }
 
     /// Lays a file's own keys over these rules.
-    fn extended(mut self, own: Keys, folder: &Path) -> Result<Config> {
-        let kind = own.kind.as_ref().map_or(self.kind(), |kind| kind.0);
-        refuse_unused_keys(&own, kind)?;
-        if let Some(goals) = own.goal.as_ref().filter(|goals| goals.list().is_empty()) {
+    fn extended(mut self, mut own: Keys, folder: &Path) -> Result<Config> {
+        refuse_unused_keys(&own, kind_of(&[&own, &self.keys]))?;
+        for (_, entry) in own.data.iter_mut().flat_map(|data| &mut data.value.0) {
+            if let Data::File(file) = &mut entry.value {
+                file.folder = folder.to_owned();
+            }
+        }
+        if let Some(goals) = own.goal.as_ref().filter(|goals| goals.all().is_empty()) {
             return Err(goals.fault("the list of goals is empty").cure("name a goal, or remove the key"));
         }
         for (symbol, entry) in own.tiles.iter().flat_map(|tiles| tiles.iter()) {
             self.define_tile(symbol, entry)?;
         }
         let inherited = self.keys;
+        let defaults =
+            inherited.data.iter().flat_map(|data| &data.value.0).map(|entry| entry.0.clone()).collect();
         let keys = Keys {
             kind: own.kind.or(inherited.kind),
             wrap: own.wrap.or(inherited.wrap),
@@ -209,9 +242,15 @@ impl Config {
             shape: own.shape.or(inherited.shape),
             boundary: own.boundary.or(inherited.boundary),
             requires: own.requires.or(inherited.requires),
+            data: merged(own.data, inherited.data),
+            variables: merged(own.variables, inherited.variables),
+            lets: merged(own.lets, inherited.lets),
+            rules: merged(own.rules, inherited.rules),
+            show: own.show.or(inherited.show),
             ..own
         };
-        Ok(Config { keys, folder: folder.to_owned(), ..self })
+        let expressions = Expressions::parse(&keys)?.map(Arc::new);
+        Ok(Config { keys, folder: folder.to_owned(), expressions, defaults, ..self })
     }
 
     fn define_tile(&mut self, symbol: &str, entry: &At<TileEntry>) -> Result<()> {
@@ -265,8 +304,17 @@ impl Config {
         Ok(())
     }
 
+    pub(crate) fn any_kind(&self) -> AnyKind {
+        kind_of(&[&self.keys])
+    }
+
+    pub(crate) fn is_model(&self) -> bool {
+        self.any_kind() == AnyKind::Model
+    }
+
+    /// A model's board is read as that of `place` is.
     pub(crate) fn kind(&self) -> Kind {
-        self.keys.kind.as_ref().map_or(Kind::Place, |kind| kind.0)
+        if let AnyKind::Board(kind) = self.any_kind() { kind } else { Kind::Place }
     }
 
     pub(crate) fn name(&self) -> Option<&str> {
@@ -300,7 +348,19 @@ fn relative(folder: &Path, name: &str, context: &Context) -> PathBuf {
     }
 }
 
-fn refuse_unused_keys(own: &Keys, kind: Kind) -> Result<()> {
+/// The kind that a file and its variant state. Without one, `[variables]` makes a model, unless pieces are placed.
+fn kind_of(layers: &[&Keys]) -> AnyKind {
+    let places = |keys: &&Keys| keys.lines.is_some() || keys.moves.is_some();
+    match layers.iter().find_map(|keys| keys.kind.as_ref()) {
+        Some(kind) => kind.0,
+        None if layers.iter().any(|keys| keys.variables.is_some()) && !layers.iter().any(places) => {
+            AnyKind::Model
+        }
+        None => AnyKind::Board(Kind::Place),
+    }
+}
+
+fn refuse_unused_keys(own: &Keys, kind: AnyKind) -> Result<()> {
     let unused = |key: &At<&str>, whose: &str| {
         key.fault(format!("the kind `{kind}` has no use for `{}`{whose}", **key))
             .cure("remove it, or change `kind` or `variant`")
@@ -323,8 +383,24 @@ fn refuse_unused_keys(own: &Keys, kind: Kind) -> Result<()> {
             return Err(unused(&key, ""));
         }
     }
-    match &own.goal {
-        Some(goal) if goal.is_foreign_to(kind) => Err(goal
+    for goal in own.goal.iter().flat_map(|goals| goals.all()) {
+        match &goal.value {
+            Sought::Word(word) if kind == AnyKind::Model => {
+                return Err(goal
+                    .fault(format!("a model has no use for the goal `{word}`"))
+                    .cure("write an expression, as in `\"maximize sum(x)\"`"));
+            }
+            Sought::Expression(_) if !kind.uses("rules") => {
+                let cause = format!("the kind `{kind}` has no use for an expression");
+                return Err(goal
+                    .fault(cause)
+                    .cure("use a word such as `most`, or write a model with `[variables]`"));
+            }
+            _ => {}
+        }
+    }
+    match (&own.goal, kind) {
+        (Some(goal), AnyKind::Board(kind)) if goal.is_foreign_to(kind) => Err(goal
             .fault(format!("the kind `{kind}` has no use for the goal `{}`", goal.list()[0]))
             .cure("use `most`, `fewest`, `heaviest` or `lightest`")),
         _ => Ok(()),

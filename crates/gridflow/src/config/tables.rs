@@ -1,7 +1,7 @@
 //! What the rules ask of the reader of a board, and how a table of weights is laid over a board.
 
 use gridflow_reduce::Goal;
-use gridflow_reduce::grid_model::Role;
+use gridflow_reduce::grid_model::{Role, Tile};
 
 use super::Config;
 use super::keys::LineEntry;
@@ -17,7 +17,7 @@ use crate::formats::table::{Forbidding, Request};
 impl Config {
     /// The side lines that the rules name, each with the lines that it must have a cell for.
     fn side_names(&self) -> Vec<(Axis, String)> {
-        let mut names = Vec::new();
+        let mut names = Vec::from_iter(self.named_sides());
         for entry in self.rule("lines", &self.keys.lines).iter().flat_map(|lines| lines.iter()) {
             if let LineEntry::Details(details) = &entry.value {
                 names.extend(details.side_names());
@@ -29,7 +29,7 @@ impl Config {
     /// Whether less weight is better, or `None` if the weights of cells count for nothing.
     pub(super) fn seeks_least_weight(&self) -> Option<bool> {
         let rules = self.aims();
-        if !rules.uses_weights() {
+        if !rules.uses_weights() || self.is_model() {
             return None;
         }
         if !rules.kind.uses("goal") {
@@ -63,8 +63,17 @@ impl Config {
         // Walks pass through a gap, so only a wall keeps them off a cell.
         let role = if self.kind().uses("walks") { Role::Wall } else { Role::Gap };
         let infinity = self.seeks_least_weight().map(|is_least| Forbidding { is_negative: !is_least, role });
-        let request =
-            Request { reading, tiles: &self.tiles, sides: &self.side_names(), infinity, is_board: true };
+        // To a model any character is a symbol, so digits with nothing between them are no size and no table.
+        let mut tiles = self.tiles.clone();
+        if let (true, Some(Content::Text(Format::Board, text))) = (self.is_model(), &board)
+            && text.lines().all(|line| !line.text.contains([' ', '\t', ',', ';']))
+            && text
+                .lines()
+                .all(|line| Some(line.text.len()) == text.lines().next().map(|first| first.text.len()))
+        {
+            tiles.push(Tile::new("0", Role::Open));
+        }
+        let request = Request { reading, tiles: &tiles, sides: &self.side_names(), infinity, is_board: true };
 
         let mut formats = Vec::from_iter(board.as_ref().map(|board| board.board_format(request)));
         formats.extend(weights.as_ref().map(|weights| match weights {

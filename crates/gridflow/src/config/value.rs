@@ -296,23 +296,23 @@ macro_rules! names {
     };
 }
 
-/// Declares a choice among the values that a type lists in its `ALL`, under the names that they display as.
+/// Declares a choice among the values that an iterator gives, under the names that they display as.
 macro_rules! all_named {
-    (struct $name:ident($what:literal, $target:ty)) => {
+    (struct $name:ident($what:literal, $target:ty, $all:expr)) => {
         #[derive(Clone, Copy, Debug)]
         pub(super) struct $name(pub(super) $target);
 
         impl $name {
             fn names() -> &'static [String] {
                 static NAMES: std::sync::OnceLock<Vec<String>> = std::sync::OnceLock::new();
-                NAMES.get_or_init(|| <$target>::ALL.iter().map(ToString::to_string).collect())
+                NAMES.get_or_init(|| $all.map(|value| value.to_string()).collect())
             }
         }
 
         impl FromToml for $name {
             fn from_toml(value: Value) -> Result<Self> {
                 let names: Vec<&str> = Self::names().iter().map(String::as_str).collect();
-                Ok($name(<$target>::ALL[value.choose($what, &names)?]))
+                Ok($name(Vec::from_iter($all)[value.choose($what, &names)?]))
             }
         }
 

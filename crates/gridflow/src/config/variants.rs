@@ -10,4 +10,6 @@ macro_rules! built_in {
 built_in! {
     "rooks" "bishops" "knights" "kings" "queens" "assignment" "segment-cover" "line-cover" "dominoes" "enclose" "escape"
     "rectangles" "bars" "open-pit" "fences" "transport" "path-cover"
+    "max-flow" "shortest-route" "transshipment" "projects" "bookings" "evacuation" "levelling" "rounding" "polyominoes"
+    "akari" "sudoku"
 }
