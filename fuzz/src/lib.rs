@@ -30,3 +30,23 @@ pub fn stream(bytes: &[u8]) {
     shown(instance.verify_stream("fuzz", bytes, &Options::default()));
     shown(Variant::default().on_each("fuzz", bytes, bytes.len().is_multiple_of(2), |_| Ok(())));
 }
+
+/// Parses and expands the text as a rule, a `let`, a declaration and a goal of a small model.
+pub fn expression(text: &str) {
+    if text.contains("'''") {
+        return;
+    }
+    let start = "board = ['..#', '.a~']\ndata.roads = [{ To = 'a', Cost = 2.5 }, { To = 'b', Cost = 4 }]\n\
+                 variables.x = 'binary for cell in open'\nvariables.n = 'integer(-3, inf)'\n";
+    for entry in ["rules.rule = '''", "show = 'y'\nlet.y = '''", "variables.y = '''", "goal = '''minimize "] {
+        // A few digits may rightly ask for millions of steps, which only slows the search.
+        let mut options = Options::default();
+        options.deadline = Some(std::time::Instant::now() + std::time::Duration::from_millis(20));
+        shown(
+            Opener::new()
+                .loader(HashMap::new())
+                .limits(&options)
+                .parse(&format!("{start}{entry}{text}\n'''")),
+        );
+    }
+}

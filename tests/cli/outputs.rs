@@ -87,7 +87,7 @@ fn every_shipped_config_fits_the_schema() {
     compiler.add_resource("urn:gridflow", Sandbox::new().run("schema").json()).unwrap();
     let schema = compiler.compile("urn:gridflow", &mut schemas).unwrap();
     let fits = |toml: &str| schemas.validate(&toml::from_str(toml).unwrap(), schema).is_ok();
-    let files = ["configs/examples", "configs/variants"]
+    let files = ["configs/examples", "configs/models", "configs/variants"]
         .into_iter()
         .flat_map(|folder| project(folder).read_dir().unwrap().flatten());
     for path in files.map(|entry| entry.path()).filter(|path| path.extension().unwrap() == "toml") {

@@ -88,7 +88,8 @@ fn a_variant_file_works_as_a_built_in_does() {
     let sandbox = Sandbox::new();
     let listed = sandbox.run("variants").out;
     assert_eq!(listed.lines().count(), project("configs/variants").read_dir().unwrap().count());
-    for name in listed.lines().map(|line| line.split(' ').next().unwrap()) {
+    let of_kinds = listed.lines().filter(|line| line.split_whitespace().nth(1) != Some("model"));
+    for name in of_kinds.map(|line| line.split(' ').next().unwrap()) {
         sandbox.write("own.toml", sandbox.run(&format!("variants {name}")).out);
         let board = match name {
             "enclose" | "escape" | "fences" => "....\n.S#.\n....",
