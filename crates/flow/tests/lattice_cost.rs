@@ -72,8 +72,8 @@ fn the_cut_and_the_potentials_prove_the_flow() {
             continue;
         };
         let best = lattice.min_cost_max_flow(|node| costs[node]).unwrap();
-        assert_eq!((best.value(), best.min_cut()), (greatest.value(), Some(greatest.min_cut())));
-        let bonus = costs.iter().map(|cost| cost.abs()).sum::<i128>() + rng.i128(1..3);
+        assert_eq!(best.value(), greatest.value());
+        let bonus = costs.iter().map(|cost| cost.abs()).sum::<i128>() + [1, 2, 1 << 64][round % 3];
         assert_eq!(checked_cost(&lattice, &costs, &best, bonus), best.cost(), "round {round}");
         assert_eq!(best.steps().map(|step| step.amount * costs[step.to]).sum::<i128>(), best.cost());
 

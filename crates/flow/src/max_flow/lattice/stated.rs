@@ -58,6 +58,27 @@ impl Planes {
             LatticeEdge::ToSink(node) => self.to_sink.get(node),
         }
     }
+
+    /// The same numbers on the edges turned round, whose offsets are `opposites`.
+    pub(super) fn turned(&self, grid: &Grid, opposites: &[Offset], meter: &Meter) -> Result<Planes, Fault> {
+        let mut steps = Vec::new();
+        let mut buffer = Vec::new();
+        for (old, opposite) in self.steps.iter().zip(opposites) {
+            let mut plane = Plane::with_capacity(grid.node_count)?;
+            for run in grid.runs() {
+                meter.spend(run.len())?;
+                for (tails, head) in grid.steps(run.clone(), opposite) {
+                    plane.pad(tails.start);
+                    let distance = head.wrapping_sub(tails.start);
+                    plane
+                        .extend_with(tails, &mut buffer, |tail| Some(old.get(tail.wrapping_add(distance))))?;
+                }
+                plane.pad(run.end);
+            }
+            steps.push(plane);
+        }
+        Ok(Planes { from_source: self.to_sink.clone(), steps, to_sink: self.from_source.clone() })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +92,24 @@ pub(super) struct Stated {
 impl Stated {
     pub(super) fn node_capacity(&self, node: usize) -> i128 {
         self.node_capacities.as_ref().map_or(INFINITE, |plane| plane.get(node))
+    }
+
+    /// The lattice with every edge turned round, and the source and the sink exchanged.
+    pub(super) fn turned(&self, meter: &Meter) -> Result<Stated, Fault> {
+        let offsets: Vec<_> = self.offsets.iter().map(|offset| self.grid.opposite(offset)).collect();
+        let capacities = self.capacities.turned(&self.grid, &offsets, meter)?;
+        Ok(Stated {
+            grid: self.grid.clone(),
+            offsets,
+            capacities,
+            node_capacities: self.node_capacities.clone(),
+        })
+    }
+
+    /// The most that can pass these edges at the source or at the sink, and their nodes. It stops at [`INFINITE`].
+    pub(super) fn throughput(&self, terminal: &Plane) -> i128 {
+        let nodes = terminal.nonzero(0..self.grid.node_count);
+        nodes.map(|node| terminal.get(node).min(self.node_capacity(node))).fold(0, i128::saturating_add)
     }
 
     /// The edges between nodes that have some of these `flows`.

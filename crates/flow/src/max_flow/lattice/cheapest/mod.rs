@@ -4,10 +4,12 @@ mod residual;
 mod result;
 mod search;
 
+use std::sync::Arc;
+
 pub use result::LatticeCostFlow;
 
 use super::network::Lattice;
-use super::stated::LatticeEdge;
+use super::stated::{LatticeEdge, Planes};
 use crate::error::{Error, Fault};
 use crate::number::{Integer, Word};
 use crate::options::{Algorithm, Meter};
@@ -17,7 +19,7 @@ impl Lattice {
     /// Finds a cheapest flow among the greatest. Each unit pays `cost` for every node that it enters by an offset, so
     /// not for the node where it starts. A minimum cut proves the value, and potentials prove the cost.
     ///
-    /// Each source edge in turn is filled along shortest paths, in O(E log C) for each path, where C is the sum of
+    /// Each edge at the source, or at the sink if less can pass there, is filled in turn along shortest paths, in O(E log C) for each path, where C is the sum of
     /// the costs. Memory about 40 bytes a node. `cost` is called twice for each node.
     ///
     /// # Errors
@@ -78,15 +80,22 @@ impl Lattice {
         let far = (0..self.node_count()).try_fold(1, add_size).ok_or(Error::Overflow)?;
         let cost = |node| cost(node).unwrap_or(0);
         let fits = |greatest: i128| far < greatest / HEADROOM;
+        // A start that is left without an end still takes a search, and a wide one, to see whether it displaces another.
+        let Planes { from_source, to_sink, .. } = &self.stated.capacities;
+        let is_turned = self.stated.throughput(from_source) > self.stated.throughput(to_sink);
+        let stated = &if is_turned { Arc::new(self.stated.turned(&meter)?) } else { self.stated.clone() };
         let solved = if fits(i32::MAX.into()) {
-            Search::new(&self.stated, |node| i32::narrow(cost(node)), far, &mut meter)?.solve(is_greatest)?
+            Search::new(stated, |node| i32::narrow(cost(node)), is_turned, far, &mut meter)?
+                .solve(is_greatest)?
         } else if fits(i64::MAX.into()) {
-            Search::new(&self.stated, |node| i64::narrow(cost(node)), far, &mut meter)?.solve(is_greatest)?
+            Search::new(stated, |node| i64::narrow(cost(node)), is_turned, far, &mut meter)?
+                .solve(is_greatest)?
         } else if fits(i128::MAX) {
-            Search::new(&self.stated, cost, far, &mut meter)?.solve(is_greatest)?
+            Search::new(stated, cost, is_turned, far, &mut meter)?.solve(is_greatest)?
         } else {
             return Err(Error::Overflow);
         };
-        Ok(solved.ok_or(Fault::Inapplicable(algorithm))?)
+        let solved = solved.ok_or(Fault::Inapplicable(algorithm))?;
+        Ok(if is_turned { solved.turned(&self.stated, &meter)? } else { solved })
     }
 }

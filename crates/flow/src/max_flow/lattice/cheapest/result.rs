@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::column::Column;
+use crate::error::Fault;
 use crate::max_flow::lattice::stated::{LatticeEdge, Planes, Side, Stated};
+use crate::options::Meter;
 use crate::shape::EdgeFlow;
 
 /// A cheapest flow on a [`Lattice`](crate::Lattice), and its proof. Some flow may go round a cycle of no cost.
@@ -19,6 +21,24 @@ pub struct LatticeCostFlow {
 }
 
 impl LatticeCostFlow {
+    /// The same flow on `stated`, of which its own lattice is the turned one.
+    pub(super) fn turned(mut self, stated: &Arc<Stated>, meter: &Meter) -> Result<Self, Fault> {
+        for side in self.sides.iter_mut().flatten() {
+            *side = match *side {
+                Side::Source => Side::Sink,
+                Side::Cut => Side::Cut,
+                Side::Sink => Side::Source,
+            };
+        }
+        let potentials = (0..self.potentials.len()).map(|place| -self.potentials.get(place ^ 1));
+        Ok(LatticeCostFlow {
+            stated: stated.clone(),
+            flows: self.flows.turned(&stated.grid, &stated.offsets, meter)?,
+            potentials: Column::from_values(potentials)?,
+            ..self
+        })
+    }
+
     /// The total that goes from the source to the sink.
     pub fn value(&self) -> i128 {
         self.value
@@ -41,7 +61,7 @@ impl LatticeCostFlow {
         self.stated.steps_with(&self.flows)
     }
 
-    /// Each node's side in the minimum cut that has the smallest source side. `None` if any value was allowed.
+    /// Each node's side in a minimum cut. `None` if any value was allowed.
     pub fn min_cut(&self) -> Option<&[Side]> {
         self.sides.as_deref()
     }

@@ -49,6 +49,8 @@ pub(super) struct Search<'a, W> {
     /// More than any path costs or gains.
     far: W,
     has_gains: bool,
+    /// Whether a step costs what its tail does, and not its head, because the lattice was turned round.
+    is_turned: bool,
     nodes: Vec<Node<W>>,
     /// For each place that was seen, the offset by which it was reached.
     came_by: Vec<u8>,
@@ -62,6 +64,7 @@ impl<'a, W: Word> Search<'a, W> {
     pub(super) fn new(
         stated: &'a Arc<Stated>,
         cost: impl Fn(usize) -> W,
+        is_turned: bool,
         far: i128,
         meter: &'a mut Meter,
     ) -> Result<Self, Fault> {
@@ -78,7 +81,7 @@ impl<'a, W: Word> Search<'a, W> {
         }
         let came_by = filled(2 * nodes.len(), WITHIN)?;
         let (far, seen, heap) = (W::narrow(far), Vec::new(), RadixHeap::new());
-        Ok(Search { stated, residual, far, has_gains, nodes, came_by, seen, heap, meter })
+        Ok(Search { stated, residual, far, has_gains, is_turned, nodes, came_by, seen, heap, meter })
     }
 
     /// No path may be without a limit. `None` if there are negative costs and a cycle.
@@ -117,11 +120,12 @@ impl<'a, W: Word> Search<'a, W> {
             if !node.openings.has_room {
                 node.height[ENTRANCE] = self.far;
             } else if distance == node.height[EXIT] {
-                let further = distance + node.cost;
+                let cost = node.cost;
                 for offset in 0..self.stated.offsets.len() {
                     let before = self.residual.before(number as usize, offset);
                     if let Some(other) = self.nodes.get_mut(before)
                         && other.openings.onward >> offset & 1 == 1
+                        && let further = distance + if self.is_turned { other.cost } else { cost }
                         && further < other.height[EXIT]
                     {
                         other.height = [further; 2];
@@ -149,8 +153,8 @@ impl<'a, W: Word> Search<'a, W> {
             let openings = self.nodes[number].openings;
             let mut exit = if openings.may_end { W::ZERO } else { nowhere };
             for offset in ones(0, openings.onward.into()) {
-                let next = &self.nodes[self.residual.after(number, offset)];
-                exit = exit.min(next.cost + next.height[ENTRANCE]);
+                let next = self.residual.after(number, offset);
+                exit = exit.min(self.cost(number, next) + self.nodes[next].height[ENTRANCE]);
             }
             self.nodes[number].height = [if openings.has_room { exit } else { nowhere }, exit];
             for offset in 0..self.stated.offsets.len() {
@@ -164,6 +168,11 @@ impl<'a, W: Word> Search<'a, W> {
             }
         }
         Ok(done == self.nodes.len())
+    }
+
+    #[inline(always)]
+    fn cost(&self, tail: usize, head: usize) -> W {
+        self.nodes[if self.is_turned { tail } else { head }].cost
     }
 
     fn send_from(&mut self, start: usize, penalty: W) -> Result<(), Fault> {
@@ -219,7 +228,7 @@ impl<'a, W: Word> Search<'a, W> {
         while let Some((distance, place)) = self.heap.pop_below(best.0)? {
             let place = place as usize;
             let number = place / 2;
-            let Node { height, distance: known, cost, openings } = self.nodes[number];
+            let Node { height, distance: known, openings, .. } = self.nodes[number];
             if distance > known[place % 2] {
                 continue;
             }
@@ -234,14 +243,15 @@ impl<'a, W: Word> Search<'a, W> {
                 }
                 for offset in ones(0, openings.onward.into()) {
                     let next = self.residual.after(number, offset);
-                    self.offer(next, ENTRANCE, reach + self.nodes[next].cost, offset as u8)?;
+                    self.offer(next, ENTRANCE, reach + self.cost(number, next), offset as u8)?;
                 }
             } else {
                 if openings.is_start && reach + penalty < best.0 {
                     best = (reach + penalty, place);
                 }
                 for offset in ones(0, openings.backward.into()) {
-                    self.offer(self.residual.before(number, offset), EXIT, reach - cost, offset as u8)?;
+                    let before = self.residual.before(number, offset);
+                    self.offer(before, EXIT, reach - self.cost(before, number), offset as u8)?;
                 }
                 if openings.has_room {
                     self.offer(number, EXIT, reach, WITHIN)?;
@@ -323,8 +333,9 @@ impl<'a, W: Word> Search<'a, W> {
         let Residual { flows, through, .. } = self.residual;
         let mut cost = 0;
         for node in through.nonzero(0..self.nodes.len()) {
-            let entered = through.get(node) - flows.from_source.get(node);
-            cost = add(cost, entered.checked_mul(self.nodes[node].cost.wide()).ok_or(Fault::Overflow)?)?;
+            let paying = through.get(node)
+                - if self.is_turned { &flows.to_sink } else { &flows.from_source }.get(node);
+            cost = add(cost, paying.checked_mul(self.nodes[node].cost.wide()).ok_or(Fault::Overflow)?)?;
         }
         // Collecting reuses the memory of the nodes.
         let mut potentials: Vec<[W; 2]> =
