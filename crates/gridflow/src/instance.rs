@@ -111,6 +111,14 @@ impl Instance {
         self.problem().is_some() || self.program().is_some_and(|program| program.board().is_some())
     }
 
+    /// The labels of the board's rows and of its columns. Either may be empty.
+    pub fn labels(&self) -> [&[String]; 2] {
+        match self.problem().map(Problem::rules) {
+            Some(rules) => [&rules.row_labels, &rules.column_labels],
+            None => self.program().map_or([&[], &[]], Program::labels),
+        }
+    }
+
     pub(crate) fn program(&self) -> Option<&Program> {
         if let Subject::Program(program) = &self.subject { Some(program) } else { None }
     }

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _native
 from ._errors import Error
+from ._families import Family
 
 # A notebook keeps the picture in its file, and a pickle holds two, so a larger board goes without.
 MOST_CELLS_SHOWN = 250_000
@@ -18,9 +19,9 @@ def is_shown(shape: tuple[int, int] | None) -> bool:
 class KeptReport:
     """Answers the same calls as the report that it was made from."""
 
-    def __init__(self, report: _native.Report) -> None:
+    def __init__(self, report: _native.Report, families: dict[str, Family]) -> None:
         calls = ("figures", "shape", "labels", "parts", "weights", "json", "text")
-        self._answers = {call: getattr(report, call)() for call in calls}
+        self._answers = {call: getattr(report, call)() for call in calls} | {"families": families}
         self._pictures: list[bytes | Error] = []
         for proof in (False, True) if is_shown(report.shape()) else ():
             try:
@@ -31,7 +32,7 @@ class KeptReport:
     def __getattr__(self, call: str) -> Any:
         if call.startswith("_") or call not in self._answers:
             raise AttributeError(call)
-        return lambda: self._answers[call]
+        return lambda *_: self._answers[call]
 
     def picture(self, name: str | os.PathLike[str], proof: bool) -> bytes:
         if not self._pictures or Path(name).suffix.lower() != ".svg":

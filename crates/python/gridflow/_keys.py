@@ -1,6 +1,5 @@
 """Keywords as the text of a problem file, so that the library alone says what they mean."""
 
-import datetime
 import json
 import math
 import os
@@ -12,27 +11,37 @@ from typing import Any
 import numpy as np
 
 from ._arrays import exact, is_array, is_instance, is_missing, objects
+from ._data import is_moment
 from ._errors import Error
 from ._labels import is_labelled, label_text
 
 DEEPEST = 8
 
 
-def to_toml(keys: Mapping[str, object]) -> str:
-    """One line for each key, so that the line of a fault tells its keyword."""
-    lines = []
+def to_lines(keys: Mapping[str, object]) -> list[tuple[str, str]]:
+    """A line for each keyword and each rule, with its name, so that the line of a fault tells its place."""
+    entries: list[tuple[list[str], object]] = []
     for keyword, value in keys.items():
         # Only these hold tables whose keys have a `-`. The keys of other tables are the user's labels.
         if keyword == "read":
             value = _with_dashes(value)
         elif keyword == "lines" and isinstance(value, list | tuple):
             value = [_with_dashes(family) for family in value]
+        elif keyword == "data" and isinstance(value, Mapping):
+            value = {name: _with_dashes(file) for name, file in value.items()}
+        if keyword in ("data", "variables", "let", "rules") and isinstance(value, Mapping) and value:
+            entries += [([keyword, str(name)], item) for name, item in value.items() if item is not None]
+        else:
+            entries.append(([keyword], value))
+    lines = []
+    for path, value in entries:
+        key = ".".join(map(_quoted, [path[0].replace("_", "-"), *path[1:]]))
         try:
-            lines.append(f"{_quoted(keyword.replace('_', '-'))} = {_text(value, 0)}\n")
+            lines.append((".".join(path), f"{key} = {_text(value, 0)}\n"))
         except Error as error:
-            error.keyword = keyword
+            error.keyword = ".".join(path)
             raise
-    return "".join(lines)
+    return lines
 
 
 def _with_dashes(table: object) -> object:
@@ -49,7 +58,7 @@ def _quoted(text: str) -> str:
 def _text(value: Any, depth: int) -> str:
     if isinstance(value, str | os.PathLike):
         return _quoted(os.fsdecode(value))
-    if isinstance(value, datetime.date | datetime.time) or is_instance(value, "pandas", "Period", "Interval"):
+    if is_moment(value):
         return _quoted(label_text(value))
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"

@@ -56,10 +56,14 @@ def by_node(value: Any, keyword: str) -> Any:
     return value
 
 
+def as_integers(labels: list[str]) -> list[int]:
+    """A file's labels if all are integers, and otherwise none."""
+    return list(map(int, labels)) if all(re.fullmatch("0|-?[1-9][0-9]*", label) for label in labels) else []
+
+
 def as_axis(labels: list[str]) -> Any:
-    """A file's labels as an index, if all are integers."""
-    is_numbers = labels and all(re.fullmatch("0|-?[1-9][0-9]*", label) for label in labels)
-    return sys.modules["pandas"].Index(map(int, labels)) if is_numbers else None
+    """The same, as an index or None."""
+    return sys.modules["pandas"].Index(integers) if (integers := as_integers(labels)) else None
 
 
 def without_pandas(keys: dict[str, Any]) -> dict[str, Any] | None:

@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 
 from ._arrays import Numbers
 from ._errors import Error
+from ._families import Family
 from ._graphs import Graph
+from ._pulp import Linear
 from ._tables import Amounts, Table
 
 __all__ = [
@@ -24,6 +26,7 @@ __all__ = [
     "maximum_matching",
     "min_cost_flow",
     "min_cost_max_flow",
+    "solve_linear",
     "weighted_matching",
 ]
 
@@ -36,16 +39,22 @@ VERSION: str
 @final
 class Settings:
     def __new__(
-        cls, algorithm: str, time_limit: float | None, explain: bool, optima: int, threads: int = 1
+        cls, algorithm: str, time_limit: float | None, explain: bool, optima: int, threads: int = 0
     ) -> Self: ...
 
 @final
 class Problem:
     @staticmethod
-    def open(path: _Path, variant: str | None, settings: Settings) -> Problem: ...
+    def open(
+        path: _Path, variant: str | None, data: list[tuple[str, Any]], settings: Settings
+    ) -> Problem: ...
     @staticmethod
     def parse(
-        toml: str, table: Table | None, arrays: list[tuple[str, Amounts]], settings: Settings
+        toml: str,
+        table: Table | None,
+        arrays: list[tuple[str, Amounts]],
+        data: list[tuple[str, Any]],
+        settings: Settings,
     ) -> Problem: ...
     def labels(self) -> list[list[str]]: ...
     def warnings(self) -> list[Error]: ...
@@ -63,6 +72,7 @@ class Report:
     def labels(self) -> tuple[list[str], list[str]] | None: ...
     def parts(self) -> tuple[str, _Indices, _Indices, NDArray[np.uint64]] | None: ...
     def weights(self) -> list[int | float] | None: ...
+    def families(self, axes: list[list[Any] | None]) -> dict[str, Family]: ...
     def optima(self) -> list[Report]: ...
     def json(self) -> str: ...
     def text(self) -> str: ...
@@ -84,6 +94,7 @@ def min_cost_max_flow(
     graph: Graph, source: int, sink: int, capacities: Numbers, weights: Numbers
 ) -> dict[str, Any]: ...
 def maximum_matching(graph: Graph) -> NDArray[np.uintp]: ...
+def solve_linear(linear: Linear, settings: Settings) -> tuple[str, list[float] | None, str | None]: ...
 def weighted_matching(
     graph: Graph, weights: Numbers, heaviest: bool
 ) -> tuple[NDArray[np.uintp], int | float]: ...

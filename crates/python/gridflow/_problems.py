@@ -14,9 +14,19 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._data import moments, spell_labels, take_data
 from ._errors import TIME_LIMIT, Error, InputWarning
-from ._keys import to_toml
-from ._labels import Axes, align_frames, align_series, as_axis, is_labelled, without_pandas
+from ._keys import to_lines
+from ._labels import (
+    Axes,
+    align_frames,
+    align_series,
+    as_axis,
+    as_integers,
+    is_labelled,
+    is_numbered,
+    without_pandas,
+)
 from ._result import Result
 from ._tables import take_amounts, take_table
 
@@ -25,18 +35,32 @@ File = str | os.PathLike[str]
 # What the library's messages call the text that keywords become.
 KEYWORDS_FILE = "problem.toml"
 
+# An error inside one of these texts shows so many characters from its place on.
+EXPRESSIONS = ("variables", "let", "rules", "goal")
+EXCERPT = 30
+
 
 @dataclass
 class _Opened:
     problem: _native.Problem
     warnings: list[Error]
     axes: Axes = field(default_factory=lambda: [None, None])
+    originals: dict[str, Any] = field(default_factory=dict)
+    """The caller's labels that a model knows by their texts."""
 
 
-def _by_keyword(error: Error, keywords: list[str]) -> Error:
+def _by_keyword(error: Error, lines: list[tuple[str, str]]) -> Error:
     """Point at the keyword, instead of at a line of the text that it became."""
     if error.file == KEYWORDS_FILE:
-        error.keyword = keywords[error.position[0] - 1] if error.position else None
+        if error.position:
+            error.keyword, line = lines[error.position[0] - 1]
+            rest = line[error.position[1] - 1 :]
+            if (
+                error.keyword.split(".")[0] in EXPRESSIONS
+                and line.count('"', 0, error.position[1]) % 2
+                and rest[:1] != '"'
+            ):
+                error.keyword += f", at `{rest[:EXCERPT].split(chr(34))[0].rstrip()}`"
         error.file = error.position = None
     return error
 
@@ -48,6 +72,11 @@ def _file_axes(keys: dict[str, Any], settings: _native.Settings) -> Axes:
         with suppress(Error):
             return [as_axis(labels) for labels in _from_keys(plain, settings).problem.labels()]
     return [None, None]
+
+
+def _spell_file_labels(data: list[tuple[str, Any]], problem: _native.Problem) -> dict[str, Any]:
+    """A file's labels are known only once it is read. If they change the data, it must be read again."""
+    return spell_labels(data, [set(as_integers(labels)) for labels in problem.labels()]) if data else {}
 
 
 def _from_keys(keys: dict[str, Any], settings: _native.Settings) -> _Opened:
@@ -63,29 +92,50 @@ def _from_keys(keys: dict[str, Any], settings: _native.Settings) -> _Opened:
         raise Error("an array or a frame is not read from a file", "leave the key out", keyword="read")
     if isinstance(variant := keys.get("variant"), str | os.PathLike) and os.fspath(variant) == KEYWORDS_FILE:
         keys["variant"] = os.path.join(os.curdir, KEYWORDS_FILE)
-    toml = to_toml(keys)
+    data = take_data(keys)
+    numbered = [set(axis) for axis in axes if axis is not None and is_numbered(axis)]
+    names = moments(data) | spell_labels(data, numbered)
+    lines = to_lines(keys)
+    toml = "".join(line for _, line in lines)
     try:
-        problem = _native.Problem.parse(toml, table, amounts, settings)
+        problem = _native.Problem.parse(toml, table, amounts, data, settings)
+        if "board_file" in keys and (spelled := _spell_file_labels(data, problem)):
+            problem, names = _native.Problem.parse(toml, table, amounts, data, settings), names | spelled
     except Error as error:
-        raise _by_keyword(error, list(keys)) from None
-    doubts = [_by_keyword(doubt, list(keys)) for doubt in problem.warnings()]
-    return _Opened(problem, doubts, table.axes) if table else _Opened(problem, doubts)
+        raise _by_keyword(error, lines) from None
+    doubts = [_by_keyword(doubt, lines) for doubt in problem.warnings()]
+    return _Opened(problem, doubts, table.axes if table else [None, None], names)
 
 
 def _read(path: File | None, keys: dict[str, Any], settings: _native.Settings) -> _Opened:
     keys = {keyword: value for keyword, value in keys.items() if value is not None}
     if path is None:
-        if not keys.keys() & {"board", "board_file", "size", "weights", "weights_file", "graph_file"}:
-            raise Error("there is no board", "give a path, or `board`, `board_file`, `size` or `weights`")
+        if not keys.keys() & {
+            "board",
+            "board_file",
+            "size",
+            "weights",
+            "weights_file",
+            "graph_file",
+            "variables",
+            "data",
+        }:
+            raise Error(
+                "there is no board", "give a path, or `board`, `board_file`, `size`, `weights` or a model"
+            )
         return _from_keys(keys, settings)
     if not isinstance(path, str | os.PathLike) or "\n" in os.fspath(path):
         raise Error("the problem is not a path", "give a board as `board=`, and numbers as `weights=`")
-    if keys.keys() <= {"variant"}:
-        variant = os.fspath(keys["variant"]) if keys else None
-        problem = _native.Problem.open(path, variant, settings)
-        return _Opened(problem, problem.warnings())
+    others = dict(keys)
+    data = take_data(others)
+    if others.keys() <= {"variant"}:
+        variant = os.fspath(keys["variant"]) if others else None
+        problem = _native.Problem.open(path, variant, data, settings)
+        if spelled := _spell_file_labels(data, problem):
+            problem = _native.Problem.open(path, variant, data, settings)
+        return _Opened(problem, problem.warnings(), originals=moments(data) | spelled)
     if Path(path).suffix.lower() == ".toml":
-        cause = f"a problem file has its own keys, so `{min(keys.keys() - {'variant'})}` does not apply"
+        cause = f"a problem file has its own keys, so `{min(others.keys() - {'variant'})}` does not apply"
         raise Error(cause, "to use its rules on another board, give it as `variant=`", os.fspath(path))
     if "board_file" in keys:
         raise Error("the path and `board_file` both give the problem", "keep one of them")
@@ -106,14 +156,19 @@ def _open(
 
 def _solve(
     path: File | None, keys: dict[str, Any], settings: _native.Settings, strict: bool, stats: bool
-) -> tuple[_native.Report, Axes, list[str]]:
+) -> tuple[_native.Report, Axes, list[str], dict[str, Any]]:
     try:
         opened = _open(path, keys, settings, strict, 2)
     except Error as error:
         if error.exit_code != TIME_LIMIT:
             raise
-        return _native.Report.unread(Path(path or KEYWORDS_FILE).stem), [None, None], []
-    return opened.problem.solve(settings, stats), opened.axes, [str(doubt) for doubt in opened.warnings]
+        return _native.Report.unread(Path(path or KEYWORDS_FILE).stem), [None, None], [], {}
+    return (
+        opened.problem.solve(settings, stats),
+        opened.axes,
+        [str(doubt) for doubt in opened.warnings],
+        opened.originals,
+    )
 
 
 def solve(
@@ -123,22 +178,22 @@ def solve(
     algorithm: str = "auto",
     explain: bool = False,
     stats: bool = False,
-    threads: int = 1,
+    threads: int | None = None,
     strict: bool = False,
     **keys: Any,
 ) -> Result:
     """Solve the problem in a file, or the one that keywords state, and check its proof.
 
     `keys` are those of a problem file, with `_` for `-`. `board` may also be a mask, in which True is open,
-    or an array of symbols. `weights` may be an array or a frame, in which NaN is a gap. The other arguments
-    are the flags of `gridflow solve`.
+    or an array of symbols. `weights` may be an array or a frame, in which NaN is a gap. A model's `data` may
+    hold frames, series, arrays and dicts. The other arguments are the flags of `gridflow solve`.
 
     An infeasible problem, or one that runs out of time, has that as its `status`. Bad input raises `Error`,
     and a missed `expect` raises `Refused`.
     """
-    if operator.index(threads) < 1:
+    if threads is not None and operator.index(threads) < 1:
         raise Error(f"the number of threads is {threads}", "ask for at least one")
-    settings = _native.Settings(algorithm, time_limit, bool(explain), 0, min(threads, sys.maxsize))
+    settings = _native.Settings(algorithm, time_limit, bool(explain), 0, min(threads or 0, sys.maxsize))
     return Result(*_solve(problem, keys, settings, strict, bool(stats)))
 
 
@@ -158,8 +213,8 @@ def solutions(
     if operator.index(limit) < 1:
         raise Error(f"the limit is {limit}", "ask for at least one solution")
     settings = _native.Settings(algorithm, time_limit, False, min(limit, sys.maxsize))
-    report, axes, doubts = _solve(problem, keys, settings, strict, False)
-    return [Result(optimum, axes, doubts) for optimum in report.optima()]
+    report, axes, doubts, originals = _solve(problem, keys, settings, strict, False)
+    return [Result(optimum, axes, doubts, originals) for optimum in report.optima()]
 
 
 @dataclass(frozen=True)

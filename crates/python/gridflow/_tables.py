@@ -72,6 +72,13 @@ def take_table(keys: dict[str, Any], axes: Axes) -> Table | None:
         if table.rows is not None:
             _refuse_beside(keys, "board", "the problem", "board_file", "size", "graph_file")
             del keys["board"]
+        elif (
+            isinstance(keys.get("size"), list | tuple)
+            and tuple(keys["size"]) == table.shape
+            and keys.keys().isdisjoint({"board", "board_file", "graph_file"})
+        ):
+            table.symbols, table.codes = ["."], np.zeros(weights.size, np.uint8)
+            del keys["size"]
         table.board_is_in_keys = any(key in keys for key in ("board", "board_file", "size", "graph_file"))
     else:
         return None

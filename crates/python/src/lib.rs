@@ -3,9 +3,11 @@
 mod assign;
 #[path = "../../cli/src/cli.rs"]
 mod cli;
+mod data;
 mod errors;
 mod flows;
 mod graph;
+mod linear;
 mod matchings;
 mod numbers;
 mod problem;
@@ -36,6 +38,7 @@ mod _native {
         assign::{assign_floats, assign_integers, assign_large},
         command,
         flows::{global_min_cut, max_flow, min_cost_flow, min_cost_max_flow},
+        linear::solve_linear,
         matchings::{is_bipartite, maximum_matching, weighted_matching},
         problem::{Problem, Settings},
         report::Report,

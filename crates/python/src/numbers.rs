@@ -12,7 +12,13 @@ use pyo3::types::{PyFloat, PyInt, PyString};
 use crate::errors::raise;
 
 /// The entries of a list between two looks at the clock and for Ctrl-C.
-const ENTRIES_PER_LOOK: usize = 1 << 14;
+pub(crate) const ENTRIES_PER_LOOK: usize = 1 << 14;
+
+/// Raises on Ctrl-C, and once the deadline of `limits` has passed.
+pub(crate) fn keep_going(py: Python<'_>, limits: &Options) -> PyResult<()> {
+    py.check_signals()?;
+    if limits.watch().expired() { Err(raise(Error::stopped())) } else { Ok(()) }
+}
 
 /// One number. `None` and `pandas.NA` come as NaN.
 #[derive(Clone, Copy)]
@@ -56,23 +62,29 @@ pub(crate) fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Ve
 }
 
 impl<'py> HeldNumbers<'py> {
+    /// `None` unless it is a flat array of a type that can be read where it lies.
+    pub(crate) fn of_array(source: &Bound<'py, PyAny>) -> PyResult<Option<HeldNumbers<'py>>> {
+        Ok(Some(if source.cast::<PyArray1<i32>>().is_ok() {
+            HeldNumbers::Small(source.extract()?)
+        } else if source.cast::<PyArray1<i64>>().is_ok() {
+            HeldNumbers::Integers(source.extract()?)
+        } else if source.cast::<PyArray1<f64>>().is_ok() {
+            HeldNumbers::Doubles(source.extract()?)
+        } else if source.cast::<PyArray1<f32>>().is_ok() {
+            HeldNumbers::Singles(source.extract()?)
+        } else {
+            return Ok(None);
+        }))
+    }
+
     /// `describe` names the entry at a position, for messages. Of `limits`, the deadline counts.
     pub(crate) fn read(
         source: &Bound<'py, PyAny>,
         describe: impl Fn(usize) -> PyResult<String>,
         limits: &Options,
     ) -> PyResult<HeldNumbers<'py>> {
-        if source.cast::<PyArray1<i32>>().is_ok() {
-            return Ok(HeldNumbers::Small(source.extract()?));
-        }
-        if source.cast::<PyArray1<i64>>().is_ok() {
-            return Ok(HeldNumbers::Integers(source.extract()?));
-        }
-        if source.cast::<PyArray1<f64>>().is_ok() {
-            return Ok(HeldNumbers::Doubles(source.extract()?));
-        }
-        if source.cast::<PyArray1<f32>>().is_ok() {
-            return Ok(HeldNumbers::Singles(source.extract()?));
+        if let Some(array) = HeldNumbers::of_array(source)? {
+            return Ok(array);
         }
         let mut entries = with_room(source.len()?)?;
         for item in source.try_iter()? {
@@ -83,10 +95,7 @@ impl<'py> HeldNumbers<'py> {
             };
             entries.push(entry);
             if entries.len().is_multiple_of(ENTRIES_PER_LOOK) {
-                source.py().check_signals()?;
-                if limits.watch().expired() {
-                    return Err(raise(Error::stopped()));
-                }
+                keep_going(source.py(), limits)?;
             }
         }
         Ok(HeldNumbers::Mixed(entries))
@@ -185,18 +194,20 @@ impl<'py> IntoPyObject<'py> for Column {
 }
 
 impl Entry {
-    fn read(item: &Bound<'_, PyAny>) -> Option<Entry> {
-        if let Ok(float) = item.cast::<PyFloat>() {
-            return Some(Entry::Double(float.value()));
+    /// Only Python's own floats, its integers of up to 64 bits, and `None`. Those are read in one call.
+    pub(crate) fn read_plain(item: &Bound<'_, PyAny>) -> Option<Entry> {
+        if item.is_instance_of::<PyInt>() {
+            return item.extract::<i64>().ok().map(|whole| Entry::Exact(i128::from(whole).into()));
         }
-        if item.is_none() {
-            return Some(Entry::Double(f64::NAN));
+        match item.cast::<PyFloat>() {
+            Ok(float) => Some(Entry::Double(float.value())),
+            Err(_) => item.is_none().then_some(Entry::Double(f64::NAN)),
         }
-        // The stable ABI makes 128 bits several calls.
-        if item.is_instance_of::<PyInt>()
-            && let Ok(whole) = item.extract::<i64>()
-        {
-            return Some(Entry::Exact(i128::from(whole).into()));
+    }
+
+    pub(crate) fn read(item: &Bound<'_, PyAny>) -> Option<Entry> {
+        if let Some(entry) = Entry::read_plain(item) {
+            return Some(entry);
         }
         match item.extract::<i128>() {
             Ok(whole) => return Some(Entry::Exact(whole.into())),

@@ -8,6 +8,7 @@ use gridflow::{Answer, Disk, Error, Instance, Loader, Method, Monitor, Opener, O
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
+use crate::data::DataReader;
 use crate::errors::{exception, raise};
 use crate::numbers::{HeldNumbers, to_python};
 use crate::report::Report;
@@ -82,6 +83,14 @@ fn deadline(seconds: f64) -> gridflow::Result<Instant> {
         .cure("give a number of seconds, such as 30 or 0.5"))
 }
 
+type Named<'py> = Vec<(String, Bound<'py, PyAny>)>;
+
+fn with_data(py: Python<'_>, data: Named<'_>, settings: &Settings) -> PyResult<Opener> {
+    let mut reader = DataReader::new(py, &settings.0)?;
+    data.iter()
+        .try_fold(Opener::new(), |opener, (name, value)| Ok(opener.data(name, reader.read(name, value)?)))
+}
+
 /// The summary, the value and the fields that were not checked.
 type Verified<'py> = (String, Option<Bound<'py, PyAny>>, Vec<String>);
 
@@ -114,10 +123,12 @@ impl Problem {
         py: Python<'_>,
         path: PathBuf,
         variant: Option<String>,
+        data: Named<'_>,
         settings: &Settings,
     ) -> PyResult<Problem> {
+        let opener = with_data(py, data, settings)?;
         settings.run(py, |options| {
-            let mut opener = Opener::new().limits(options);
+            let mut opener = opener.limits(options);
             if let Some(variant) = variant {
                 opener = opener.variant(variant);
             }
@@ -132,10 +143,11 @@ impl Problem {
         py: Python<'_>,
         toml: &str,
         table: Option<&Bound<'_, PyAny>>,
-        arrays: Vec<(String, Bound<'_, PyAny>)>,
+        arrays: Named<'_>,
+        data: Named<'_>,
         settings: &Settings,
     ) -> PyResult<Problem> {
-        let mut opener = Opener::new();
+        let mut opener = with_data(py, data, settings)?;
         for (key, array) in arrays {
             opener = opener.table(&key, amounts(&key, &array, settings)?);
         }
@@ -155,8 +167,7 @@ impl Problem {
 
     /// Those of the rows and of the columns. Each list is empty if there are none.
     fn labels(&self) -> [Vec<String>; 2] {
-        let rules = self.instance.problem().map(|problem| problem.rules());
-        rules.map(|rules| [rules.row_labels.clone(), rules.column_labels.clone()]).unwrap_or_default()
+        self.instance.labels().map(Vec::from)
     }
 
     /// Each as the error that a strict reading makes of it.
@@ -199,7 +210,8 @@ impl Problem {
         mask: PyReadonlyArray2<'py, bool>,
         settings: &Settings,
     ) -> PyResult<Verified<'py>> {
-        let no_board = || raise(Error::new("a graph file has no board").cure("give the answer as JSON"));
+        let no_board =
+            || raise(Error::new("only a choice of cells is a mask").cure("give the answer as a dict"));
         let board = self.instance.problem().ok_or_else(no_board)?.board();
         let (rows, columns) = (mask.shape()[0], mask.shape()[1]);
         if (rows, columns) != (board.rows() as usize, board.columns() as usize) {

@@ -6,8 +6,9 @@ use gridflow::reduce::Problem;
 use gridflow::{Answer, Cell, Error, Number, PictureFormat, PictureOptions};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyList};
 
+use crate::data::key_to_python;
 use crate::errors::raise;
 use crate::numbers::to_python;
 use crate::running::interruptibly;
@@ -105,7 +106,7 @@ impl Report {
     }
 
     fn shape(&self) -> Option<(u32, u32)> {
-        self.0.problem().map(|problem| (problem.board().rows(), problem.board().columns()))
+        self.0.board().map(|board| (board.rows(), board.columns()))
     }
 
     fn labels(&self) -> Option<(Vec<String>, Vec<String>)> {
@@ -140,6 +141,28 @@ impl Report {
             weights.push(to_python(py, Number::new(problem.board().weight(cell), problem.rules().decimals)));
         });
         weights.into_iter().collect::<PyResult<_>>().map(Some)
+    }
+
+    /// For each shown name of a model: its loop names, its keys and their values. `axes` may hold the caller's own
+    /// labels for the rows and for the columns.
+    fn families<'py>(
+        &self,
+        py: Python<'py>,
+        axes: [Option<Bound<'py, PyList>>; 2],
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let ([rows, columns], texts) = (axes, self.0.key_labels());
+        let own = |axis: Option<_>, texts: &[String]| axis.map_or_else(|| PyList::new(py, texts), Ok);
+        let labels = [own(rows, texts[0])?, own(columns, texts[1])?];
+        let families = PyDict::new(py);
+        for table in py.detach(|| self.0.variables_with_zeros()) {
+            let (keys, values) = (PyList::empty(py), PyList::empty(py));
+            for (key, value) in &table.entries {
+                keys.append(key_to_python(key, &labels)?)?;
+                values.append(to_python(py, *value)?)?;
+            }
+            families.set_item(table.name, (table.loop_names, keys, values))?;
+        }
+        Ok(families)
     }
 
     /// This result and then the other optima, as far as they were asked for.

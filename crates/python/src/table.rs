@@ -156,7 +156,19 @@ impl<'a> Table<'a> {
 
     /// Rules out the open cells whose weight is NaN or infinite. Only the rules say which cells are open.
     fn with_gaps(&self, instance: Instance) -> Result<Instance> {
-        let (Some(weights), Some(problem)) = (&self.weights, instance.problem()) else { return Ok(instance) };
+        let Some(weights) = self.weights else { return Ok(instance) };
+        let Some(problem) = instance.problem() else {
+            // In a model, a drawn cell would take its tile's weight in silence.
+            return match weights.iter().position(|weight| !weight.real().is_finite()) {
+                Some(index) if !matches!(self.board, Board::OfWeights) => Err(Error::new(format!(
+                    "{} is {}",
+                    place(index, self.columns),
+                    weights.get(index).real()
+                ))
+                .cure("beside a model's board, give every cell a number, and draw a gap as `~`")),
+                _ => Ok(instance),
+            };
+        };
         let forbidding = forbidding_infinities(problem);
         let mut redrawn = None;
         for (index, cell) in problem.board().cells().enumerate() {

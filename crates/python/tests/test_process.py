@@ -87,6 +87,6 @@ def test_the_optional_packages_are_not_imported() -> None:
 import sys, gridflow
 assert gridflow.solve(weights=[[1, 2]], lines=["row"]).mask.tolist() == [[False, True]]
 gridflow.linear_sum_assignment([[1]])
-assert not {"pandas", "scipy", "networkx"} & sys.modules.keys()
+assert not {"pandas", "scipy", "networkx", "pulp"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)

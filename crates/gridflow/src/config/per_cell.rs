@@ -1,10 +1,11 @@
 //! Values that may differ from one cell, or one side between cells, to the next.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use gridflow_reduce::grid_model::Board;
 use gridflow_reduce::{Number, Sides};
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use toml::de::DeValue;
 
 use super::keys::{Count, Keys, NoLimit};
@@ -14,12 +15,24 @@ use crate::error::{Error, Result};
 use crate::grid::Grid;
 
 /// Rows of numbers.
-#[derive(Clone, Debug, JsonSchema)]
-#[schemars(untagged, inline)]
+#[derive(Clone, Debug)]
 pub(super) enum Rows<T> {
     Written(Vec<At<Vec<T>>>),
-    #[schemars(skip)]
     Given(Arc<Grid>),
+}
+
+impl<T: JsonSchema> JsonSchema for Rows<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        Vec::<Vec<T>>::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<Vec<Vec<T>>>()
+    }
 }
 
 impl<T: FromToml> FromToml for Rows<T> {

@@ -209,6 +209,11 @@ impl Report {
         self.solution()?.explanation.as_ref()
     }
 
+    /// The board of a problem, or of a model that has one.
+    pub fn board(&self) -> Option<&gridflow_reduce::grid_model::Board> {
+        self.problem().map(Problem::board).or_else(|| self.solved()?.program.board())
+    }
+
     /// For a model: its shown families and `let`s, without their entries that are 0. Empty if there is no answer.
     ///
     /// ```
