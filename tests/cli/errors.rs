@@ -53,7 +53,7 @@ fn faults_are_named_with_their_line() {
         ("kind = 'cover'", "needs lines"),
         ("goal = 'min'\nkind = 'paths'", "least number of walks"),
         ("lines = [{ along = 'row', min = 2 }]", "above `max`"),
-        ("lines = [{ along = 'row', max = [1] }]", "1 numbers, but the board has 2 rows"),
+        ("lines = [{ along = 'row', max = [1] }]", "1 number, but the board has 2 rows"),
         ("lines = [{ along = 'diagonal', max = [1, 1] }]", "only rows and columns"),
         ("lines = [{ regions = ['AB', 'AB'], max = { C = 1 } }]", "named `C`"),
         ("lines = [{ regions = ['AB', 'A'] }]", "row 2 of the regions"),

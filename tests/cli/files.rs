@@ -12,12 +12,7 @@ pub(crate) fn savings(text: &str) -> Vec<Vec<u8>> {
         format!("\n{}\n", text.replace('\n', "  \n\n  ")),
         marked.clone(),
     ];
-    let encoded = [
-        utf_16(&marked, u16::to_le_bytes),
-        utf_16(&marked, u16::to_be_bytes),
-        utf_16(text, u16::to_le_bytes),
-        gzip(text),
-    ];
+    let encoded = [utf_16(&marked, u16::to_le_bytes), utf_16(&marked, u16::to_be_bytes), gzip(text)];
     plain.into_iter().map(String::into_bytes).chain(encoded).collect()
 }
 
@@ -48,7 +43,7 @@ fn what_is_not_text_is_refused() {
     solve("a.bz2", b"BZh91AY&SY....", "").fails(2, &["compressed with bzip2"]);
     solve("a.xz", b"\xfd7zXZ\0....", "").fails(2, &["compressed with xz"]);
     solve("a.txt", b"..\n.\0\n..\n", "").fails(2, &["NUL"]);
-    solve("a.txt", b"\xc3\xa9.\n\xff.\n", "").fails(2, &["line 2 is not UTF-8"]);
+    solve("a.txt", b"\xc3\xa9.\n\xff.\n", "--encoding utf-8").fails(2, &["not valid UTF-8"]);
     solve("a.txt", "", "").fails(2, &["no rows"]);
     solve("a.txt.gz", &gzip(FIRE_NET)[..20], "").fails(2, &["cut short"]);
     solve("a.txt", FIRE_NET, "--invert").fails(2, &["images only"]);
@@ -112,11 +107,11 @@ fn a_mask_of_labels_needs_a_threshold() {
         png(ColorType::Grayscale, BitDepth::Sixteen, &[0, 1, 0, 0, 0, 2]),
         b"P2 3 1 65535\n1 0 1\n".into(),
     ] {
-        solve("mask", &mask, "").fails(0, &["every pixel counts as dark", "--threshold 1"]);
+        solve("mask", &mask, "").fails(2, &["every pixel counts as dark", "--threshold 1"]);
         solve("mask", &mask, "--strict --threshold 1").gives("2");
     }
     let pale = png(ColorType::Grayscale, BitDepth::Eight, &[255, 200, 255]);
-    solve("mask", &pale, "").fails(0, &["every pixel counts as light", "--threshold 255"]);
+    solve("mask", &pale, "").fails(2, &["every pixel counts as light", "--threshold 255"]);
     solve("mask", &pale, "--strict --threshold 201").gives("2");
     solve("mask", &pale, "--strict --threshold 200").gives("1");
     solve("a.txt", FIRE_NET, "--threshold 1").fails(2, &["images only"]);

@@ -15,14 +15,14 @@ fn value(table: &str, keys: &str) -> Run {
     with_keys(table, keys, "value")
 }
 
-const QUOTAS: &str = "Name,Most,Mon,Tue,Wed\nZoë,2,5,4,3\nAnn,,6,1,1\nNeeded,,2,0,1\n";
+const QUOTAS: &str = "Name,Most,Mon,Tue,Wed\nZoë,2,5,4,3\nAnn,1,6,1,1\nNeeded,,2,0,1\n";
 const BY_SIDES: &str = "lines = [{ along = 'row', max = 'Most' }, { along = 'column', max = 'Needed' }]";
 
 #[test]
 fn quotas_and_costs_come_from_side_lines() {
     value(QUOTAS, BY_SIDES).gives("14");
-    value(&QUOTAS.replace("Ann,,", "Ann,any,").replace("2,0,1", "2,2,1.0"), BY_SIDES).gives("17");
-    value("Truck,Most,1,2,3\n7,2,5,4,3\n4,,6,1,1\nNeeded,,2,0,1\n", BY_SIDES).gives("14");
+    value(&QUOTAS.replace("Ann,1,", "Ann,any,").replace("2,0,1", "2,2,1.0"), BY_SIDES).gives("17");
+    value("Truck,Most,1,2,3\n7,2,5,4,3\n4,1,6,1,1\nNeeded,,2,0,1\n", BY_SIDES).gives("14");
     value(
         QUOTAS,
         "goal = 'min'\nread = { ignore = ['Most'] }\nlines = [{ along = 'column', min = 'Needed', max = 2 }]",
@@ -30,10 +30,10 @@ fn quotas_and_costs_come_from_side_lines() {
     .gives("12");
     let cover =
         "kind = 'cover'\nlines = [{ along = 'row', cost = 'Fee' }, { along = 'column', cost = 'Fee' }]";
-    value(";a;b;Fee\nP;.;.;1,5\nQ;.;~;9\nFee;2,25;;\n", cover).gives("3.25");
+    value(";a;b;Fee\nP;;;1,5\nQ;;~;9\nFee;2,25;1;\n", cover).gives("3.25");
     let text = with_keys(QUOTAS, BY_SIDES, "text").exits(0).out;
     assert!(
-        text.contains("read a.csv with a header and row labels under `Name`; side lines: `Most`, `Needed`"),
+        text.contains("read a.csv with a header and row labels under `Name`; rows: Zoë, Ann; columns: Mon, Tue, Wed; side lines: `Most`, `Needed`"),
         "{text}"
     );
 }
@@ -43,9 +43,13 @@ fn a_side_line_is_sought_only_where_it_can_be() {
     value("Name,Max,Mon,Tue\nMax,2,5,4\nAnn,0,6,6\n", "lines = [{ along = 'row', max = 'Max' }, 'column']")
         .gives("9");
     for (from, to, words) in [
-        ("'Most'", "'Moost'", ["a.toml:2:", "did you mean `Most`?"]),
-        ("'Most'", "'Ann'", ["a.toml:2:", "that is a row"]),
-        ("'row'", "'diagonal'", ["a.toml:2:", "only whole rows and columns"]),
+        ("'Most'", "'Moost'", ["`Moost`", "did you mean `Most`?"]),
+        ("'Most'", "'Ann', min = 'Most'", ["a.toml:2:", "that is a row"]),
+        (
+            "'row'",
+            "'row', max = 'Most' }, { along = 'diagonal'",
+            ["a.toml:2:", "only whole rows and columns"],
+        ),
         ("max = 'Needed'", "min = 'Needed'", ["a.toml:2:", "for `Mon`, `min` is 2"]),
     ] {
         value(QUOTAS, &BY_SIDES.replace(from, to)).fails(2, &words);
@@ -95,7 +99,7 @@ fn labels_and_symbols_match_in_any_normalisation() {
     solve("a.csv", "Zoë,a,1\nZoe\u{308},b,2\n", "--layout long").gives("2");
 }
 
-const PAIRS: &str = "Depot,Shop,Cost\nP,A,3\nP,B,5\nQ,B,9\nQ,A,4\nU,A,\nU,C,inf\n";
+const PAIRS: &str = "Depot,Shop,Cost\nP,A,3\nP,B,5\nQ,B,9\nQ,A,4\nU,A,1\nU,C,inf\n";
 
 #[test]
 fn a_long_table_has_a_pair_on_each_row() {
@@ -106,8 +110,7 @@ fn a_long_table_has_a_pair_on_each_row() {
     value(&PAIRS.replace("Depot,Shop,Cost\n", ""), long).gives("6");
     value("1;1;3,5\n1;2;5\n2;1;4\n", long).gives("9");
     value("Person,Shift\nZoë,Mon\nZoë,Tue\nAnn,Mon\n", long).gives("2");
-    value("Zoë,Mon,R\nZoë,Tue,.\nAnn,Mon,.\n", "read = { layout = 'long' }\ntiles = { R = 'gap' }")
-        .gives("2");
+    value("Zoë,Mon,R\nZoë,Tue,\nAnn,Mon,\n", "read = { layout = 'long' }\ntiles = { R = 'gap' }").gives("2");
     value(
         "Cost,Shop,Depot\n3,A,P\n5,B,P\n",
         "read = { layout = 'long', row-labels = 'Depot', ignore = ['Cost'] }",
@@ -118,17 +121,17 @@ fn a_long_table_has_a_pair_on_each_row() {
     value(sides, &format!("read = {{ layout = 'long' }}\n{BY_SIDES}")).gives("8");
     value(&sides.replace("4,,", "4,3,"), &format!("read = {{ layout = 'long' }}\n{BY_SIDES}"))
         .fails(2, &["a.csv:3:11", "`2` in another row"]);
-    value(sides, long).fails(2, &["only one column", "--ignore \"Most\""]);
+    value(sides, long).fails(2, &["only one column", "--ignore Most"]);
     value(&format!("{PAIRS}P,B,1\n"), long).fails(2, &["a.csv:8:3", "second time"]);
     value(&format!("{PAIRS},B,1\n"), long).fails(2, &["a.csv:8:1", "label is missing"]);
-    value(&format!("{PAIRS}q,C,1\n"), long).fails(2, &["a.csv:8:1", "`Q` and `q` are read as two rows"]);
+    value(&format!("{PAIRS}q,C,1\n"), long).gives("7");
     value("Depot,Shop,Cost\nP,A,$3\nP,B,$5\n", long).fails(2, &["currency"]);
     value("Who,Shift,Cost\nz@example.org,Mon,3\na@example.org,Tue,5\n", long).gives("8");
     for titles in ["", "Plan\n", "Plan,\n,\n"] {
         value(&format!("{titles}Zoë,Mon\nZoë,Tue\nAnn,Mon\n"), long).gives("2");
     }
     value(&format!("Plan\nMade on,Friday\n\n{PAIRS}"), long).gives("6");
-    value("Zoë,Mon\nAnn,Tue\n", long).fails(2, &["could be data"]);
+    value("Zoë,Mon\nAnn,Tue\n", long).fails(2, &["header or data"]);
 }
 
 const CHOICES: &str = "Student,1st,2nd,3rd\nZoë,Bees,Maps,Tides\nAnn,Bees,,Maps\nBo,Bees\n";
@@ -145,7 +148,7 @@ fn a_choice_weighs_its_rank() {
     value("Bo,Bees\nZoë,Bees,Maps\n", choices).gives("3");
     value("Student,1,2\nZoë,2,1\nAnn,2,3\n", choices).gives("3");
     value(&format!("{CHOICES}Ann,Maps\n"), choices).fails(2, &["a.csv:5:1", "already"]);
-    value(&format!("{CHOICES}Cy,Maps,Maps\n"), choices).fails(2, &["a.csv:5:9", "second time"]);
+    value(&format!("{CHOICES}Cy,Maps,Maps\n"), choices).gives("5");
 
     let form = "Timestamp,Name,First,Second,Comments\n2031-03-01 9:10:00,Zoë,Bees,Maps,\n\
                 2031-03-01 9:12:00,Ann,Bees,Tides,anything but maps\n2031-03-02 8:00:00,Bo,Maps,Bees,\n";

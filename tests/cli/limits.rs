@@ -74,3 +74,13 @@ fn moves_totals_and_depth() {
     sandbox.write("17.toml", "").run("solve 1.toml --format value").gives("1");
     sandbox.write("0.toml", "size = [1, 1]\nvariant = '1.toml'").run("solve 0.toml").fails(2, &["16 deep"]);
 }
+
+#[test]
+fn toml_with_too_many_values_is_one_problems_error() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("set/a.toml", format!("weights = [[{}]]", "1,".repeat(5_000_000)))
+        .write("set/b.toml", "board = '.'");
+    let results = sandbox.run("batch set --format jsonl").exits(2).json_lines();
+    assert!(results[0]["error"].as_str().unwrap().contains("`weights-file`") && results[1]["value"] == 1);
+}

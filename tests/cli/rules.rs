@@ -57,7 +57,7 @@ fn nonsense_in_groups_is_an_error_at_its_line() {
         ),
         ("{ rows = 'Grade', max = { senoir = 1 } }", "did you mean `senior`?"),
         ("{ rows = 'Grade', max = [1, 2] }", "fits neither"),
-        ("{ rows = 'each', columns = 2, min = { Ben = 2 } }", "for `Ben`, `min` is 2"),
+        ("{ rows = 'each', columns = 2, min = { Ben = 2 }, max = 1 }", "for `Ben`, `min` is 2"),
         ("{ rows = 'each', window = 2 }", "along a direction"),
         ("{ along = 'row', window = 2, min = 1 }", "no `min`"),
     ] {

@@ -130,11 +130,11 @@ fn a_sheet_in_doubt_names_the_cause() {
 fn twins_and_a_row_called_total_stay_apart() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", "Name,007,Late,Night\nAnn,5,1,1\nTotal,1,2,7\nAnn,1,4,1\n");
-    sandbox.run("solve a.csv --sheet out.csv --header 1 --row-labels Name").exits(0);
+    sandbox.run("solve a.csv --sheet out.csv --keep Ann --keep Total").exits(0);
     let sheet = sandbox.read("out.csv");
     assert_eq!(sheet, ",007,Late,Night,Total\nAnn,1,,,1\nTotal,,,1,1\nAnn (2),,1,,1\nTotal (2),1,1,1,3\n");
     let sorted: String = sheet.replace("007", "7").lines().rev().map(|line| format!("{line}\n")).collect();
-    sandbox.write("out.csv", sorted).run("verify a.csv out.csv --header 1 --row-labels Name").exits(0);
+    sandbox.write("out.csv", sorted).run("verify a.csv out.csv --keep Ann --keep Total").exits(0);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn from_a_workbook_to_a_workbook_and_back() {
     for format in ["xlsx", "xls", "ods"] {
         let sandbox = Sandbox::new();
         let rota = std::fs::read(project(&format!("tests/workbooks/rota.{format}"))).unwrap();
-        let rules = "lines = [{ along = 'row', max = 'Max shifts' }, 'column']\nread = { header = 2, ignore = ['Notes'] }";
+        let rules = "lines = [{ along = 'row', max = { 'Zoë' = 2 } }, 'column']\nread = { header = 2, ignore = ['Max shifts', 'Notes'] }";
         sandbox
             .write(&format!("rota.{format}"), rota)
             .write("a.toml", format!("board-file = 'rota.{format}'\n{rules}"));

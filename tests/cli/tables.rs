@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::files::savings;
 use crate::sandbox::{Sandbox, solve};
 
-const ROTA: &str = "Name,Mon,Tue,Wed\nZoë,5,,1.5\nAnn,4,3,X\n";
+const ROTA: &str = "Name,Mon,Tue,Wed\nZoë,5,,1.5\nAnn,4,3,~\n";
 
 #[test]
 fn every_dialect_gives_the_clean_files_result() {
@@ -26,7 +26,7 @@ fn every_dialect_gives_the_clean_files_result() {
         ROTA.replace("1.5", "\"1,5\""),
         format!("Week 12\n\n{ROTA}"),
         format!("Week 12,,,\nMade on,Friday,,\n,,,\n{ROTA}"),
-        "Mon,Tue,Name,Wed\n5,,Zoë,1.5\n4,3,Ann,X\n".into(),
+        "Mon,Tue,Name,Wed\n5,,Zoë,1.5\n4,3,Ann,~\n".into(),
         european,
     ];
     let windows = encoding_rs::WINDOWS_1252.encode(ROTA).0.into_owned();
@@ -74,8 +74,8 @@ fn an_empty_cell_is_open_unless_there_are_numbers() {
 fn what_is_ambiguous_can_be_stated() {
     for (table, words, flags, value) in [
         ("1,234;2\n3;4\n", "decimal or a number of thousands", "--decimal-mark ,", "5.234"),
-        ("Who,9,10,11\nZoë,5,2,1\nAnn,4,3,9\n", "header of numbers", "--header true", "14"),
-        ("Crew,a,b\n1,5,2\n2,4,3\n3,1,1\n", "labels that are numbers", "--row-labels true", "8"),
+        ("Who,9,10,11\nZoë,5,2,1\nAnn,4,3,9\n", "first row", "--header true", "14"),
+        ("Crew,a,b\n1,5,2\n2,4,3\n3,1,1\n", "first column", "--row-labels true", "8"),
         ("2|9\n3|4\n", "no cells", "--delimiter |", "12"),
     ] {
         solve("a.csv", table, "").fails(2, &[words]);
@@ -103,23 +103,6 @@ fn what_is_not_a_board_is_not_read_as_one() {
         solve("a.csv", stray, "").fails(2, &["neither a number nor a known symbol"]);
     }
     solve("a.csv", "Name,Mon\n", "").fails(2, &["no cells"]);
-}
-
-#[test]
-fn a_sheet_that_may_mean_something_else_is_questioned() {
-    solve("a.csv", "Name,Mon,Tue\nZoë,x,\nAnn,,x\n", "").fails(0, &["`x` is a wall"]);
-    solve("a.csv", "Name,Mon,Tue\nZoë,R,2\nAnn,1,3\n", "").fails(0, &["always chosen"]);
-    solve("a.csv", "Staff,30.12,31.12,1.01\nZoë,3,2,1\nAnn,1,,2\n", "").fails(2, &["header of numbers"]);
-    let sandbox = Sandbox::new();
-    sandbox.write("a.toml", "board-file = 'a.csv'\ntiles = { y = 'open' }");
-    sandbox
-        .write("a.csv", "Name,Mon,Tue\nZoë,y,\nAnn,y,y\n")
-        .run("solve a.toml")
-        .fails(0, &["empty cells are open"]);
-    for quotas in ["Name,Mon,Tue\nZoë,y,\nAnn,y,y\nNeeded,2,1\n", "Name,Mon,Tue,Most\nZoë,y,,2\nAnn,y,y,1\n"]
-    {
-        sandbox.write("a.csv", quotas).run("solve a.toml").fails(2, &["looks like quotas"]);
-    }
 }
 
 #[test]
@@ -152,9 +135,11 @@ fn totals_and_formatted_numbers_are_pointed_out() {
     ] {
         solve("a.csv", table, "").fails(2, &["line of totals"]);
     }
-    solve("a.csv", "Name,Mon,Tue\nZoë,5,3\nAnn,3,4\nAll,8,7\n", "").fails(0, &["`All` is the sum"]);
+    solve("a.csv", "Name,Mon,Tue\nZoë,5,3\nAnn,3,4\nAll,8,7\n", "")
+        .fails(2, &["`All` could be a line of totals"]);
     solve("a.csv", "Name,Mon,Tue\nZoë,$5.00,$3.00\nAnn,$3.00,$4.00\n", "").fails(2, &["currency"]);
-    solve("a.csv", "Name,Mon,Tue\nZoë,TRUE,FALSE\nAnn,TRUE,TRUE\n", "").fails(2, &[r#"{ "TRUE" = "open" }"#]);
+    solve("a.csv", "Name,Mon,Tue\nZoë,TRUE,FALSE\nAnn,TRUE,TRUE\n", "")
+        .fails(2, &[r#"{ "TRUE" = "open", "FALSE" = "gap" }"#]);
 }
 
 #[test]
@@ -168,6 +153,6 @@ fn weights_and_quotas_follow_the_labels() {
         .fails(2, &["did you mean `Zoë`?"]);
     solve("weights-file = 'rota.csv'\nboard = ['##.', '.##']").gives("5.5");
     solve("weights-file = 'rota.csv'\nsize = [2, 3]").fails(2, &["row 1, column 2 has no weight"]);
-    solve("weights-file = 'rota.csv'\nboard-file = 'board.csv'\ntiles = { '.' = 'gap' }")
+    solve("weights-file = 'rota.csv'\nboard-file = 'board.csv'\ntiles = { '.' = 'gap', '#' = 'gap' }")
         .fails(2, &["same order"]);
 }

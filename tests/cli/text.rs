@@ -19,6 +19,7 @@ fn text(table: &str, rules: &str, flags: &str) -> String {
 #[test]
 fn everybody_without_a_seat_is_named() {
     let out = text(&table(120, 9), "lines = ['row', { along = 'column', max = 10 }]", "");
+    let out = out.split_once("\n\n").unwrap().1;
     let (seated, left_out) = out.split_once("Rows with nothing (30 of 120):").unwrap();
     for student in 0..120 {
         let name = format!("Student {student}x");

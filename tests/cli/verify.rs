@@ -90,7 +90,7 @@ fn a_segment_with_another_familys_step_is_refused() {
 #[test]
 fn every_false_claim_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.csv", "Name,Mon,Tue,Wed\nAda,.,.,~\nBen,.,~,~\nCy,~,~,.\nDi,~,~,.\n");
+    sandbox.write("a.csv", "Name,Mon,Tue,Wed\nAda,,,~\nBen,,~,~\nCy,~,~,\nDi,~,~,\n");
     let result = sandbox.run("solve a.csv --explain --format json").exits(0).json();
     let verify = |result: &Value| sandbox.feed("verify a.csv -", result.to_string());
     assert_eq!(verify(&result).exits(0).err, "");

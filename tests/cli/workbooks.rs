@@ -17,7 +17,7 @@ use crate::sandbox::{Sandbox, gzip, project, solve};
 
 const FORMATS: [&str; 3] = ["xlsx", "xls", "ods"];
 
-const RULES: &str = "lines = [{ along = 'row', max = 'Max shifts' }, 'column']\n\
+const RULES: &str = "lines = [{ along = 'row', min = 'Max shifts', max = { 'Zoë' = 2 } }, 'column']\n\
                      read = { header = 2, ignore = ['Notes'], decimal-mark = ',' }\n";
 
 fn workbook(name: &str) -> Vec<u8> {
@@ -52,8 +52,9 @@ fn every_format_gives_what_the_sheet_shows() {
         assert!(sandbox.run("solve a.toml").out.contains("sheet `Week`"));
 
         // With every cell chosen, the merged 3 counts twice, and 1.234 is no number of thousands.
-        let all =
-            RULES.replace("'Max shifts' }, 'column'", "'any' }").replace("'Notes'", "'Notes', 'Max shifts'");
+        let all = RULES
+            .replace("min = 'Max shifts', max = { 'Zoë' = 2 } }, 'column'", "max = 'any' }")
+            .replace("'Notes'", "'Notes', 'Max shifts'");
         sandbox
             .write("a.toml", format!("board-file = 'rota'\n{all}"))
             .run("solve a.toml --format value")
@@ -126,4 +127,34 @@ fn a_small_workbook_cannot_fill_the_memory() {
     solve("a.ods", repeated(3, 4, "."), "").gives("3");
     solve("a.ods", repeated(9000, 9000, "."), "").fails(2, &["16 million cells"]);
     solve("a.ods", repeated(1000, 1000, &"x".repeat(30_000)), "").fails(2, &["unpacks to more than"]);
+}
+
+/// Two rows of costs, as a script writes them.
+fn scripted(edit: impl FnOnce(&mut rust_xlsxwriter::Worksheet)) -> Vec<u8> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write_row(0, 0, ["Name", "Mon", "Tue"]).unwrap().write_column(1, 0, ["Ada", "Ben"]).unwrap();
+    edit(sheet.write_row_matrix(1, 1, [[1, 2], [9, 1]]).unwrap());
+    book.save_to_buffer().unwrap()
+}
+
+#[test]
+#[cfg(unix)]
+fn hidden_lines_are_neither_kept_nor_skipped_until_that_is_stated() {
+    use crate::doubts::doubted;
+    doubted(scripted(|sheet| _ = sheet.set_row_hidden(2).unwrap()), "", "row is hidden", &["2", "11"]);
+    doubted(scripted(|sheet| _ = sheet.set_column_hidden(2).unwrap()), "", "column is hidden", &["9", "11"]);
+    solve("a.xlsx", scripted(|sheet| _ = sheet.set_column_hidden(2).unwrap()), "--ignore Tue").gives("9");
+    // odfpy and xlwt wrote these: the same table, with Ben and a further column of 50s hidden.
+    for name in ["hidden.ods", "hidden.xls"] {
+        doubted(workbook(name), "", "is hidden", &["2", "59"]);
+    }
+}
+
+#[test]
+fn the_zero_that_a_script_stores_for_a_formula_is_no_value() {
+    let with =
+        |formula: rust_xlsxwriter::Formula| scripted(|sheet| _ = sheet.write_formula(1, 1, formula).unwrap());
+    solve("a.xlsx", with("=50+50".into()), "").fails(2, &["B2", "no stored value"]);
+    solve("a.xlsx", with(rust_xlsxwriter::Formula::new("=50+50").set_result("100")), "").gives("101");
 }

@@ -3,7 +3,8 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use gridflow::{Format, Layout, Reading, RowLabels};
+use gridflow::grid_model::Role;
+use gridflow::{Format, Hidden, Layout, Reading, RowLabels};
 
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Reading files (detected unless stated)")]
@@ -20,8 +21,8 @@ pub(crate) struct ReadingFlags {
     /// The text encoding, such as utf-8 or windows-1250
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
-    /// Whether a table's first row names its columns, or 2 for two header rows
-    #[arg(long, value_name = "true|false|2", value_parser = header)]
+    /// Whether a table's first row names its columns, or the number of header rows
+    #[arg(long, value_name = "true|false|ROWS", value_parser = header)]
     header: Option<u8>,
     /// Whether a table's first column names its rows, or the heading of the column that does
     #[arg(long, value_name = "true|false|HEADING")]
@@ -29,6 +30,15 @@ pub(crate) struct ReadingFlags {
     /// Leave out the row or column with this label; may be repeated
     #[arg(long, value_name = "LABEL")]
     ignore: Vec<String>,
+    /// Read what has this label as it stands, though it looks like totals or quotas; may be repeated
+    #[arg(long, value_name = "LABEL")]
+    keep: Vec<String>,
+    /// Give a symbol a role: open, gap, wall, fixed, source or sink; may be repeated
+    #[arg(long = "tile", value_name = "SYMBOL=ROLE", value_parser = tile, allow_hyphen_values = true)]
+    tiles: Vec<(String, Role)>,
+    /// What becomes of a workbook's hidden rows and columns
+    #[arg(long, value_name = "keep|skip", value_parser = hidden)]
+    hidden: Option<Hidden>,
     /// A row for each row of the board, for each pair, or for each list of choices
     #[arg(long, value_name = "LAYOUT", ignore_case = true, value_parser = layout())]
     layout: Option<Layout>,
@@ -64,10 +74,24 @@ fn layout() -> impl TypedValueParser<Value = Layout> {
 
 fn header(text: &str) -> Result<u8, &'static str> {
     match text {
-        "false" | "0" => Ok(0),
-        "true" | "1" => Ok(1),
-        "2" => Ok(2),
-        _ => Err("write `true`, `false` or 2"),
+        "false" => Ok(0),
+        "true" => Ok(1),
+        _ => text.parse().map_err(|_| "write `true`, `false` or a number of rows"),
+    }
+}
+
+fn tile(text: &str) -> Result<(String, Role), &'static str> {
+    let (symbol, name) = text.rsplit_once('=').ok_or("write a symbol and its role, such as `x=gap`")?;
+    let roles = [Role::Open, Role::Gap, Role::Wall, Role::Fixed, Role::Source, Role::Sink];
+    let role = roles.into_iter().find(|role| format!("{role:?}").eq_ignore_ascii_case(name.trim()));
+    Ok((symbol.trim().to_owned(), role.ok_or("the role must be open, gap, wall, fixed, source or sink")?))
+}
+
+fn hidden(text: &str) -> Result<Hidden, &'static str> {
+    match text {
+        "keep" => Ok(Hidden::Keep),
+        "skip" => Ok(Hidden::Skip),
+        _ => Err("write `keep` or `skip`"),
     }
 }
 
@@ -84,6 +108,9 @@ impl ReadingFlags {
             heading => RowLabels::Headed(heading.to_owned()),
         });
         reading.ignore = self.ignore.clone();
+        reading.keep = self.keep.clone();
+        reading.tiles = self.tiles.clone();
+        reading.hidden = self.hidden;
         reading.layout = self.layout;
         reading.sheet = self.input_sheet.clone();
         reading.threshold = self.threshold;

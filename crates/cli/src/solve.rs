@@ -64,7 +64,7 @@ pub(super) fn run(arguments: &Solve) -> Result<Exit> {
     }
     // The result comes first, so that no fault of the picture can cost it.
     if arguments.solutions.is_some() && report.status() == Status::Optimal {
-        print_optima(&report, arguments.format)?;
+        print_optima(&report, arguments.format, options.deadline)?;
     } else {
         print(&report, arguments.format)?;
     }
@@ -135,16 +135,22 @@ fn print(report: &Report, format: SolveFormat) -> Result<()> {
     printed.or_else(|error| if error.is_broken_pipe() { Ok(()) } else { Err(error) })
 }
 
-fn print_optima(report: &Report, format: SolveFormat) -> Result<()> {
-    let mut count = 0;
+fn print_optima(report: &Report, format: SolveFormat, deadline: Option<Instant>) -> Result<()> {
+    let end = deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
+    let (mut count, mut is_whole) = (0, report.lists_all_optima());
     for optimum in report.optima() {
+        if count > 0 && end.is_some_and(|end| Instant::now() > end) {
+            output::note("`--solutions` fell short: the time ran out while they were printed");
+            is_whole = false;
+            break;
+        }
         if count > 0 && format == SolveFormat::Text {
             print_line("")?;
         }
         print(&optimum, format)?;
         count += 1;
     }
-    let summary = match (count, report.lists_all_optima()) {
+    let summary = match (count, is_whole) {
         (1, true) => "This is the only optimum.".to_owned(),
         (_, true) => format!("These are all {count} optima."),
         (1, false) => "This is 1 optimum, and there may be more.".to_owned(),

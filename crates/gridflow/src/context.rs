@@ -1,6 +1,6 @@
 //! What the readers of one problem share.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,6 +25,8 @@ pub(crate) struct Context {
     pub(crate) paths: Vec<PathBuf>,
     /// Changes if any of the files does. Batch logs store it, so the way it is computed is part of their format.
     pub(crate) fingerprint: u128,
+    /// Whether the files now mean something else than they did to an earlier release, so that its result must not be kept.
+    pub(crate) is_revised: Cell<bool>,
     pub(crate) warnings: RefCell<Vec<Warning>>,
     /// How each table was read, in one line, for the text output.
     pub(crate) readings: RefCell<Vec<String>>,
@@ -40,6 +42,7 @@ impl Default for Context {
             started: Instant::now(),
             paths: Vec::new(),
             fingerprint: 0,
+            is_revised: Cell::new(false),
             warnings: RefCell::default(),
             readings: RefCell::default(),
         }
@@ -50,6 +53,10 @@ impl Context {
     /// Records a doubtful reading, worded and placed as the error that `--strict` makes of it.
     pub(crate) fn warn(&self, doubt: Error) {
         self.warnings.borrow_mut().push(Warning::new(doubt));
+    }
+
+    pub(crate) fn revise(&self) {
+        self.is_revised.set(true);
     }
 
     pub(crate) fn add_to_fingerprint(&mut self, bytes: &[u8]) {

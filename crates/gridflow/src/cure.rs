@@ -46,16 +46,16 @@ impl Cure {
         Cure { label: label.to_string(), key, value: value.to_string(), flag: None }
     }
 
-    /// Entries of `read`, each spelled as its flag takes it. Those of `ignore` stand together.
+    /// Entries of `read`, each spelled as its flag takes it. Those of one list stand together.
     pub(crate) fn read(label: impl Display, entries: &[(&str, &str)]) -> Cure {
         let toml = |entries: &[(&str, &str)]| match entries[0] {
-            ("ignore", _) => {
+            (key @ ("ignore" | "keep"), _) => {
                 format!(
-                    "ignore = [{}]",
+                    "{key} = [{}]",
                     Vec::from_iter(entries.iter().map(|entry| quoted(entry.1))).join(", ")
                 )
             }
-            (key @ "header", value) | (key @ "row-labels", value @ ("true" | "false")) => {
+            (key @ ("header" | "threshold"), value) | (key @ "row-labels", value @ ("true" | "false")) => {
                 format!("{key} = {value}")
             }
             (key, value) => format!("{key} = {}", quoted(value)),
@@ -69,6 +69,19 @@ impl Cure {
         Cure {
             flag: Some(flags.join(" ")),
             ..Cure::rule(label, "read", format!("{{ {} }}", keys.join(", ")))
+        }
+    }
+
+    /// Symbols and their roles.
+    pub(crate) fn tiles(label: impl Display, roles: &[(&str, &str)]) -> Cure {
+        let entries = Vec::from_iter(
+            roles.iter().map(|(symbol, role)| format!("{} = {}", quoted(symbol), quoted(role))),
+        );
+        let flags =
+            Vec::from_iter(roles.iter().map(|(symbol, role)| flag("tile", &format!("{symbol}={role}"))));
+        Cure {
+            flag: Some(flags.join(" ")),
+            ..Cure::rule(label, "tiles", format!("{{ {} }}", entries.join(", ")))
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use gridflow_reduce::grid_model::Role;
 use gridflow_reduce::{self as reduce, Method, Options, Problem, flow};
 
 use crate::config::{Config, Source};
 use crate::context::Context;
 use crate::error::{Error, Result, Warning};
-use crate::formats::doubts::doubts;
 use crate::formats::drawing::Drawing;
 use crate::formats::form::Form;
 use crate::formats::graph::Graph;
@@ -48,8 +48,11 @@ impl Instance {
             }
             Source::Drawing(mut drawing) => {
                 let problem = config.problem(&mut drawing, &context)?;
-                for doubt in doubts(&problem) {
-                    context.warn(Error::new(doubt));
+                let board = problem.board();
+                if board.count(Role::Wall) == board.len() && board.len() > 1 {
+                    context.warn(Error::new(
+                        "the board is all walls; a space is not a cell, so draw open cells with `.`",
+                    ));
                 }
                 drawing.forget_places();
                 Subject::Board(Arc::new(problem), drawing)
@@ -67,7 +70,7 @@ impl Instance {
                 Form::Grid
             },
             paths: context.paths,
-            fingerprint: context.fingerprint,
+            fingerprint: context.fingerprint ^ u128::from(context.is_revised.get()),
             reading_time: context.started.elapsed(),
         };
         Ok(Instance { about: Arc::new(about), subject, config })

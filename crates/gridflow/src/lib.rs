@@ -1,4 +1,4 @@
-//! Solves grid problems described in TOML, with a checked proof for every answer.
+//! Solves grid problems described in TOML, and checks every answer.
 //!
 //! An [`Instance`] is a problem, from a file or from text. Solving it gives a [`Report`], which holds the typed
 //! answer, draws itself, and serialises to the JSON that `gridflow solve --format json` prints.
@@ -66,7 +66,7 @@ pub use config::schema;
 pub use cure::Cure;
 pub use error::{Error, Exit, Position, Result, Warning};
 pub use export::ExportFormat;
-pub use formats::reading::{Format, Layout, Reading, RowLabels};
+pub use formats::reading::{Format, Hidden, Layout, Reading, RowLabels};
 pub use grid::Grid;
 pub use gridflow_reduce::grid_model::Cell;
 pub use gridflow_reduce::{

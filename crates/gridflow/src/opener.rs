@@ -318,6 +318,7 @@ impl Opener {
             }
             content => {
                 let mut config = Config::of_variant(variant, context)?;
+                config.adopt(reading, context);
                 config.read_data(reading, context)?;
                 let drawing = config.bare_board(content, reading, context)?;
                 Ok((config, Some(Source::Drawing(drawing))))

@@ -133,3 +133,9 @@ pub(crate) fn third_family(lines: &Lines) -> String {
     };
     format!("the {name} are a third family of lines, and a flow joins only two")
 }
+
+/// "1 cell" or "2 cells".
+pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -11,6 +11,7 @@ use crate::formats::graph::Graph;
 use crate::formats::limits::cell_count;
 use crate::formats::reading::Reading;
 use crate::formats::weights::Collector;
+use crate::render::counted;
 
 /// What a problem is about.
 #[allow(clippy::large_enum_variant, reason = "there is one for each problem")]
@@ -23,8 +24,9 @@ pub(crate) enum Source {
 impl Config {
     /// The board or graph, or `None` if the file is only a variant. `flags` override the file's `read`.
     pub(crate) fn take_source(&mut self, flags: &Reading, context: &mut Context) -> Result<Option<Source>> {
+        let reading = super::read::reading(self.keys.read.as_deref(), flags)?;
+        self.adopt(&reading, context);
         let keys = &self.keys;
-        let reading = super::read::reading(keys.read.as_deref(), flags)?;
         let is_source = |key: &At<&str>| ["board", "board-file", "size", "graph-file"].contains(key);
         if let [first, second, ..] = &keys.given().filter(is_source).collect::<Vec<_>>()[..] {
             return Err(second
@@ -123,8 +125,8 @@ fn listed_weights(rows: &At<Vec<At<Vec<Decimal>>>>, context: &Context) -> Result
     if let Some((number, row)) = (1..).zip(rows.iter()).find(|(_, row)| row.len() != width) {
         return Err(row
             .fault(format!(
-                "row {number} of the weights has {} numbers, but the rows above it have {width}",
-                row.len()
+                "row {number} of the weights has {}, but the rows above it have {width}",
+                counted(row.len() as u64, "number")
             ))
             .cure("give a number for every cell"));
     }

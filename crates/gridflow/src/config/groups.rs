@@ -9,7 +9,7 @@ use super::per_line::{FromCell, PerLine, Subjects};
 use super::value::{At, FromToml, Value};
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
-use crate::formats::labels::{Axis, Labels, Margins, normalised};
+use crate::formats::labels::{Axis, Labels, Margins, folded, same_name};
 
 /// `"each"`, `"all"` or a side line of the sheet; the size of groups in turn; one group; or several with names.
 #[derive(Clone, Debug, JsonSchema)]
@@ -114,7 +114,7 @@ impl Groups {
             }
             Grouping::Size(size) => return Ok(in_turn((*size).min(lines as u64) as usize)),
             Grouping::Word(name) => {
-                groups.add_by_side(name, margins).map_err(|error| grouping.locate(error))?
+                groups.add_by_side(name, margins, context).map_err(|error| grouping.locate(error))?
             }
             Grouping::One(members) => {
                 groups.add(members, line_labels, context).map_err(|error| grouping.locate(error))?;
@@ -136,7 +136,7 @@ impl Groups {
     }
 
     /// A line with an empty cell is in no group.
-    fn add_by_side(&mut self, name: &str, margins: &Margins) -> Result<()> {
+    fn add_by_side(&mut self, name: &str, margins: &Margins, context: &Context) -> Result<()> {
         let cells = margins.side(self.axis, name).map_err(|error| {
             if name == "header" || !margins.of(self.axis.across()).labels.is_empty() {
                 return error;
@@ -144,9 +144,17 @@ impl Groups {
             Error::new(format!("`{}` is no way to group {}s", excerpt(name), self.axis.line()))
                 .cure("write `\"each\"`, `\"all\"`, a size, a list in brackets, or the name of a side line of a table")
         })?;
+        let is_header = self.axis == Axis::Columns && same_name(name, "header");
         let (mut names, mut known) = (Vec::new(), HashMap::new());
         for (group, cell) in self.of_line.iter_mut().zip(cells).filter(|(_, cell)| !cell.text.is_empty()) {
-            *group = Some(*known.entry(normalised(&cell.text)).or_insert_with(|| {
+            // An upper heading that comes back, as a day does in the next week, starts a new group.
+            if is_header && names.last().is_some_and(|last: &String| !same_name(last, &cell.text)) {
+                if known.contains_key(&folded(&cell.text)) {
+                    context.revise();
+                }
+                known.remove(&folded(&cell.text));
+            }
+            *group = Some(*known.entry(folded(&cell.text)).or_insert_with(|| {
                 names.push(cell.text.clone());
                 names.len() as u32 - 1
             }));

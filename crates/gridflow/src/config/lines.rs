@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use gridflow_reduce::grid_model::{Board, Family, Step};
+use gridflow_reduce::grid_model::{Board, Family, Role, Step};
 use gridflow_reduce::{Goal, Lines, Rule, Rules};
 
 use super::Config;
-use super::groups::{self, Groups};
+use super::groups::{self, Grouping, Groups};
 use super::keys::{LineEntry, LineKeys, Picture};
 use super::per_line::{FromCell, PerLine, Subjects, axis_of};
 use super::value::{At, in_units};
@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::error::{Result, excerpt};
 use crate::formats::drawing;
 use crate::formats::labels::{Axis, Labels, Margins};
+use crate::render::counted;
 
 /// What a family is laid on. The rules have their kind, their labels and their decimal places.
 pub(super) struct Ground<'a> {
@@ -21,6 +22,7 @@ pub(super) struct Ground<'a> {
     pub(super) rules: &'a Rules,
     pub(super) margins: &'a Margins,
     pub(super) context: &'a Context,
+    pub(super) has_whole_lines: bool,
 }
 
 /// What the values of a family go by.
@@ -32,6 +34,17 @@ enum Members {
 }
 
 impl LineKeys {
+    /// The lines that it takes in turn.
+    pub(super) fn ordered_axes(&self) -> impl Iterator<Item = Axis> {
+        let along =
+            self.along.as_ref().filter(|_| self.window.is_some()).and_then(|along| axis_of(along.step()));
+        let in_turn =
+            |grouping: &Option<At<Grouping>>| matches!(grouping.as_deref(), Some(Grouping::Size(2..)));
+        let grouped =
+            [in_turn(&self.rows).then_some(Axis::Rows), in_turn(&self.columns).then_some(Axis::Columns)];
+        grouped.into_iter().flatten().chain(along.map(Axis::across))
+    }
+
     /// The side lines that it names, each with the lines that it may have a cell for.
     pub(super) fn side_names(&self) -> Vec<(Axis, String)> {
         let mut names = Vec::new();
@@ -80,6 +93,16 @@ impl Config {
 }
 
 impl Ground<'_> {
+    pub(super) fn along(&self, step: Step, through_walls: Option<bool>) -> Family {
+        if !through_walls.unwrap_or(self.has_whole_lines) {
+            return Family::along(step);
+        }
+        if self.has_whole_lines && self.board.count(Role::Wall) > 0 {
+            self.context.revise();
+        }
+        Family::through_walls(step)
+    }
+
     /// Lines with the default quotas and cost, named by the board's labels.
     pub(super) fn plain(&self, family: Family) -> Result<Lines> {
         let mut lines = Lines::new(family);
@@ -93,7 +116,7 @@ impl Ground<'_> {
 
     pub(super) fn lines(&self, entry: &At<LineEntry>) -> Result<Lines> {
         let keys: &LineKeys = match &entry.value {
-            LineEntry::Direction(direction) => return self.plain(Family::along(direction.step())),
+            LineEntry::Direction(direction) => return self.plain(self.along(direction.step(), None)),
             LineEntry::Details(details) => details,
         };
         let (mut lines, members) = self.family(entry, keys)?;
@@ -103,6 +126,10 @@ impl Ground<'_> {
         }
         if let Some(max) = keys.max.as_ref().filter(|_| kind.uses("max")) {
             lines.max = self.values(max, &members, Some(1), |max| Ok(max.limit()))?;
+        } else if let (Some(min), Members::Blocks(_), true) = (&keys.min, &members, kind.uses("max")) {
+            return Err(min
+                .fault("a family of groups that has a `min` must state its `max`")
+                .cure("add `max = \"any\"` for no limit, or a number"));
         }
         if let Some(cost) = keys.cost.as_ref().filter(|_| kind.uses("cost")) {
             lines.cost =
@@ -154,8 +181,7 @@ impl Ground<'_> {
         match (&keys.along, &keys.regions, has_groups) {
             (Some(along), None, false) => {
                 let step: Step = along.step();
-                let passes_walls = keys.through_walls.as_deref() == Some(&true);
-                let family = if passes_walls { Family::through_walls(step) } else { Family::along(step) };
+                let family = self.along(step, keys.through_walls.as_deref().copied());
                 Ok((self.plain(family)?, axis_of(step).map_or(Members::Named(Labels::default()), Members::Lines)))
             }
             (None, Some(picture), false) => {
@@ -219,8 +245,8 @@ fn regions(picture: &At<Picture>, board: &Board) -> Result<(Vec<u32>, Vec<String
         }
         if numbers.len() - before != board.columns() as usize {
             let cause = format!(
-                "row {number} of the regions has {} cells, but the board's rows have {}",
-                numbers.len() - before,
+                "row {number} of the regions has {}, but the board's rows have {}",
+                counted((numbers.len() - before) as u64, "cell"),
                 board.columns()
             );
             return Err(picture

@@ -80,6 +80,10 @@ pub(crate) struct Config {
     data: Vec<(String, language::Datum)>,
     /// The names in the variants' `[data]`.
     defaults: Vec<String>,
+    /// Whether the weights are the ranks of choices, and so costs unless `goal` says otherwise.
+    has_ranks: bool,
+    /// Whether rows and columns stand for people or places, which no wall parts in two.
+    has_whole_lines: bool,
 }
 
 /// The JSON Schema of problem files.
@@ -102,6 +106,7 @@ fn without_null(schema: &mut schemars::Schema) {
 }
 
 fn parse(file: &Arc<Text>) -> Result<Keys> {
+    crate::formats::limits::admit_toml(file)?;
     let root = DeTable::parse(&file.content).map_err(|error| {
         let span = error.span().unwrap_or(0..0);
         let line =
@@ -203,11 +208,16 @@ impl Config {
             [const { OnceLock::new() }; BUILT_IN.len()];
         let number = built_in_number(name)?;
         let (name, toml) = BUILT_IN[number];
-        context.add_to_fingerprint(toml.as_bytes());
-        let text = || Arc::new(Text { name: format!("the variant {name}"), content: toml.to_owned() });
+        let logged =
+            variants::WITH_WHOLE_LINES.iter().find(|variant| variant.0 == name).map(|variant| variant.1);
+        context.add_to_fingerprint(logged.unwrap_or(toml).as_bytes());
+        let text = || {
+            Arc::new(Text { name: format!("the variant {name}"), content: toml.to_owned(), encoding: None })
+        };
         PARSED[number]
             .get_or_init(|| Config::read(text(), Path::new(""), None, &mut Context::default()))
             .clone()
+            .map(|config| Config { has_whole_lines: logged.is_some(), ..config })
     }
 
     /// Lays a file's own keys over these rules.

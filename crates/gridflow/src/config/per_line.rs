@@ -10,6 +10,7 @@ use toml::de::DeValue;
 use super::value::{At, Decimal, FromToml, Value};
 use crate::error::{Result, excerpt};
 use crate::formats::labels::{Axis, Labels, Margins, SideCell};
+use crate::render::counted;
 
 /// One number for all segments, a list by row or column, a table by label or region symbol with a `default` for the
 /// rest, or the name of a side line of the sheet.
@@ -40,11 +41,15 @@ impl<T: FromToml> FromToml for PerLine<T> {
 pub(super) trait FromCell: Sized {
     const EXPECTED: &str;
 
+    /// Whether an empty cell keeps the default. A `min` of 0 asks for nothing, but no 1 stands in for a number.
+    const MAY_BE_EMPTY: bool = false;
+
     fn from_cell(cell: &SideCell) -> Option<Self>;
 }
 
 impl FromCell for u64 {
     const EXPECTED: &str = "a whole number from 0";
+    const MAY_BE_EMPTY: bool = true;
 
     fn from_cell(cell: &SideCell) -> Option<u64> {
         cell.number?.in_units(0)?.try_into().ok()
@@ -98,9 +103,9 @@ impl<T: FromCell> At<PerLine<T>> {
             }
             (PerLine::Listed(list), Some((axis, count))) => Err(self
                 .fault(format!(
-                    "the list has {} numbers, but the board has {count} {}s",
-                    list.len(),
-                    axis.line()
+                    "the list has {}, but the board has {}",
+                    counted(list.len() as u64, "number"),
+                    counted(count as u64, axis.line())
                 ))
                 .cure("give one for each, or one number without brackets")),
             (PerLine::Listed(_), None) => Err(self
@@ -114,7 +119,12 @@ impl<T: FromCell> At<PerLine<T>> {
                 let cells = subjects.margins.side(axis, name).map_err(|error| self.locate(error))?;
                 let value = |cell: &SideCell| match T::from_cell(cell) {
                     Some(value) => read(&value),
-                    None if cell.text.is_empty() => Ok(default.clone()),
+                    None if cell.text.is_empty() && T::MAY_BE_EMPTY => Ok(default.clone()),
+                    None if cell.text.is_empty() => Err(self.locate(
+                        cell.place
+                            .fault(format!("`{}` is empty here", excerpt(name)))
+                            .cure(format!("write {}", T::EXPECTED)),
+                    )),
                     None => Err(cell
                         .place
                         .fault(format!(
@@ -123,7 +133,7 @@ impl<T: FromCell> At<PerLine<T>> {
                             T::EXPECTED,
                             excerpt(&cell.text)
                         ))
-                        .cure("correct the cell, or leave it empty for the default")),
+                        .cure("correct the cell")),
                 };
                 cells.iter().map(value).collect()
             }

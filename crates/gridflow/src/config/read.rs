@@ -5,7 +5,7 @@ use toml::de::DeValue;
 
 use super::value::{At, FromToml, Value, keys};
 use crate::error::Result;
-use crate::formats::reading::{Format, Layout, Reading, RowLabels};
+use crate::formats::reading::{Format, Hidden, Layout, Reading, RowLabels};
 
 keys! {
     /// What is otherwise detected about a file.
@@ -14,12 +14,16 @@ keys! {
         "format" format: Format,
         /// The text encoding.
         "encoding" encoding: String,
-        /// Whether a table's first row names its columns, or 2 for two header rows.
+        /// Whether a table's first row names its columns, or the number of header rows.
         "header" header: Header,
         /// Whether a table's first column names its rows, or the heading of the column that does.
         "row-labels" row_labels: LabelColumn,
         /// The labels of rows and columns that are no part of the board.
         "ignore" ignore: Vec<String>,
+        /// Labels that are meant as they stand, though they look like those of totals, quotas or slips.
+        "keep" keep: Vec<String>,
+        /// What becomes of a workbook's hidden rows and columns.
+        "hidden" hidden: Hidden,
         /// How a table states its board.
         "layout" layout: Layout,
         /// The sheet of a workbook.
@@ -41,7 +45,7 @@ keys! {
 #[schemars(untagged)]
 pub(super) enum Header {
     Present(bool),
-    Rows(#[schemars(range(max = 2))] u8),
+    Rows(u8),
 }
 
 #[derive(Clone, Debug, JsonSchema)]
@@ -55,8 +59,8 @@ impl FromToml for Header {
     fn from_toml(value: Value) -> Result<Self> {
         match (value.get(), value.read()) {
             (DeValue::Boolean(is_present), _) => Ok(Header::Present(*is_present)),
-            (_, Ok(rows @ 0..=2)) => Ok(Header::Rows(rows)),
-            _ => Err(value.expected("`true`, `false` or 2")),
+            (_, Ok(rows)) => Ok(Header::Rows(rows)),
+            _ => Err(value.expected("`true`, `false` or a number of rows")),
         }
     }
 }
@@ -86,6 +90,12 @@ impl FromToml for Format {
     }
 }
 
+impl FromToml for Hidden {
+    fn from_toml(value: Value) -> Result<Self> {
+        Ok([Hidden::Keep, Hidden::Skip][value.choose("choice", &["keep", "skip"])?])
+    }
+}
+
 impl FromToml for Layout {
     fn from_toml(value: Value) -> Result<Self> {
         let names: Vec<&str> = Layout::ALL.iter().map(|layout| layout.name()).collect();
@@ -93,7 +103,7 @@ impl FromToml for Layout {
     }
 }
 
-/// The `read` keys of a file, where its `flags` say nothing. The two lists of what to ignore add up.
+/// The `read` keys of a file, where its `flags` say nothing. The lists of what to ignore or keep add up.
 pub(super) fn reading(read: Option<&ReadKeys>, flags: &Reading) -> Result<Reading> {
     fn parsed<T>(key: &Option<At<String>>, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
         key.as_ref().map(|text| parse(text).map_err(|error| text.locate(error))).transpose()
@@ -119,6 +129,9 @@ pub(super) fn reading(read: Option<&ReadKeys>, flags: &Reading) -> Result<Readin
         header: flags.header.or(header),
         row_labels: flags.row_labels.clone().or(row_labels),
         ignore: [plain(&read.ignore).unwrap_or_default(), flags.ignore.clone()].concat(),
+        keep: [plain(&read.keep).unwrap_or_default(), flags.keep.clone()].concat(),
+        hidden: flags.hidden.or(plain(&read.hidden)),
+        tiles: flags.tiles.clone(),
         layout: flags.layout.or(plain(&read.layout)),
         sheet: flags.sheet.clone().or(plain(&read.sheet)),
         delimiter: flags.delimiter.or(parsed(&read.delimiter, Reading::parse_delimiter)?),

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use gridflow_reduce::grid_model::{Board, Cell, Family, Role, Step, Tile};
-use gridflow_reduce::{self as reduce, Number, Problem, Rules, Sides};
+use gridflow_reduce::grid_model::{Board, Cell, Role, Step, Tile};
+use gridflow_reduce::{self as reduce, Goal, Number, Problem, Rules, Sides};
 
 use super::Config;
 use super::keys::{LineEntry, few_enough};
@@ -36,6 +36,7 @@ impl Config {
     }
 
     pub(crate) fn problem(&self, drawing: &mut Drawing, context: &Context) -> Result<Problem> {
+        drawing.spread(&context.watch)?;
         let tiles = drawing
             .symbols
             .iter()
@@ -127,6 +128,8 @@ impl Config {
         {
             rules.goal = *first;
             rules.later_goals = later.to_vec();
+        } else if self.has_ranks {
+            (rules.goal, rules.later_goals) = (Goal::Most, vec![Goal::Lightest]);
         }
         rules.sides = self.rule("sides", &self.keys.sides).map(|_| Sides::All(0));
         rules
@@ -213,7 +216,7 @@ impl Config {
         margins: &Margins,
         context: &Context,
     ) -> Result<()> {
-        let ground = Ground { board, rules, margins, context };
+        let ground = Ground { board, rules, margins, context, has_whole_lines: self.has_whole_lines };
         let mut families = Vec::new();
         match self.rule("lines", &self.keys.lines) {
             Some(entries) => {
@@ -224,7 +227,7 @@ impl Config {
             // Quotas with neither lines nor moves are those of rooks.
             None if rules.kind.uses("max") && self.keys.moves.is_none() => {
                 for step in [Step::ROW, Step::COLUMN] {
-                    families.push(ground.plain(Family::along(step))?);
+                    families.push(ground.plain(ground.along(step, None))?);
                 }
             }
             None => {}

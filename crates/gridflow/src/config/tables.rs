@@ -1,18 +1,18 @@
 //! What the rules ask of the reader of a board, and how a table of weights is laid over a board.
 
-use gridflow_reduce::Goal;
 use gridflow_reduce::grid_model::{Role, Tile};
+use gridflow_reduce::{Goal, Kind};
 
 use super::Config;
 use super::keys::LineEntry;
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::Content;
-use crate::formats::drawing::{Drawing, Meaning};
+use crate::formats::drawing::{Drawing, Meaning, same_symbol};
 use crate::formats::labels::{Axis, same_name};
 use crate::formats::numerals;
-use crate::formats::reading::{Format, Reading};
-use crate::formats::table::{Forbidding, Request};
+use crate::formats::reading::{Format, Layout, Reading};
+use crate::formats::table::{Forbidding, Purpose, Request};
 
 impl Config {
     /// The side lines that the rules name, each with the lines that it must have a cell for.
@@ -24,6 +24,59 @@ impl Config {
             }
         }
         names
+    }
+
+    /// The lines that the rules take in turn.
+    fn ordered_axes(&self) -> Vec<Axis> {
+        let mut axes = Vec::new();
+        for entry in self.rule("lines", &self.keys.lines).iter().flat_map(|lines| lines.iter()) {
+            if let LineEntry::Details(details) = &entry.value {
+                axes.extend(details.ordered_axes());
+            }
+        }
+        for step in self.rule("moves", &self.keys.moves).iter().flat_map(|moves| moves.steps()) {
+            axes.extend(
+                [(step.down != 0).then_some(Axis::Rows), (step.right != 0).then_some(Axis::Columns)]
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        axes
+    }
+
+    /// The rows and columns of a list are names, so no cell lies next to another.
+    fn refuse_list_as_map(&self, reading: &Reading) -> Result<()> {
+        match reading.layout {
+            Some(layout @ (Layout::Long | Layout::Choices)) if !self.kind().uses("lines") => Err(Error::new(
+                format!(
+                    "the layout `{}` makes a table of rows against columns, but the kind `{}` needs a map",
+                    layout.name(),
+                    self.kind()
+                ),
+            )
+            .cure(
+                "draw the board as a grid; give a list of arcs as a DIMACS file, or to a model in `[data]`",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes over what a reading says about the rules: the roles of symbols, and that a rank is a cost.
+    pub(crate) fn adopt(&mut self, reading: &Reading, context: &Context) {
+        for (symbol, role) in &reading.tiles {
+            match self.tiles.iter_mut().find(|tile| same_symbol(&tile.symbol, symbol)) {
+                Some(tile) => tile.role = *role,
+                None => {
+                    self.tiles.push(Tile::new(symbol, *role));
+                    self.tile_weights.push(1.into());
+                }
+            }
+        }
+        self.has_ranks =
+            reading.layout == Some(Layout::Choices) && self.kind() == Kind::Place && !self.is_model();
+        if self.has_ranks && self.keys.goal.is_none() {
+            context.revise();
+        }
     }
 
     /// Whether less weight is better, or `None` if the weights of cells count for nothing.
@@ -73,7 +126,15 @@ impl Config {
         {
             tiles.push(Tile::new("0", Role::Open));
         }
-        let request = Request { reading, tiles: &tiles, sides: &self.side_names(), infinity, is_board: true };
+        let (tiles, sides, ordered) = (&tiles, &self.side_names(), &self.ordered_axes());
+        let ignores_weights = infinity.is_none() && !self.is_model();
+        let request =
+            Request { reading, tiles, sides, ordered, infinity, ignores_weights, purpose: Purpose::Board };
+        let has_board = board.is_some() || self.keys.board.is_some() || self.keys.size.is_some();
+        let purpose = if has_board { Purpose::Overlay } else { Purpose::Weights };
+        if !has_board || board.is_some() {
+            self.refuse_list_as_map(reading)?;
+        }
 
         let mut formats = Vec::from_iter(board.as_ref().map(|board| board.board_format(request)));
         formats.extend(weights.as_ref().map(|weights| match weights {
@@ -83,9 +144,7 @@ impl Config {
         reading.suits(&formats)?;
         let drawings = [
             board.map(|board| board.drawing(request, context)).transpose()?,
-            weights
-                .map(|weights| weights.table(Request { is_board: false, ..request }, context))
-                .transpose()?,
+            weights.map(|weights| weights.table(Request { purpose, ..request }, context)).transpose()?,
         ];
         let tables = || drawings.iter().flatten();
         match reading.ignore.iter().find(|name| !tables().any(|table| table.ignored.contains(name))) {
@@ -94,7 +153,14 @@ impl Config {
         }
     }
 
-    pub(super) fn overlay(&self, mut board: Drawing, table: Drawing, context: &Context) -> Result<Drawing> {
+    pub(super) fn overlay(
+        &self,
+        mut board: Drawing,
+        mut table: Drawing,
+        context: &Context,
+    ) -> Result<Drawing> {
+        board.spread(&context.watch)?;
+        table.spread(&context.watch)?;
         if (board.rows, board.columns) != (table.rows, table.columns) {
             let cause = format!(
                 "the weights have {} rows of {}, but the board has {} rows of {}",
@@ -146,7 +212,9 @@ impl Config {
 
     /// Warns if the board's numbers differ, but the rules treat their cells alike.
     pub(super) fn warn_of_dropped_weights(&self, drawing: &Drawing, context: &Context) {
-        if self.seeks_least_weight().is_some() {
+        if self.seeks_least_weight().is_some()
+            || self.tiles.iter().any(|tile| tile.symbol.parse::<gridflow_reduce::Number>().is_ok())
+        {
             return;
         }
         let (one, mut numbers) =

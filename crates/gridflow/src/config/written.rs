@@ -129,6 +129,7 @@ impl Config {
 
     /// A board on which any symbol is open unless it is a wall or a gap, and the decimal places of its weights.
     fn open_board(&self, drawing: &mut Drawing, context: &Context) -> Result<(Board, u32)> {
+        drawing.spread(&context.watch)?;
         let numbers = std::mem::take(&mut drawing.weights);
         let tiles = drawing.symbols.iter().map(|symbol| {
             self.tile_of(symbol).unwrap_or_else(|| (Tile::new(&symbol.text, Role::Open), Number::ONE))

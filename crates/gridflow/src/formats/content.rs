@@ -11,7 +11,7 @@ use super::table::{self, Request};
 use super::text::Text;
 use super::{delimited, dimacs, image, linear, map, matrix_market, sniff};
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, Exit, Result};
 use crate::program::Program;
 
 pub(crate) enum Content {
@@ -59,10 +59,22 @@ impl Content {
     }
 
     pub(crate) fn drawing(self, request: Request, context: &Context) -> Result<Drawing> {
+        let foreign = match &self {
+            Content::Text(_, text) => sniff::foreign(&text.content).map(|(what, cure)| {
+                Error::new(format!("this seems to be {what}, and not a board")).in_file(&text.name).cure(cure)
+            }),
+            _ => None,
+        };
+        self.own_drawing(request, context)
+            .map_err(|error| foreign.filter(|_| error.exit() == Exit::BadInput).unwrap_or(error))
+    }
+
+    fn own_drawing(self, request: Request, context: &Context) -> Result<Drawing> {
         match (self.board_format(request), &self) {
             (Format::Csv | Format::Tsv | Format::Workbook, _) => self.table(request, context),
-            (_, Content::Image(file)) => image::read(&file.name, &file.bytes, request.reading, context)
-                .map_err(|error| error.in_file(&file.name)),
+            (_, Content::Image(file)) => {
+                image::read(&file.bytes, request.reading, context).map_err(|error| error.in_file(&file.name))
+            }
             (Format::Board, Content::Text(_, text)) => {
                 drawing::read(text, text.lines(), drawing::has_digit_symbols(request.tiles), &context.watch)
             }
@@ -87,7 +99,7 @@ impl Content {
             }
             #[cfg(feature = "workbooks")]
             Content::Workbook(file) => {
-                super::workbook::read(&file.name, &file.bytes, reading.sheet.as_deref(), &context.watch)
+                super::workbook::read(&file.name, &file.bytes, reading.sheet.as_deref(), 0, &context.watch)
             }
             #[cfg(not(feature = "workbooks"))]
             Content::Workbook(file) => {

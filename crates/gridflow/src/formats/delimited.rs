@@ -204,7 +204,7 @@ mod tests {
         let pieces = [",", ",", "\n", "\"", "\"\"", "é", "1", " ", &long];
         for _ in 0..3000 {
             let content: String = (0..rng.usize(..14)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
-            let text = Arc::new(Text { name: String::new(), content });
+            let text = Arc::new(Text { name: String::new(), content, encoding: None });
             let dialect = Dialect { delimiter: b',', runs: false };
             let sheet = split(&text, 0..text.content.len(), dialect, 100, &Watch::default()).unwrap();
             let ours = (0..sheet.height()).map(|row| {

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use gridflow_reduce::grid_model::{MAX_CELLS, Role, Tile};
+use gridflow_reduce::Number;
+use gridflow_reduce::grid_model::{Cell, MAX_CELLS, Role, Tile};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::labels::Margins;
-use super::limits::too_many;
+use super::limits::{cell_count, too_many};
 use super::place::Place;
 use super::text::{Line, Text};
-use super::weights::Weights;
+use super::weights::{Collector, Weights};
 use crate::error::{Error, Result};
+use crate::render::counted;
 use crate::watch::Watch;
 
 /// The code that no symbol has.
@@ -21,6 +23,9 @@ const UNKNOWN: u8 = u8::MAX;
 pub(crate) struct Drawing {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
+    /// If it came as a list: its cells, in reading order. Then `codes` and `weights` are theirs alone, and all other
+    /// cells are empty, which makes them gaps.
+    pub(crate) listed: Option<Vec<Cell>>,
     /// Each cell's position in `symbols`.
     pub(crate) codes: Vec<u8>,
     pub(crate) symbols: Vec<Symbol>,
@@ -56,6 +61,40 @@ impl Drawing {
         let code = drawing.code_of(".", Meaning::Open, Place::default)?;
         drawing.codes.resize(rows * columns, code);
         Ok(drawing)
+    }
+
+    /// The cell that has this position in `codes`.
+    pub(crate) fn cell(&self, index: usize) -> Cell {
+        match &self.listed {
+            Some(listed) => listed[index],
+            None => Cell { row: (index / self.columns) as u32, column: (index % self.columns) as u32 },
+        }
+    }
+
+    /// Gives a code to every cell, listed or not.
+    pub(crate) fn spread(&mut self, watch: &Watch) -> Result<()> {
+        let Some(listed) = self.listed.take() else { return Ok(()) };
+        let count = cell_count(self.rows as u64, self.columns as u64)?;
+        let has_gaps = listed.len() < count;
+        let empty = if has_gaps { self.code_of("", Meaning::Usually(Role::Gap), Place::default)? } else { 0 };
+        let mut codes = Vec::new();
+        codes.try_reserve_exact(count)?;
+        codes.resize(count, empty);
+        let indices = listed.iter().map(|cell| cell.row as usize * self.columns + cell.column as usize);
+        for (index, &code) in indices.clone().zip(&self.codes) {
+            codes[index] = code;
+        }
+        if !self.weights.is_empty() {
+            let mut own = indices.zip(self.weights.iter()).peekable();
+            let number =
+                |index| Some(Number::new(own.next_if(|own| own.0 == index)?.1?, self.weights.decimals()));
+            let mut weights = Collector::collect(count, (0..count).map(number), watch)?;
+            drop(own);
+            weights.rounding = self.weights.rounding.take();
+            self.weights = weights;
+        }
+        self.codes = codes;
+        Ok(())
     }
 
     pub(crate) fn code_of(
@@ -202,7 +241,11 @@ impl Rows {
         let basis = if self.declared_width.is_some() { "the size says" } else { "the rows above it have" };
         let error = self.text.fault(
             line.span.clone(),
-            format!("row {} of the board has {width} cells, but {basis} {wanted}", drawing.rows),
+            format!(
+                "row {} of the board has {}, but {basis} {wanted}",
+                drawing.rows,
+                counted(width as u64, "cell")
+            ),
         );
         Err(match wanted.checked_sub(width) {
             _ if line.text.contains('\t') && line.text.contains(char::is_lowercase) => {

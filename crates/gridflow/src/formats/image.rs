@@ -7,6 +7,7 @@ use super::limits::cell_count;
 use super::place::Place;
 use super::reading::Reading;
 use crate::context::Context;
+use crate::cure::Cure;
 use crate::error::{Error, Result};
 use crate::watch::Watch;
 
@@ -36,7 +37,7 @@ pub(super) fn judge(head: &[u8]) -> Result<()> {
     cell_count(rows, columns).map(drop)
 }
 
-pub(super) fn read(name: &str, bytes: &[u8], reading: &Reading, context: &Context) -> Result<Drawing> {
+pub(super) fn read(bytes: &[u8], reading: &Reading, context: &Context) -> Result<Drawing> {
     judge(bytes)?;
     // The codes are greys at first, and then 1 for a dark pixel.
     let mut drawing = if bytes.starts_with(PNG_SIGNATURE) {
@@ -56,10 +57,10 @@ pub(super) fn read(name: &str, bytes: &[u8], reading: &Reading, context: &Contex
         let (shade, better) = if lightest < HALF { ("dark", darkest + 1) } else { ("light", lightest) };
         let cause =
             format!("every pixel counts as {shade}, since the greys only run from {darkest} to {lightest}");
-        let cure = format!(
-            "part them with `--threshold {better}`, or `read = {{ threshold = {better} }}` in a problem file"
-        );
-        context.warn(Error::new(cause).in_file(name).cure(cure));
+        let stating = |label, grey: u8| Cure::read(label, &[("threshold", &grey.to_string())]);
+        return Err(Error::new(cause)
+            .offer(stating(format!("the greys below {better} are dark, as in a mask of labels"), better))
+            .offer(stating(format!("all are {shade}"), HALF)));
     }
     for symbol in if reading.invert { ["#", "."] } else { [".", "#"] } {
         drawing.code_of(symbol, Meaning::Tile, Place::default)?;

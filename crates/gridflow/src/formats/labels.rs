@@ -34,7 +34,7 @@ impl Axis {
     }
 }
 
-/// The form in which names are compared: Unicode's NFKC, with one space for each run of blanks.
+/// Unicode's NFKC, with one space for each run of blanks.
 pub(crate) fn normalised(name: &str) -> Cow<'_, str> {
     let is_plain = name.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     if is_plain && !name.contains("  ") {
@@ -43,16 +43,31 @@ pub(crate) fn normalised(name: &str) -> Cow<'_, str> {
     name.nfkc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ").into()
 }
 
+/// The form in which names match: normalised, and in lower case.
+pub(crate) fn folded(name: &str) -> Cow<'_, str> {
+    let name = normalised(name);
+    if name.chars().any(char::is_uppercase) { name.to_lowercase().into() } else { name }
+}
+
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    normalised(a) == normalised(b)
+    folded(a) == folded(b)
+}
+
+/// A label on one line, as it is shown.
+pub(crate) fn tidied(label: &str) -> String {
+    if label.contains(['\n', '\r', '\t']) {
+        Vec::from_iter(label.split_whitespace()).join(" ")
+    } else {
+        label.to_owned()
+    }
 }
 
 /// Names in order. Every look-up by name goes through here, so that all of them match alike.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
     names: Vec<String>,
-    /// Under two header rows, the upper and the lower part of each name. Otherwise empty.
-    parts: Vec<[String; 2]>,
+    /// Under several header rows, the part of each name from each. Otherwise empty.
+    parts: Vec<Vec<String>>,
     index: OnceLock<HashMap<String, Matches>>,
 }
 
@@ -67,7 +82,7 @@ impl Labels {
         Labels { names, ..Labels::default() }
     }
 
-    pub(super) fn with_parts(names: Vec<String>, parts: Vec<[String; 2]>) -> Labels {
+    pub(super) fn with_parts(names: Vec<String>, parts: Vec<Vec<String>>) -> Labels {
         Labels { names, parts, ..Labels::default() }
     }
 
@@ -97,7 +112,7 @@ impl Labels {
     /// The positions that answer to a name: all that have it as their label, or else the one that has it as a part.
     pub(crate) fn positions(&self, name: &str) -> Vec<usize> {
         let Some(Matches { whole, in_part }) = self.matches(name) else { return Vec::new() };
-        // Labels that differ only in their normalisation can still be told apart.
+        // Labels that differ only in their normalisation or case can still be told apart.
         let exact: Vec<usize> = whole.iter().copied().filter(|&line| self.names[line] == name).collect();
         if !exact.is_empty() {
             exact
@@ -128,23 +143,23 @@ impl Labels {
         let index = self.index.get_or_init(|| {
             let mut index: HashMap<String, Matches> = HashMap::new();
             for (line, name) in self.names.iter().enumerate() {
-                index.entry(normalised(name).into_owned()).or_default().whole.push(line);
+                index.entry(folded(name).into_owned()).or_default().whole.push(line);
             }
             for (line, parts) in self.parts.iter().enumerate() {
                 for part in parts.iter().filter(|part| !part.is_empty()) {
-                    index.entry(normalised(part).into_owned()).or_default().in_part.push(line);
+                    index.entry(folded(part).into_owned()).or_default().in_part.push(line);
                 }
             }
             index
         });
-        index.get(&*normalised(name))
+        index.get(&*folded(name))
     }
 }
 
 /// A row or column that is no part of the board, but has a cell for each of the board's columns or rows.
 #[derive(Clone, Debug)]
 pub(crate) struct SideLine {
-    /// As the rule spells it. The upper of two header rows is the side line `header`.
+    /// As the rule spells it. The last header row but one is the side line `header`.
     pub(crate) name: String,
     pub(crate) cells: Vec<SideCell>,
 }
@@ -221,14 +236,14 @@ mod tests {
     fn names_match_in_any_normalisation_and_by_a_unique_part() {
         let parts = [["Mon", "early"], ["Mon", "late"], ["Mié", "early"]];
         let names = parts.map(|parts| parts.join(" ")).into();
-        let labels = Labels::with_parts(names, parts.map(|parts| parts.map(String::from)).into());
+        let labels = Labels::with_parts(names, parts.map(|parts| parts.map(String::from).into()).into());
         for (name, positions) in [
             ("Mon late", &[1][..]),
             ("Mon\u{a0} late", &[1]),
             ("late", &[1]),
             ("Mie\u{301}", &[2]),
             ("early", &[]),
-            ("mon late", &[]),
+            ("mon LATE", &[1]),
         ] {
             assert_eq!(labels.positions(name), positions, "{name}");
         }

@@ -6,7 +6,6 @@
 mod content;
 mod delimited;
 mod dimacs;
-pub(crate) mod doubts;
 pub(crate) mod drawing;
 pub(crate) mod drawn;
 pub(crate) mod file;
@@ -23,6 +22,7 @@ pub(crate) mod numerals;
 pub(crate) mod place;
 pub(crate) mod reading;
 pub(crate) mod sheet;
+mod short;
 mod sniff;
 pub(crate) mod table;
 pub(crate) mod text;

@@ -1,5 +1,6 @@
 //! Everything that is detected about a file, stated outright.
 
+use gridflow_reduce::grid_model::Role;
 use schemars::JsonSchema;
 
 use crate::error::{Error, Result};
@@ -119,6 +120,17 @@ pub enum RowLabels {
     Headed(String),
 }
 
+/// What becomes of the rows and columns that a workbook hides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[non_exhaustive]
+#[schemars(rename_all = "kebab-case")]
+pub enum Hidden {
+    /// They count like any other
+    Keep,
+    /// They are left out
+    Skip,
+}
+
 /// How to read a file. What is not stated is detected.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -127,12 +139,18 @@ pub struct Reading {
     pub format: Option<Format>,
     /// The text encoding, such as utf-8 or windows-1250.
     pub encoding: Option<String>,
-    /// How many rows of a table name its columns: 0, 1 or 2.
+    /// How many rows of a table name its columns.
     pub header: Option<u8>,
     /// Which column of a table names its rows.
     pub row_labels: Option<RowLabels>,
     /// The labels of a table's rows and columns that are no part of the board.
     pub ignore: Vec<String>,
+    /// Labels that are meant as they stand, though they look like those of totals, quotas or slips.
+    pub keep: Vec<String>,
+    /// What becomes of a workbook's hidden rows and columns. Unless it is stated, they are an error.
+    pub hidden: Option<Hidden>,
+    /// Symbols and their roles, over those of the rules' `tiles`.
+    pub tiles: Vec<(String, Role)>,
     /// How a table states its board.
     pub layout: Option<Layout>,
     /// The name of a workbook's sheet.
@@ -175,9 +193,6 @@ impl Reading {
 
     /// Refuses values that no flag or key can give.
     pub(crate) fn validate(&self) -> Result<()> {
-        if self.header.is_some_and(|rows| rows > 2) {
-            return Err(Error::new("a table can have two header rows at most"));
-        }
         if self.delimiter.is_some_and(|byte| !byte.is_ascii() || b"\"\n\r".contains(&byte)) {
             return Err(Error::new(BAD_DELIMITER));
         }
@@ -196,6 +211,7 @@ impl Reading {
             ("sheet", self.sheet.is_some(), has(Format::Workbook), "workbooks"),
             ("layout", self.layout.is_some(), has_table, "tables"),
             ("ignore", !self.ignore.is_empty(), has_table, "tables"),
+            ("keep", !self.keep.is_empty(), has_table, "tables"),
         ];
         for (key, is_stated, applies, files) in needs {
             if is_stated && !applies {

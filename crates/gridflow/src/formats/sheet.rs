@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::labels::Axis;
 use super::numerals;
 use super::place::{Place, cell_reference};
 use super::text::Text;
@@ -20,6 +21,8 @@ pub(crate) struct Sheet {
     /// For a workbook, whether each cell is stored as a number, so that no decimal mark applies to it.
     is_stored_number: Vec<bool>,
     width: usize,
+    /// The rows and the columns that a workbook hides, as ranges in order.
+    pub(super) hidden: [Vec<Range<usize>>; 2],
 }
 
 pub(super) enum Origin {
@@ -143,6 +146,21 @@ impl Sheet {
         self.indices(row).nth(column).and_then(|index| self.is_stored_number.get(index)) == Some(&true)
     }
 
+    pub(crate) fn is_hidden(&self, axis: Axis, line: usize) -> bool {
+        let ranges = &self.hidden[axis as usize];
+        ranges
+            .get(ranges.partition_point(|range| range.end <= line))
+            .is_some_and(|range| range.contains(&line))
+    }
+
+    /// What its text was decoded from, unless that is UTF-8.
+    pub(crate) fn encoding(&self) -> Option<&'static str> {
+        match &self.origin {
+            Origin::Text { text, .. } => text.encoding,
+            Origin::Workbook { .. } => None,
+        }
+    }
+
     /// `None` for a workbook.
     pub(crate) fn delimiter(&self) -> Option<u8> {
         match self.origin {
@@ -222,6 +240,7 @@ impl Sheet {
             copies: String::new(),
             is_stored_number: Vec::new(),
             width: 0,
+            hidden: Default::default(),
         }
     }
 

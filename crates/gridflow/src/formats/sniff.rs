@@ -80,6 +80,35 @@ pub(super) fn by_signature(content: &str) -> Option<Format> {
     is_problem_line.then_some(Format::Dimacs)
 }
 
+/// What a text that is no board seems to be instead, and what to do with it.
+pub(super) fn foreign(content: &str) -> Option<(&'static str, &'static str)> {
+    let head = content[..content.floor_char_boundary(1 << 12)].trim_start();
+    let is_json =
+        head.strip_prefix(['{', '[']).is_some_and(|rest| rest.trim_start().starts_with(['"', '[', '{']));
+    let is_markup = head
+        .strip_prefix('<')
+        .is_some_and(|rest| rest.starts_with(|next: char| next.is_alphabetic() || "?!".contains(next)));
+    Some(match head {
+        _ if (is_json || is_markup)
+            && ["tilewidth", "tileheight", "tiledversion", "tilelayer"]
+                .iter()
+                .any(|key| head.contains(key)) =>
+        {
+            ("a map from Tiled", "export one layer as CSV, and give its numbers roles in `tiles`")
+        }
+        _ if is_markup => ("XML or a web page", "save the table as CSV or `.xlsx`"),
+        _ if is_json => (
+            "JSON",
+            "give a table as CSV or rows in a problem file; to check a result, use `gridflow verify`",
+        ),
+        _ if head.starts_with("%PDF") => ("a PDF", "save the table as CSV or `.xlsx`"),
+        _ if head.starts_with("digraph") || head.starts_with("graph ") => {
+            ("a Graphviz graph", "give a graph as a DIMACS file")
+        }
+        _ => return None,
+    })
+}
+
 /// Whether a line gives a value to one of the keys.
 fn is_assignment(line: &str, keys: &[&str]) -> bool {
     let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches(['"', '\'']));

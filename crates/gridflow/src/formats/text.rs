@@ -2,16 +2,23 @@
 
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use memchr::memchr;
 
+use crate::cure::Cure;
 use crate::error::{Error, Result};
+
+/// The bytes from which an encoding is guessed. The detector reads only a few megabytes a second.
+const SAMPLE: usize = 1 << 20;
 
 /// A decoded file. Its lines end in `\n` alone.
 #[derive(Debug)]
 pub(crate) struct Text {
     pub(crate) name: String,
     pub(crate) content: String,
+    /// What it was decoded from, unless that is UTF-8.
+    pub(crate) encoding: Option<&'static str>,
 }
 
 /// A line without the blanks around it, and where it is in its file.
@@ -42,9 +49,9 @@ pub(crate) fn lines(content: &str, offset: usize) -> impl DoubleEndedIterator<It
 }
 
 impl Text {
-    /// Takes UTF-8, UTF-16 and Windows-1252, or the encoding that is named, with any line ends.
+    /// Takes any line ends. What is not UTF-8 and has no named encoding is left to chardetng.
     pub(crate) fn decode(name: String, bytes: Vec<u8>, encoding: Option<&str>) -> Result<Text> {
-        let mut content = characters(bytes, encoding).map_err(|error| error.in_file(&name))?;
+        let (mut content, encoding) = characters(bytes, encoding).map_err(|error| error.in_file(&name))?;
         for line_end in ["\r\n", "\r"] {
             if memchr(b'\r', content.as_bytes()).is_some() {
                 content = content.replace(line_end, "\n");
@@ -53,11 +60,15 @@ impl Text {
         // Old DOS programs end a file with this character.
         content.truncate(content.trim_end_matches('\u{1a}').len());
         content.drain(..content.len() - content.trim_start_matches('\u{feff}').len());
-        let text = Text { name, content };
+        let text = Text { name, content, encoding: (encoding != UTF_8).then(|| encoding.name()) };
         match memchr(0, text.content.as_bytes()) {
             Some(place) => Err(text
                 .fault(place..place + 1, "this is not a text file: it holds a NUL character")
-                .cure("save it as UTF-8 text")),
+                .cure("save it as UTF-8 text")
+                .offer(Cure::read(
+                    "it is UTF-16",
+                    &[("encoding", if place % 2 == 0 { "utf-16be" } else { "utf-16le" })],
+                ))),
             None => Ok(text),
         }
     }
@@ -75,43 +86,25 @@ impl Text {
     }
 }
 
-/// UTF-16 without a byte-order mark shows in every second byte of its ASCII characters.
-pub(super) fn utf_16_order(bytes: &[u8]) -> Option<&'static Encoding> {
-    let pairs = bytes.chunks_exact(2).take(512);
-    let is_mostly_zero = |half: usize| {
-        2 * pairs.clone().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() > pairs.len()
+/// A byte-order mark wins over the name of an encoding, as on the web.
+fn characters(bytes: Vec<u8>, named: Option<&str>) -> Result<(String, &'static Encoding)> {
+    let unknown =
+        |name| Error::new(format!("unknown encoding `{name}`")).cure("try `utf-8` or `windows-1252`");
+    let named =
+        named.map(|name| Encoding::for_label(name.as_bytes()).ok_or_else(|| unknown(name))).transpose()?;
+    let bytes = match String::from_utf8(bytes) {
+        Ok(content) if named.is_none() => return Ok((content, UTF_8)),
+        other => other.map_or_else(|error| error.into_bytes(), String::into_bytes),
     };
-    match Encoding::for_bom(bytes) {
-        Some((marked, _)) if marked != UTF_8 => Some(marked),
-        _ if is_mostly_zero(1) => Some(UTF_16LE),
-        _ => is_mostly_zero(0).then_some(UTF_16BE),
-    }
-}
-
-fn characters(bytes: Vec<u8>, named: Option<&str>) -> Result<String> {
-    let encoding = match named {
-        Some(name) => Some(Encoding::for_label(name.as_bytes()).ok_or_else(|| {
-            Error::new(format!("unknown encoding `{name}`")).cure("try `utf-8` or `windows-1252`")
-        })?),
-        None => utf_16_order(&bytes),
+    let guess = || {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        let start = Encoding::ascii_valid_up_to(&bytes).saturating_sub(8);
+        detector.feed(&bytes[start..bytes.len().min(start + SAMPLE)], bytes.len() <= start + SAMPLE);
+        detector.guess(None, Utf8Detection::Deny)
     };
-    if let Some(encoding) = encoding {
-        let invalid =
-            || Error::new(format!("the file is not valid {}", encoding.name())).cure("save it as UTF-8");
-        return encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes)
-            .map(String::from)
-            .ok_or_else(invalid);
+    match named.unwrap_or_else(guess).decode(&bytes) {
+        (content, encoding, false) => Ok((content.into_owned(), encoding)),
+        (_, encoding, true) => Err(Error::new(format!("the file is not valid {}", encoding.name()))
+            .cure("save it as UTF-8, or name its encoding with `--encoding`")),
     }
-    String::from_utf8(bytes).or_else(|error| {
-        let bytes = error.as_bytes();
-        if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
-            return Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0.into());
-        }
-        let line = bytes[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-        Err(Error::new(format!(
-            "line {line} is not UTF-8, though other parts of the file are, or the file is not text at all"
-        ))
-        .cure("save it as UTF-8, or name its encoding with `--encoding`"))
-    })
 }

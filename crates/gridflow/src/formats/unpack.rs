@@ -7,7 +7,7 @@ use gridflow_reduce::grid_model::MAX_CELLS;
 
 use super::limits::too_many;
 use super::reading::Format;
-use super::{dimacs, image, linear, matrix_market, sniff, text};
+use super::{dimacs, image, linear, matrix_market, sniff};
 use crate::error::{Error, Result};
 use crate::watch::Watch;
 
@@ -127,7 +127,7 @@ impl Allowance {
             return Ok(board);
         }
         let start = &head[..1 << 20];
-        if text::utf_16_order(head).is_none() && start.contains(&0) {
+        if encoding_rs::Encoding::for_bom(head).is_none() && start.contains(&0) {
             return Err(Error::new("this is not a text file: it holds a NUL character")
                 .cure("give a board, a table or a graph"));
         }

@@ -7,6 +7,7 @@ use gridflow_reduce::grid_model::Tile;
 
 use crate::error::Result;
 use crate::formats::drawing::same_symbol;
+use crate::formats::labels::same_name;
 use crate::formats::numerals;
 use crate::formats::sheet::{RowCells, Sheet};
 use crate::watch::Watch;
@@ -25,6 +26,10 @@ pub(super) enum Class {
 }
 
 impl Class {
+    pub(super) fn is_filled(self) -> bool {
+        self != Class::Empty
+    }
+
     /// Whether a cell of the board could hold it, and it is not empty.
     pub(super) fn is_data(self) -> bool {
         !matches!(self, Class::Empty | Class::Words)
@@ -134,7 +139,20 @@ impl<'a> Cells<'a> {
     }
 
     pub(super) fn tile(&self, text: &str) -> Option<&Tile> {
-        self.named.iter().chain(&self.defaults).find(|tile| same_symbol(&tile.symbol, text))
+        self.named_tile(text).or_else(|| self.defaults.iter().find(|tile| tile.symbol == text))
+    }
+
+    /// A word matches in any letter case, but a single letter does not, since boards tell `x` from `X`.
+    pub(super) fn named_tile(&self, text: &str) -> Option<&Tile> {
+        let exact = self.named.iter().find(|tile| same_symbol(&tile.symbol, text));
+        exact.or_else(|| {
+            self.named.iter().find(|tile| text.chars().nth(1).is_some() && same_name(&tile.symbol, text))
+        })
+    }
+
+    /// The first cell of a row that is not empty.
+    pub(super) fn first_text(&self, row: usize) -> &'a str {
+        self.text((row, self.classes(row).iter().position(|class| class.is_filled()).unwrap_or(0)))
     }
 
     pub(super) fn text(&self, (row, column): At) -> &'a str {
@@ -203,6 +221,7 @@ impl<'a> Cells<'a> {
         for at in line {
             match self.class(at) {
                 Class::Empty | Class::Infinity => continue,
+                Class::Words if super::vocabulary::says_nothing(self.text(at)) => {}
                 Class::Words => _ = names.insert(self.text(at)),
                 Class::Symbol | Class::Numeral => {}
             }
@@ -225,45 +244,6 @@ impl<'a> Cells<'a> {
         };
         let mut texts = line.map(|at| self.text(at)).filter(|text| !text.is_empty()).peekable();
         texts.peek().is_some() && texts.all(is_stamp)
-    }
-
-    /// Whether numerals rise in equal steps, or are days such as `28.12`. Weights seldom do either.
-    pub(super) fn counts_up(&self, line: &[At]) -> bool {
-        let whole = |text: &str| text.parse::<i32>().ok().map(i64::from);
-        let numbers: Vec<i64> = line.iter().map_while(|&at| whole(self.text(at))).collect();
-        let rises = numbers.len() == line.len()
-            && numbers
-                .windows(2)
-                .all(|pair| pair[1] > pair[0] && pair[1] - pair[0] == numbers[1] - numbers[0]);
-        let day = |at: At| {
-            let (day, month) = self.text(at).split_once('.').filter(|(_, month)| month.len() == 2)?;
-            whole(day).zip(whole(month))
-        };
-        let follows = |(day, month): (i64, i64), next| {
-            next == (day + 1, month) || (day >= 28 && next == (1, month % 12 + 1))
-        };
-        let are_days = line
-            .windows(2)
-            .all(|pair| day(pair[0]).zip(day(pair[1])).is_some_and(|(day, next)| follows(day, next)));
-        line.len() > 2 && (rises || are_days)
-    }
-
-    /// The least of a line of two or more different whole numbers, as ids are.
-    pub(super) fn least_id(&self, line: &[At]) -> Option<u64> {
-        let least =
-            line.iter().try_fold(u64::MAX, |least, &at| Some(least.min(self.text(at).parse().ok()?)))?;
-        (line.len() > 1 && self.all_differ(line.iter().copied())).then_some(least)
-    }
-
-    /// Whether a line holds ids that are all far greater than any number in the body, as years and rooms are.
-    pub(super) fn stands_apart(&self, line: &[At], rows: &[usize], columns: &[usize]) -> bool {
-        let Some(least) = self.least_id(line).filter(|&least| least >= 100) else { return false };
-        let mut sizes = rows
-            .iter()
-            .flat_map(|&row| across(row, columns))
-            .filter_map(|at| self.text(at).replace(',', ".").parse::<f64>().ok())
-            .peekable();
-        sizes.peek().is_some() && sizes.all(|size| 10.0 * size.abs() < least as f64)
     }
 }
 

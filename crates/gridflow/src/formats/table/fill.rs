@@ -3,20 +3,20 @@
 use std::collections::TryReserveError;
 use std::ops::Range;
 
-use gridflow_reduce::grid_model::Role;
+use gridflow_reduce::grid_model::{Cell, Role};
 use gridflow_reduce::{Number, NumberError};
 
-use super::cells::{At, Cells, Class};
+use super::cells::{At, Class};
 use super::frame::Frame;
-use super::short::Short;
 use crate::cure::Cure;
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Result, excerpt};
 use crate::formats::drawing::{Drawing, Meaning};
 use crate::formats::labels::{Axis, SideCell, SideLine};
 use crate::formats::limits::cell_count;
 use crate::formats::numerals;
 use crate::formats::place::Place;
 use crate::formats::sheet::Sheet;
+use crate::formats::short::Short;
 use crate::formats::weights::Collector;
 
 pub(super) struct Filler<'a> {
@@ -32,23 +32,23 @@ pub(super) struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    /// For a board of this `size`, whose data stands where `rows` and `columns` cross. `beside` are the side cells.
+    /// For a board of this `size`, or just its `listed` cells, whose data stands in these `columns` of the frame.
+    /// `beside` are the side cells.
     pub(super) fn new(
         frame: &'a Frame<'a>,
-        size: [usize; 2],
-        rows: &[usize],
+        [height, width]: [usize; 2],
+        listed: Option<Vec<Cell>>,
         columns: &[usize],
         beside: &[At],
     ) -> Result<Self> {
-        let cells = frame.cells;
-        let count =
-            cell_count(size[0] as u64, size[1] as u64).map_err(|error| error.in_file(cells.file()))?;
-        let mut drawing = Drawing { rows: size[0], columns: size[1], ..Drawing::default() };
-        drawing.codes.try_reserve_exact(count)?;
-        let mark = match frame.request.reading.decimal_mark {
-            Some(mark) => mark,
-            None => decimal_mark(cells, rows, columns, beside)?,
+        let (cells, rows) = (frame.cells, &frame.rows);
+        let count = match &listed {
+            Some(listed) => listed.len(),
+            None => cell_count(height as u64, width as u64).map_err(|error| error.in_file(cells.file()))?,
         };
+        let mut drawing = Drawing { rows: height, columns: width, listed, ..Drawing::default() };
+        drawing.codes.try_reserve_exact(count)?;
+        let mark = decimal_mark(frame, columns, beside)?;
         let mut filler = Filler {
             frame,
             drawing,
@@ -66,8 +66,7 @@ impl<'a> Filler<'a> {
 
     /// Prepares for numbers, before the first cell.
     pub(super) fn keep_weights(&mut self) -> Result<()> {
-        self.weights =
-            Some(Collector::new(self.drawing.rows * self.drawing.columns, self.frame.cells.watch)?);
+        self.weights = Some(Collector::new(self.drawing.codes.capacity(), self.frame.cells.watch)?);
         Ok(())
     }
 
@@ -97,7 +96,6 @@ impl<'a> Filler<'a> {
     }
 
     fn push_row(&mut self, row: usize, columns: &[usize], numbers: &[Short]) -> Result<()> {
-        let blank = if self.weights.is_some() { Role::Gap } else { Role::Open };
         let mut done = 0;
         loop {
             if let (Some(code), Some(weights)) = (self.number_code, &mut self.weights) {
@@ -111,8 +109,6 @@ impl<'a> Filler<'a> {
             {
                 weights.push_short(units, decimals)?;
                 self.drawing.codes.push(code);
-            } else if self.frame.cells.class((row, column)) == Class::Empty {
-                self.push_blank(blank, Some((row, column)))?;
             } else {
                 self.push_cell((row, column))?;
             }
@@ -120,11 +116,12 @@ impl<'a> Filler<'a> {
         }
     }
 
-    /// Adds a cell of the symbol `""`, which has this role unless `tiles` names it.
-    pub(super) fn push_blank(&mut self, role: Role, at: Option<At>) -> Result<()> {
+    /// An empty cell is a gap among numbers and otherwise open, unless `tiles` names the symbol `""`.
+    fn push_blank(&mut self, at: At) -> Result<()> {
+        let role = if self.weights.is_some() { Role::Gap } else { Role::Open };
         let code = match self.blank_code {
             Some(code) => code,
-            None => self.code_of("", Meaning::Usually(role), at)?,
+            None => self.code_of("", Meaning::Usually(role), Some(at))?,
         };
         self.blank_code = Some(code);
         self.push(code, None)
@@ -136,14 +133,14 @@ impl<'a> Filler<'a> {
         self.push(code, number.or(Some(1.into())))
     }
 
-    /// Adds a cell that holds a symbol, a numeral or infinity.
     pub(super) fn push_cell(&mut self, at: At) -> Result<()> {
         let cells = self.frame.cells;
         let text = cells.text(at);
         let code = match cells.class(at) {
+            Class::Empty => return self.push_blank(at),
             Class::Numeral => return self.push_numeral(at),
             Class::Infinity => self.code_of(text, Meaning::Usually(self.role_of_infinity(at)?), Some(at))?,
-            _ => self.code_of(text, Meaning::Tile, Some(at))?,
+            _ => self.code_of(cells.tile(text).map_or(text, |tile| &tile.symbol), Meaning::Tile, Some(at))?,
         };
         self.push(code, None)
     }
@@ -153,13 +150,13 @@ impl<'a> Filler<'a> {
         let (text, mark) = (cells.text(at), self.mark_of(at));
         let unreadable = |why: NumberError| {
             let cause = format!("cannot read `{}` with the decimal mark `{mark}`: {why}", excerpt(text));
-            let cure = match why {
-                NumberError::OutOfRange => {
-                    "use a smaller number, or `inf` for a cell that must not be chosen"
-                }
-                _ => "write all numbers alike",
-            };
-            cells.fault(at.0, at.1, cause).cure(cure)
+            let fault = cells.fault(at.0, at.1, cause);
+            match why {
+                NumberError::OutOfRange => fault
+                    .cure("use a smaller number, or `inf`")
+                    .offer(Cure::tiles("it marks a cell that cannot be chosen", &[(text, "gap")])),
+                _ => fault.cure("write all numbers alike"),
+            }
         };
         match numerals::read(text, mark) {
             Ok(number) => {
@@ -251,7 +248,12 @@ impl<'a> Filler<'a> {
     }
 }
 
-pub(super) fn decimal_mark(cells: &Cells, rows: &[usize], columns: &[usize], beside: &[At]) -> Result<char> {
+/// The mark that is stated, or that the numerals in these columns and `beside` them call for.
+pub(super) fn decimal_mark(frame: &Frame, columns: &[usize], beside: &[At]) -> Result<char> {
+    let (cells, rows) = (frame.cells, &frame.rows);
+    if let Some(mark) = frame.request.reading.decimal_mark {
+        return Ok(mark);
+    }
     let marked_rows: Vec<usize> =
         rows.iter().copied().filter(|&row| cells.row(row).may_hold_marks()).collect();
     let beside = beside.iter().copied().filter(|&at| numerals::is_numeral(cells.text(at)));
@@ -273,40 +275,4 @@ pub(super) fn decimal_mark(cells: &Cells, rows: &[usize], columns: &[usize], bes
             .offer(Cure::read("the decimal mark is a comma", &[("decimal-mark", ",")]))
             .offer(Cure::read("it is a point", &[("decimal-mark", ".")]))
     })
-}
-
-/// The cure for text that was surely meant as data: a symbol in the wrong case, a price, a failed formula.
-fn near_miss_cure(cells: &Cells, text: &str) -> Option<String> {
-    if let Some(tile) = cells.named.iter().find(|tile| tile.symbol.to_lowercase() == text.to_lowercase()) {
-        return Some(format!("did you mean `{}`?", tile.symbol));
-    }
-    let is_error_value = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
-    let cure = if numerals::is_numeral(text.replace(['$', '€', '£', '¥', '%'], "").trim()) {
-        "format the cells as plain numbers, without a currency or percent sign, and save the table again"
-    } else if text.starts_with('=') {
-        "this formula has no stored value; open the file in a spreadsheet program and save it"
-    } else if is_error_value {
-        "mend the formula, or leave the cell empty"
-    } else {
-        return None;
-    };
-    Some(cure.to_owned())
-}
-
-pub(super) fn is_near_miss(cells: &Cells, text: &str) -> bool {
-    near_miss_cure(cells, text).is_some()
-}
-
-/// The error for words where data must be. `cure` is for text that is no near miss.
-pub(super) fn unknown_symbol(cells: &Cells, at: At, cure: impl FnOnce(&str) -> String) -> Error {
-    let text = excerpt(cells.text(at));
-    let cure = near_miss_cure(cells, cells.text(at)).unwrap_or_else(|| cure(&text));
-    cells.fault(at.0, at.1, format!("`{text}` is neither a number nor a known symbol")).cure(cure)
-}
-
-/// The cure that gives a word a role.
-pub(super) fn naming(word: &str) -> String {
-    format!(
-        "write a plain number, leave the cell empty, or give it a role: `tiles = {{ {word:?} = \"gap\" }}`"
-    )
 }

@@ -3,278 +3,254 @@
 use gridflow_reduce::grid_model::Role;
 
 use super::cells::{At, Cells, Class, across, down};
-use super::fill::{Filler, is_near_miss};
-use super::frame::{Frame, stating};
-use super::{guards, likeness, vocabulary, warnings};
-use crate::error::{Error, Result, excerpt};
+use super::fill::Filler;
+use super::frame::Frame;
+use super::{likeness, suspects, symbols, titles, vocabulary};
+use crate::cure::Cure;
+use crate::error::{Error, Result};
 use crate::formats::drawing::Drawing;
 use crate::formats::labels::Axis;
 use crate::formats::reading::RowLabels;
+use crate::render::counted;
 
 pub(super) fn read(frame: &mut Frame) -> Result<Drawing> {
-    let (cells, request) = (frame.cells, frame.request);
-    let header_rows = request.reading.header.unwrap_or_else(|| has_header(frame).into());
-    frame.take_header(header_rows);
-    frame.set_aside(Axis::Columns, request.sides.iter().filter(|side| side.0 == Axis::Rows))?;
+    let (cells, reading) = (frame.cells, frame.request.reading);
+    frame.take_header(reading.header.unwrap_or_else(|| has_header(frame).into()));
+    frame.set_aside(Axis::Columns, &[Axis::Rows])?;
     let whole_width = frame.used_columns();
-    let label_column = match frame.stated_label_column()? {
-        Some(stated) => stated,
-        None => find_label_column(frame)?,
-    };
-    frame.take_label_column(label_column);
-    if request.reading.header.is_none() && frame.header.is_empty() {
-        refuse_header_of_numbers(frame)?;
-    }
-    frame.set_aside(Axis::Rows, request.sides.iter().filter(|side| side.0 == Axis::Columns))?;
-    pass_over_text_columns(frame, &whole_width)?;
+    likeness::refuse_lists(frame, &whole_width)?;
+    let stated = frame.stated_label_column()?;
+    frame.take_label_column(if reading.row_labels.is_some() { stated } else { label_column(frame) });
+    frame.set_aside(Axis::Rows, &[Axis::Columns])?;
+    frame.pass_over(&suspects::notes(frame)?);
     drop_padding(frame);
     if frame.rows.is_empty() || frame.columns.is_empty() {
         return Err(Error::new("the table has no cells below its header and beside its labels")
             .in_file(cells.file())
             .cure("fill it with numbers, or with symbols such as `.` and `#`; `--delimiter` says what parts them"));
     }
-    guards::refuse_lines_that_are_no_board(frame)?;
-
+    frame.refuse_hidden_lines()?;
+    refuse_ragged_rows(frame)?;
+    refuse_numbers_that_may_be_labels(frame)?;
     let (rows, columns) = (&frame.rows, &frame.columns);
-    if let Some(at) = cells.of_class(rows, columns, Class::Words).next() {
-        return Err(guards::unknown_cell(frame, at, &whole_width));
-    }
-    let side_cells = |axis: Axis, line: usize| -> Vec<At> {
-        if axis == Axis::Rows { down(rows, line).collect() } else { across(line, columns).collect() }
-    };
-    let beside: Vec<At> = frame.sides.iter().flat_map(|side| side_cells(side.axis, side.line)).collect();
-    let mut filler = Filler::new(frame, [rows.len(), columns.len()], rows, columns, &beside)?;
+    symbols::refuse_unknown(frame, columns)?;
+
+    let beside =
+        Vec::from_iter(frame.sides.iter().flat_map(|side| frame.line(side.axis.across(), side.line)));
+    let mut filler = Filler::new(frame, [rows.len(), columns.len()], None, columns, &beside)?;
     filler.push_rows(rows, columns)?;
     for side in &frame.sides {
-        filler.add_side(side.axis, side.name, side_cells(side.axis, side.line).into_iter().map(Some));
+        filler.add_side(side.axis, side.name, frame.line(side.axis.across(), side.line).map(Some));
     }
-    if frame.header.len() == 2 {
-        let uppers = frame.upper_cells();
-        filler.add_side(Axis::Columns, "header", columns.iter().map(|&column| Some(uppers[column])));
+    if let Some(upper) = frame.header.len().checked_sub(2) {
+        filler.add_side(Axis::Columns, "header", frame.header_cells().iter().map(|over| Some(over[upper])));
     }
     let mut drawing = filler.finish()?;
     drawing.margins.rows.labels = frame.labels(Axis::Rows);
     drawing.margins.columns.labels = frame.labels(Axis::Columns);
-    guards::refuse_bits(frame, &drawing)?;
-    warnings::warn_of_doubts(frame, &drawing, &whole_width);
-    frame.describe(&description(frame));
+    suspects::refuse(frame, &drawing)?;
+    symbols::refuse_numbers_that_may_be_tiles(frame, &drawing)?;
+
+    let header = match frame.header.len() {
+        0 => "no header".to_owned(),
+        1 => "a header".to_owned(),
+        count => format!("{count} header rows"),
+    };
+    let labels = frame
+        .label_column
+        .map_or("no row labels".to_owned(), |column| format!("row labels {}", frame.place_of(column)));
+    let margins = &drawing.margins;
+    frame.describe(&format!("with {header} and {labels}"), [&margins.rows.labels, &margins.columns.labels]);
     Ok(drawing)
 }
 
-fn description(frame: &Frame) -> String {
-    let header = ["no header", "a header", "two header rows"][frame.header.len().min(2)];
-    let labels = match frame.label_column.map(|column| (column, frame.heading_text(column))) {
-        None => "no row labels".to_owned(),
-        Some((column, "")) => format!("row labels in column {}", column + 1),
-        Some((_, heading)) => format!("row labels under `{}`", excerpt(heading)),
+/// The corner of what is left of the table, the cells beside it, and those below it.
+fn first_lines(frame: &Frame) -> Option<(At, Vec<At>, Vec<At>)> {
+    let (rows, columns) = (frame.filled_rows(), frame.used_columns());
+    let (&column, beside) = columns.split_first()?;
+    let (row, below) = match rows.split_first()? {
+        (&row, below) if frame.header.is_empty() => (row, below),
+        _ => (frame.label_cell(Axis::Columns, column).0, &rows[..]),
     };
-    format!("with {header} and {labels}")
+    Some(((row, column), across(row, beside).collect(), down(below, column).collect()))
 }
 
-/// The first row and column that are in use, which may be labels, and the lines that follow them.
-struct Corner<'a> {
-    cells: &'a Cells<'a>,
-    at: At,
-    rows_below: Vec<usize>,
-    columns_beside: Vec<usize>,
+/// One stray word beside a number is a fault in the data, and no label.
+fn leads_names(cells: &Cells, corner: At, line: &[At]) -> bool {
+    let is_stray = line.len() < 2 && cells.class(corner) == Class::Numeral;
+    (cells.are_names(line.iter().copied()) && !is_stray)
+        || (line.is_empty() && cells.class(corner) == Class::Words)
 }
 
-impl<'a> Corner<'a> {
-    fn of(frame: &Frame<'a>) -> Option<Self> {
-        let mut rows_below = frame.filled_rows();
-        let mut columns_beside = frame.used_columns();
-        let column = *columns_beside.first()?;
-        columns_beside.remove(0);
-        let at = match frame.heading(column) {
-            Some(heading) => heading,
-            None if rows_below.is_empty() => return None,
-            None => (rows_below.remove(0), column),
-        };
-        Some(Corner { cells: frame.cells, at, rows_below, columns_beside })
-    }
-
-    fn text(&self) -> &'a str {
-        self.cells.text(self.at)
-    }
-
-    fn across(&self) -> Vec<At> {
-        across(self.at.0, &self.columns_beside).collect()
-    }
-
-    fn down(&self) -> Vec<At> {
-        down(&self.rows_below, self.at.1).collect()
-    }
-
-    fn leads_names(&self, line: &[At]) -> bool {
-        self.cells.are_names(line.iter().copied())
-            || (line.is_empty() && self.cells.class(self.at) == Class::Words)
-    }
-
-    fn leads_numerals(&self, line: &[At]) -> bool {
-        line.iter().all(|&at| self.cells.class(at) == Class::Numeral)
-    }
-
-    /// One stray word beside a number is a fault in the data, not a label.
-    fn is_in_data(&self, line: &[At]) -> bool {
-        line.len() < 2 && self.cells.class(self.at) == Class::Numeral
-    }
-
-    /// Whether a line of numbers is as likely to be labels as weights.
-    fn may_lead_ids(&self, line: &[At]) -> bool {
-        self.cells.counts_up(line)
-            || (vocabulary::names_things(self.text()) && self.cells.least_id(line).is_some())
-            || self.cells.stands_apart(line, &self.rows_below, &self.columns_beside)
-    }
+/// Whether two or more cells hold the numbers from `first` on.
+fn counts_from(cells: &Cells, first: usize, line: &[At]) -> bool {
+    line.len() > 1 && (first..).zip(line).all(|(number, &at)| cells.text(at).parse() == Ok(number))
 }
 
 fn has_header(frame: &Frame) -> bool {
-    if let Some(RowLabels::Headed(_)) = frame.request.reading.row_labels {
-        return true;
-    }
-    let Some(corner) = Corner::of(frame) else { return false };
-    let top = corner.across();
-    if frame.has_named_line(Axis::Columns, top.iter().copied()) {
-        return true;
-    }
-    let heads_labels =
-        vocabulary::heads_labels(corner.text()) && corner.text() != "#" && !corner.text().contains(' ');
-    let numbers_symbols = || {
-        corner.leads_numerals(&top)
-            && frame
-                .cells
-                .of_class(&corner.rows_below, &corner.columns_beside, Class::Numeral)
-                .next()
-                .is_none()
-    };
-    let is_header = corner.leads_names(&top)
-        || (corner.leads_names(&corner.down()) && (heads_labels || numbers_symbols()));
-    is_header && !corner.is_in_data(&top)
+    let (cells, row_labels) = (frame.cells, &frame.request.reading.row_labels);
+    let Some((corner, top, left)) = first_lines(frame) else { return false };
+    let heading = cells.text(corner);
+    let heads_labels = vocabulary::heads_labels(heading) && heading != "#" && !heading.contains(' ');
+    let has_numbers_below = || left.iter().any(|at| cells.classes(at.0).contains(&Class::Numeral));
+    let numbers_symbols = || top.iter().all(|&at| cells.class(at) == Class::Numeral) && !has_numbers_below();
+    matches!(row_labels, Some(RowLabels::Headed(_)))
+        || frame.has_named_line(Axis::Columns, top.iter().copied())
+        || leads_names(cells, corner, &top)
+        || (cells.class(corner) != Class::Numeral
+            && cells.are_names(left.iter().copied())
+            && (heads_labels || numbers_symbols()))
+        || (heading.is_empty() && counts_from(cells, 0, &top) && counts_from(cells, 0, &left))
 }
 
-fn find_label_column(frame: &Frame) -> Result<Option<usize>> {
-    let Some(corner) = Corner::of(frame) else { return Ok(None) };
-    let (cells, rows, (row, first)) = (frame.cells, &corner.rows_below, corner.at);
-    let left = corner.down();
-    let has_header = !frame.header.is_empty();
-    let has_names = corner.leads_names(&left);
-    let is_announced = has_header
-        && vocabulary::heads_labels(corner.text())
-        && (corner.leads_numerals(&left) || cells.all_differ(left.iter().copied()));
-    let is_first = (has_names || is_announced) && !corner.is_in_data(&left);
-    if !has_header {
-        let is_first = is_first || frame.has_named_line(Axis::Rows, left.iter().copied());
-        return Ok(is_first.then_some(first));
-    }
-
-    // Under a header the names need not come first. Of several columns of text, they are the one that tells the
-    // rows apart and that no form has stamped.
-    let holds_names = |&column: &usize| {
-        cells.column_has(rows, column, |class| class == Class::Words) && cells.are_names(down(rows, column))
-    };
-    let mut elsewhere = corner.columns_beside.iter().copied().filter(holds_names);
-    let rank = |column: usize| (cells.are_stamps(down(rows, column)), !cells.all_differ(down(rows, column)));
-    if is_first {
-        let is_text = |&column: &usize| !cells.column_has(rows, column, Class::is_data);
-        let is_better = |&column: &usize| {
-            rank(column) < rank(first) && (rank(first).0 || column == corner.columns_beside[0])
-        };
-        let leading_text = corner.columns_beside.iter().copied().take_while(is_text);
-        let better = leading_text.filter(holds_names).find(is_better).filter(|_| has_names);
-        return Ok(Some(better.unwrap_or(first)));
-    }
-    if frame.has_named_line(Axis::Rows, left.iter().copied()) {
-        return Ok(Some(first));
-    }
-    if corner.may_lead_ids(&left) {
-        let cause = "this column could be labels that are numbers, or the first column of weights";
-        return Err(cells.fault(row, first, cause).cure(stating("row-labels")));
-    }
-    let Some(names) = elsewhere.next().filter(|_| rows.len() > 1) else { return Ok(None) };
-    Ok(Some(elsewhere.find(|&other| rank(other) < rank(names) && rank(names).0).unwrap_or(names)))
-}
-
-/// A first row that may well be labels is not read as weights unless the user says so.
-fn refuse_header_of_numbers(frame: &Frame) -> Result<()> {
+/// Under a header the labels need not come first. Of the leading columns of names, they are the first that tells the
+/// rows apart and that no form has stamped.
+fn label_column(frame: &Frame) -> Option<usize> {
     let cells = frame.cells;
-    let mut rows = frame.filled_rows();
-    let mut columns = frame.used_columns();
-    let (Some(&row), Some(&column)) = (rows.first(), frame.label_column.as_ref().or(columns.first())) else {
-        return Ok(());
-    };
-    rows.remove(0);
-    columns.retain(|&other| other != column);
-    let corner = Corner { cells, at: (row, column), rows_below: rows, columns_beside: columns };
-    let top = corner.across();
-    let is_framed = corner.text().is_empty() && cells.counts_up(&top) && cells.counts_up(&corner.down());
-    if is_framed || (frame.label_column.is_some() && corner.may_lead_ids(&top)) {
-        let cause = "this row could be a header of numbers, or the first row of weights";
-        return Err(cells.fault(row, column, cause).cure(stating("header")));
+    let (corner, _, left) = first_lines(frame)?;
+    let is_named = frame.has_named_line(Axis::Rows, left.iter().copied());
+    let has_names = leads_names(cells, corner, &left);
+    if frame.header.is_empty() {
+        return (has_names || is_named).then_some(corner.1);
     }
-    Ok(())
+    let are_ids =
+        left.iter().all(|&at| cells.class(at) == Class::Numeral) || cells.all_differ(left.iter().copied());
+    if !has_names && (is_named || (vocabulary::heads_labels(cells.text(corner)) && are_ids)) {
+        return Some(corner.1);
+    }
+    let (rows, columns) = (frame.filled_rows(), frame.used_columns());
+    let holds_names = |&column: &usize| {
+        cells.column_has(&rows, column, |class| class == Class::Words) && cells.are_names(down(&rows, column))
+    };
+    let is_text = |&column: &usize| !cells.column_has(&rows, column, Class::is_data);
+    let first = columns.iter().position(holds_names).filter(|&first| first == 0 || rows.len() > 1)?;
+    let others = columns[first + 1..].iter().copied().take_while(is_text).filter(holds_names);
+    let rank =
+        |&column: &usize| (cells.are_stamps(down(&rows, column)), !cells.all_differ(down(&rows, column)));
+    [columns[first]].into_iter().chain(others).min_by_key(rank)
 }
 
-/// Under a header, a column with text and no data holds notes, time stamps or the like.
-fn pass_over_text_columns(frame: &mut Frame, whole_width: &[usize]) -> Result<()> {
-    if frame.header.is_empty() {
-        return Ok(());
+/// A first line of numbers is not read as weights where labels would stand, or if it numbers the others.
+fn refuse_numbers_that_may_be_labels(frame: &Frame) -> Result<()> {
+    let Frame { cells, rows, columns, .. } = frame;
+    let (reading, corner) = (frame.request.reading, (rows[0], columns[0]));
+    let is_one_column = cells.width() == 1 && reading.delimiter.is_none() && cells.delimiter().is_some();
+    if is_one_column
+        && let Some(at) = cells.of_class(rows, &[0], Class::Numeral).find(|&at| cells.text(at).contains(' '))
+    {
+        return Err(cells
+            .fault(at.0, at.1, "this could be several numbers, or one with spaces between its thousands")
+            .offer(Cure::read("spaces part the cells", &[("delimiter", "space")]))
+            .offer(Cure::read("each line is one number", &[("delimiter", ";")])));
     }
-    let (cells, rows) = (frame.cells, frame.filled_rows());
-    let has_data = |column: &usize| cells.column_has(&rows, *column, Class::is_data);
-    let (Some(first_data), Some(last_data)) =
-        (frame.columns.iter().copied().find(has_data), frame.columns.iter().copied().rfind(has_data))
-    else {
-        return Ok(());
-    };
-    let is_free_text = |column: &usize| {
-        if has_data(column) || !cells.column_has(&rows, *column, |class| class == Class::Words) {
+    let may_be_labels = |axis: Axis| {
+        let (line, others) = (frame.lines(axis.across())[0], &frame.lines(axis.across())[1..]);
+        let mut firsts = Vec::from_iter(frame.line(axis.across(), line));
+        let is_framed = cells.class(corner) == Class::Empty && !frame.has_labels(axis.across());
+        firsts.drain(..usize::from(is_framed));
+        if others.is_empty() || !firsts.iter().all(|&at| cells.class(at) == Class::Numeral) {
             return false;
         }
-        let texts = || down(&rows, *column).map(|at| cells.text(at)).filter(|text| !text.is_empty());
-        // One word, over and over between the data, is a symbol that has no tile yet.
-        let first = texts().next();
-        let is_one_word = texts().all(|text| Some(text) == first && !text.contains(' '));
-        let is_symbol = is_one_word && (first_data..last_data).contains(column);
-        !is_symbol && !texts().any(|text| is_near_miss(cells, text))
+        let stem = |row| vocabulary::words(cells.text(frame.label_cell(Axis::Rows, row)));
+        let has_only_bits = || {
+            cells
+                .of_class(rows, columns, Class::Numeral)
+                .all(|at| matches!(cells.text(at).parse(), Ok(0.0 | 1.0f64)))
+        };
+        let differ = firsts.len() > 1 && cells.all_differ(firsts.iter().copied());
+        match axis {
+            Axis::Rows if frame.has_labels(Axis::Columns) => true,
+            // `Worker 1` above `Worker 2` is no heading.
+            Axis::Columns if frame.has_labels(Axis::Rows) => {
+                let is_series = stem(line).next() == stem(others[0]).next()
+                    && stem(line).count() == stem(others[0]).count();
+                differ
+                    && !(is_series
+                        && cells
+                            .text(frame.label_cell(Axis::Rows, line))
+                            .ends_with(|last: char| !last.is_lowercase()))
+            }
+            _ if is_framed => differ && firsts.is_sorted_by_key(|&at| cells.text(at).parse::<u64>().ok()),
+            _ => {
+                (counts_from(cells, 0, &firsts) && (firsts.len() > 2 || !has_only_bits()))
+                    || (firsts.len() > 3 && counts_from(cells, 1, &firsts))
+                    || (differ && stands_apart(frame, axis, &firsts))
+                    || (axis == Axis::Columns
+                        && cells.delimiter() == Some(b' ')
+                        && firsts.len() == 2
+                        && titles::is_size(cells, line))
+            }
+        }
     };
-    let mut text_columns = Vec::new();
-    for column in &frame.columns {
-        text_columns.extend(is_free_text(column).then_some(*column));
-        cells.watch.tick(rows.len())?;
-    }
-    let Some(&first) = text_columns.first() else { return Ok(()) };
+    let header = reading.header.is_none() && frame.header.is_empty() && may_be_labels(Axis::Columns);
+    let labels = reading.row_labels.is_none() && frame.label_column.is_none() && may_be_labels(Axis::Rows);
+    let is_framed = cells.class(corner) == Class::Empty;
+    let (what, keys): (_, &[&str]) = match (header, labels) {
+        (true, true) => ("row and column", &["header", "row-labels"]),
+        (true, false) if !is_framed => ("row", &["header"]),
+        (false, true) if !is_framed => ("column", &["row-labels"]),
+        _ => return Ok(()),
+    };
+    // Labels on one side would put the other in doubt, so a bare table gets both settled at once.
+    let is_bare = frame.header.is_empty()
+        && frame.label_column.is_none()
+        && reading.header.is_none()
+        && reading.row_labels.is_none();
+    let stating = |meaning, value| {
+        let entry = |key| {
+            if keys.contains(&key) {
+                Some((key, value))
+            } else {
+                (is_bare && value == "true").then_some((key, "false"))
+            }
+        };
+        Cure::read(meaning, &Vec::from_iter(["header", "row-labels"].into_iter().filter_map(entry)))
+    };
+    Err(cells
+        .fault(corner.0, corner.1, format!("the numbers in the first {what} could be labels or weights"))
+        .offer(stating("they are labels", "true"))
+        .offer(stating("they are weights", "false")))
+}
 
-    let layout_cure = likeness::layout_cure(cells, &rows, whole_width);
-    let has_own_labels = frame.label_column.is_some_and(|column| {
-        cells.all_differ(down(&rows, column))
-            && whole_width.iter().find(|&&other| !cells.are_stamps(down(&rows, other))) == Some(&column)
-    });
-    if let Some(cure) = layout_cure
-        && !has_own_labels
-        && frame.request.reading.layout.is_none()
-        && frame.request.reading.row_labels.is_none()
-    {
-        let cause = "this table has two columns of labels that repeat, so it is no grid";
-        return Err(cells.fault(frame.header[0], first, cause).cure(cure));
+/// Whether a first line holds whole numbers that are all far greater than any other, as years and rooms are.
+fn stands_apart(frame: &Frame, axis: Axis, firsts: &[At]) -> bool {
+    let least = firsts.iter().map(|&at| frame.cells.text(at).parse::<u64>().unwrap_or(0)).min().unwrap_or(0);
+    let rest = frame.lines(axis.across())[1..].iter().flat_map(|&line| frame.line(axis.across(), line));
+    let mut sizes =
+        rest.filter_map(|at| frame.cells.text(at).replace(',', ".").parse::<f64>().ok()).peekable();
+    least >= 100 && sizes.peek().is_some() && sizes.all(|size| 10.0 * size.abs() < least as f64)
+}
+
+/// A row that stops early may have lost a cell anywhere, so it is not filled out.
+fn refuse_ragged_rows(frame: &Frame) -> Result<()> {
+    let (cells, width) = (frame.cells, frame.columns.last().map_or(0, |last| last + 1));
+    match frame.header.last().into_iter().chain(&frame.rows).find(|&&row| cells.length(row) < width) {
+        Some(&row) => Err(cells
+            .fault(
+                row,
+                width,
+                format!(
+                    "this row has {}, but the longest has {width}",
+                    counted(cells.length(row) as u64, "cell")
+                ),
+            )
+            .cure("make all rows equally long, and remove notes below the table")),
+        None => Ok(()),
     }
-    let other_cure = layout_cure.map(|cure| format!("; {cure}")).unwrap_or_default();
-    frame.pass_over(&text_columns, &other_cure);
-    Ok(())
 }
 
 /// Drops empty rows and columns, except where emptiness is how this table draws cells.
 fn drop_padding(frame: &mut Frame) {
-    let cells = frame.cells;
-    let columns = frame.used_columns();
+    let (cells, columns) = (frame.cells, frame.used_columns());
     let is_used = |&row: &usize| {
-        frame.label_column.iter().chain(&columns).any(|&column| cells.class((row, column)) != Class::Empty)
+        frame.label_column.iter().chain(&columns).any(|&column| cells.class((row, column)).is_filled())
     };
-    let rows: Vec<usize> = frame.rows.iter().copied().filter(is_used).collect();
-    let is_padded = rows.len() < frame.rows.len() || columns.len() < frame.columns.len();
-    if !is_padded {
+    let rows = Vec::from_iter(frame.rows.iter().copied().filter(is_used));
+    if rows.len() == frame.rows.len() && columns.len() == frame.columns.len() {
         return;
     }
-    let has_numbers = cells.of_class(&rows, &columns, Class::Numeral).next().is_some();
-    let has_blanks = cells.of_class(&rows, &columns, Class::Empty).next().is_some();
+    let has = |class| cells.of_class(&rows, &columns, class).next().is_some();
+    let (has_numbers, has_blanks) = (has(Class::Numeral), has(Class::Empty));
     let draws_open = cells
         .of_class(&rows, &columns, Class::Symbol)
         .any(|at| cells.tile(cells.text(at)).is_some_and(|tile| tile.role == Role::Open));

@@ -2,316 +2,280 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cells::{At, Cells, Class, across, down};
-use super::fill::{is_near_miss, naming, unknown_symbol};
-use super::frame::{Frame, ignoring, leaving_out, stating};
-use super::pairs::{List, Pair, Weight, draw};
-use super::vocabulary;
+use super::cells::{Class, across, down};
+use super::frame::Frame;
+use super::pairs::{List, Weight};
+use super::{symbols, vocabulary};
+use crate::cure::Cure;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::Drawing;
-use crate::formats::labels::{Axis, normalised, same_name};
+use crate::formats::labels::{Axis, folded};
 use crate::formats::reading::RowLabels;
 
 pub(super) fn read_long(frame: &mut Frame) -> Result<Drawing> {
     let cells = frame.cells;
-    let label_column = take_labels(frame, long_header)?;
-    let Some((&second, rest)) = frame.columns.split_first() else {
-        return Err(too_narrow(frame, "a row label, a column label and perhaps a number"));
-    };
-    let (with_data, mut others): (Vec<usize>, Vec<usize>) =
-        rest.iter().partition(|&&column| cells.column_has(&frame.rows, column, Class::is_data));
-    if let Some(&extra) = with_data.get(1) {
-        let (row, column) = frame.heading(extra).unwrap_or((frame.rows[0], extra));
-        let cure = match frame.heading_text(extra) {
-            "" => "delete the columns that are not needed".to_owned(),
-            heading => format!("to leave this one out, {}", ignoring(&excerpt(heading))),
+    let label_column = take_labels(frame, true)?;
+    let &second = frame.columns.first().ok_or_else(|| too_narrow(frame))?;
+    let notes =
+        Vec::from_iter(frame.columns[1..].iter().copied().filter(|&column| frame.holds_notes(column)));
+    frame.pass_over(&notes);
+    let mut rest = Vec::from_iter(
+        frame.columns[1..]
+            .iter()
+            .copied()
+            .filter(|&column| cells.column_has(&frame.rows, column, Class::is_filled)),
+    );
+    rest.sort_by_key(|&column| !cells.column_has(&frame.rows, column, Class::is_data));
+    if let [first, extra, ..] = rest[..] {
+        let doubt = frame.fault(
+            Axis::Columns,
+            extra,
+            "in the layout `long`, only one column may follow the two labels",
+        );
+        if down(&frame.rows, extra).any(|at| vocabulary::says_yes_or_no(cells.text(at)).is_some()) {
+            return Err(doubt.cure("delete the rows that it rules out, and then this column"));
+        }
+        let names = Vec::from_iter(rest.iter().take(9).filter_map(|&column| frame.column_name(column)));
+        let only = |kept: usize| {
+            let others =
+                names.iter().enumerate().filter(|other| other.0 != kept).map(|other| ("ignore", &**other.1));
+            Cure::read(format!("the weights are {}", frame.place_of(rest[kept])), &Vec::from_iter(others))
         };
-        return Err(cells
-            .fault(row, column, "in the layout `long`, only one column may hold numbers or symbols")
-            .cure(cure));
+        let with_data = (0..names.len())
+            .filter(|&kept| rest[kept] == first || cells.column_has(&frame.rows, rest[kept], Class::is_data));
+        return Err(with_data
+            .map(only)
+            .fold(doubt.cure("name the others in a rule, or delete them"), Error::offer));
     }
-    // A few words over and over are symbols that have no tiles yet, and not notes.
-    let is_full = |&column: &usize| !cells.column_has(&frame.rows, column, |class| class == Class::Empty);
-    let holds_values = |column: &usize| {
-        let mut line = down(&frame.rows, *column);
-        (is_full(column) && !cells.are_names(line.clone()))
-            || line.any(|at| is_near_miss(cells, cells.text(at)))
-    };
-    let values = with_data.first().copied().or_else(|| others.first().copied().filter(holds_values));
-    others.retain(|&column| {
-        Some(column) != values && cells.column_has(&frame.rows, column, |class| class == Class::Words)
-    });
-    frame.pass_over(&others, "");
+    let values = rest.first().copied();
 
     let mut list = List::default();
-    for row in frame.rows.clone() {
-        let (Some(own), Some(other)) = (label(frame, (row, label_column))?, label(frame, (row, second))?)
-        else {
-            continue;
-        };
-        let weight = match values.map(|column| (cells.class((row, column)), (row, column))) {
-            None | Some((Class::Empty, _)) => Weight::One,
-            Some((Class::Words, at)) => return Err(unknown_symbol(cells, at, naming)),
-            Some((_, at)) => Weight::Written(at),
-        };
-        list.pairs.try_reserve(1)?;
-        list.pairs.push(Pair {
-            row: list.rows.number(own),
-            column: list.columns.number(other),
-            at: (row, second),
-            weight,
-        });
-        cells.watch.tick(16)?;
+    let mut used = Vec::new();
+    for row in std::mem::take(&mut frame.rows) {
+        if !list.leaves_out(frame, (row, second))?
+            && let Some(own) = list.line(frame, Axis::Rows, (row, label_column))?
+        {
+            list.push(
+                frame,
+                own,
+                (row, second),
+                values.map_or(Weight::One, |column| Weight::Written((row, column))),
+            )?;
+            used.push(row);
+        }
     }
-    let drawing = draw(frame, list, values)?;
+    frame.rows = used;
+    symbols::refuse_unknown(frame, values.as_slice())?;
     let weights =
-        values.map_or("no weights".to_owned(), |column| format!("weights {}", place_of(frame, column)));
-    let (rows, columns) = (place_of(frame, label_column), place_of(frame, second));
-    frame.describe(&format!("as pairs, with rows {rows}, columns {columns} and {weights}"));
+        values.map_or("no weights".to_owned(), |column| format!("weights {}", frame.place_of(column)));
+    let (rows, columns) = (frame.place_of(label_column), frame.place_of(second));
+    let drawing =
+        list.draw(frame, values, &format!("as pairs, with rows {rows}, columns {columns} and {weights}"))?;
+    symbols::refuse_numbers_that_may_be_tiles(frame, &drawing)?;
     Ok(drawing)
 }
 
 pub(super) fn read_choices(frame: &mut Frame) -> Result<Drawing> {
     let cells = frame.cells;
-    let label_column = take_labels(frame, choices_header)?;
-    pass_over_remarks(frame)?;
-    if frame.columns.is_empty() {
-        return Err(too_narrow(frame, "a label and then its choices"));
-    }
-    let mut list = List::default();
+    let label_column = take_labels(frame, false)?;
+    let choices = choice_columns(frame)?;
+    let (mut list, mut taken) = (List::default(), 0);
     for row in frame.rows.clone() {
-        let Some(own) = label(frame, (row, label_column))? else { continue };
-        let number = list.rows.names.len();
-        if list.rows.number(own) != number {
+        let Some(own) = list.line(frame, Axis::Rows, (row, label_column))? else { continue };
+        if own < taken {
+            let cause =
+                format!("`{}` has a row of choices already", excerpt(cells.text((row, label_column))));
             return Err(cells
-                .fault(row, label_column, format!("`{}` has a row of choices already", excerpt(own)))
+                .fault(row, label_column, cause)
                 .cure("keep one of them, or tell the two apart"));
         }
-        for (rank, column) in (1..).zip(frame.columns.clone()) {
-            let at = (row, column);
-            if cells.class(at) != Class::Empty
-                && let Some(choice) = label(frame, at)?
-            {
-                list.pairs.try_reserve(1)?;
-                list.pairs.push(Pair {
-                    row: number,
-                    column: list.columns.number(choice),
-                    at,
-                    weight: Weight::Rank(rank),
-                });
+        taken += 1;
+        for (rank, at) in (1..).zip(across(row, &choices)) {
+            if !matches!(cells.text(at), "" | "~") && !list.leaves_out(frame, at)? {
+                list.push(frame, own, at, Weight::Rank(rank))?;
             }
         }
-        cells.watch.tick(16 * frame.columns.len())?;
     }
-    let drawing = draw(frame, list, None)?;
     let header = if frame.header.is_empty() { "no header" } else { "a header" };
-    frame.describe(&format!("as choices, with {header} and labels {}", place_of(frame, label_column)));
-    Ok(drawing)
+    list.draw(frame, None, &format!("as choices, with {header} and labels {}", frame.place_of(label_column)))
 }
 
-fn place_of(frame: &Frame, column: usize) -> String {
-    match frame.heading_text(column) {
-        "" => format!("in column {}", column + 1),
-        heading => format!("under `{}`", excerpt(heading)),
-    }
-}
-
-fn too_narrow(frame: &Frame, wanted: &str) -> Error {
-    Error::new(format!("in this layout each row needs {wanted}"))
+fn too_narrow(frame: &Frame) -> Error {
+    Error::new("in this layout each row needs a label, and then another or its choices")
         .in_file(frame.cells.file())
         .cure("check the table, and say what parts its cells with `--delimiter`")
 }
 
-/// What the first row of a list shows about itself.
-enum FirstRow {
-    Header,
-    Data,
-    /// Its labels occur nowhere else, as those of a header or of a lone pair would.
-    Unsure,
-}
-
 /// Takes out the header, the columns that are named or stamped, and the column of row labels, which it returns.
-fn take_labels(frame: &mut Frame, judge: fn(&Cells, &[usize], &[usize]) -> FirstRow) -> Result<usize> {
-    let (cells, request) = (frame.cells, frame.request);
+fn take_labels(frame: &mut Frame, is_long: bool) -> Result<usize> {
+    let (cells, reading) = (frame.cells, frame.request.reading);
     frame.rows = frame.filled_rows();
     frame.columns = frame.used_columns();
-    let Some(&top) = frame.rows.first() else { return Err(too_narrow(frame, "a label")) };
-    let headings = || across(top, &frame.columns);
-    let is_named = |at: At| {
-        let names = request.sides.iter().map(|side| &side.1);
-        names.into_iter().any(|name| same_name(name, cells.text(at)))
-    };
-    let header_rows = match (request.reading.header, &request.reading.row_labels) {
-        (Some(count), _) => count,
-        (None, Some(RowLabels::Headed(_))) => 1,
-        _ if headings().any(is_named) => 1,
-        _ => match judge(cells, &frame.rows, &frame.columns) {
-            FirstRow::Header => 1,
-            FirstRow::Data => 0,
-            FirstRow::Unsure => {
-                let is_sure = frame.has_named_line(Axis::Columns, headings())
-                    || headings()
-                        .any(|at| vocabulary::heads_list(cells.text(at)) && cells.class(at) != Class::Empty);
-                if !is_sure {
-                    let doubt = cells.fault(
-                        top,
-                        frame.columns[0],
-                        "this row is read as a header, but it could be data",
-                    );
-                    frame.warn(doubt.cure(stating("header")));
-                }
-                1
-            }
-        },
-    };
-    frame.take_header(header_rows);
-    frame.set_aside(Axis::Columns, request.sides.iter())?;
+    if frame.columns.len() < 2 {
+        return Err(too_narrow(frame));
+    }
+    frame.take_header(reading.header.map_or_else(|| has_header(frame, is_long).map(u8::from), Ok)?);
+    frame.set_aside(Axis::Columns, &[Axis::Rows, Axis::Columns])?;
+    frame.refuse_hidden_lines()?;
     if frame.rows.is_empty() {
         return Err(Error::new("the table has no rows below its header")
             .in_file(cells.file())
-            .cure(stating("header")));
+            .offer(Cure::read("its only row is data", &[("header", "false")])));
     }
-    let stated = frame.stated_label_column()?;
-    if stated == Some(None) {
+    if reading.row_labels == Some(RowLabels::Absent) {
         return Err(Error::new("this layout needs row labels")
             .in_file(cells.file())
             .cure("leave out `row-labels`"));
     }
-    frame.pass_over(&leading_stamps(frame, stated.flatten()), "");
-    let column =
-        stated.flatten().or(frame.columns.first().copied()).ok_or_else(|| too_narrow(frame, "a label"))?;
+    // A form puts time stamps and addresses first. The last of them is the label, unless another can be.
+    let (stated, rows) = (frame.stated_label_column()?, &frame.rows);
+    let is_stamp = |&&column: &&usize| {
+        Some(column) != stated && cells.are_stamps(down(rows, column)) && cells.all_differ(down(rows, column))
+    };
+    let mut stamps = frame.columns.iter().take_while(is_stamp).count();
+    let has_other_labels = match frame.columns[stamps..] {
+        _ if stamps == 0 || stated.is_some() => true,
+        [] | [_] => false,
+        [_, last] if is_long => !cells.column_has(rows, last, Class::is_data),
+        [next, ..] => {
+            is_long || (!vocabulary::says_choice(frame.heading(next)) && !shares(frame)?.contains(&next))
+        }
+    };
+    stamps -= usize::from(!has_other_labels);
+    frame.pass_over(&Vec::from(&frame.columns[..stamps]));
+    let column = stated.or(frame.columns.first().copied()).ok_or_else(|| too_narrow(frame))?;
     frame.take_label_column(Some(column));
     Ok(column)
 }
 
-/// The time stamps and addresses that a form puts before the labels. The last of them is itself the label, unless
-/// a column follows that can be.
-fn leading_stamps(frame: &Frame, label_column: Option<usize>) -> Vec<usize> {
-    let Frame { cells, rows, columns, .. } = frame;
-    let is_stamp = |&column: &usize| {
-        Some(column) != label_column
-            && cells.are_stamps(down(rows, column))
-            && cells.all_differ(down(rows, column))
-    };
-    let mut stamps: Vec<usize> = columns.iter().copied().take_while(is_stamp).collect();
-    if stamps.is_empty() || label_column.is_some() {
-        return stamps;
+/// The first row is data if its labels recur below it, and a header if it has words over numbers or known headings.
+fn has_header(frame: &Frame, is_long: bool) -> Result<bool> {
+    let (cells, columns) = (frame.cells, &frame.columns);
+    let (top, below) = (frame.rows[0], &frame.rows[1..]);
+    let headings = || across(top, columns);
+    let has_numbers = |column| cells.column_has(below, column, |class| class == Class::Numeral);
+    let is_ranked = (1..).zip(headings().skip(1)).all(|(rank, at)| cells.text(at).parse() == Ok(rank));
+    if matches!(frame.request.reading.row_labels, Some(RowLabels::Headed(_)))
+        || headings()
+            .any(|at| frame.request.sides.iter().any(|side| folded(&side.1) == folded(cells.text(at))))
+        || (is_long
+            && headings().any(|at| {
+                cells.class(at) == Class::Words
+                    && has_numbers(at.1)
+                    && !vocabulary::says_nothing(cells.text(at))
+            }))
+        || (!is_long && is_ranked && vocabulary::heads_list(cells.text((top, columns[0]))))
+    {
+        return Ok(true);
     }
-    let has_other_labels = match columns[stamps.len()..] {
-        [] | [_] => false,
-        [_, last] if cells.column_has(rows, last, Class::is_data) => false,
-        [next, after, ..] => {
-            let labels: HashSet<&str> = down(rows, next).map(|at| cells.text(at)).collect();
-            !down(rows, after).any(|at| cells.class(at) == Class::Words && labels.contains(cells.text(at)))
-        }
-    };
-    if !has_other_labels {
-        stamps.pop();
-    }
-    stamps
-}
-
-fn long_header(cells: &Cells, rows: &[usize], columns: &[usize]) -> FirstRow {
-    let (top, below) = (rows[0], &rows[1..]);
+    let labelled = if is_long { &columns[..2] } else { &columns[1..] };
+    let own: HashSet<_> = across(top, labelled)
+        .filter(|&at| cells.class(at).is_filled())
+        .map(|at| folded(cells.text(at)))
+        .collect();
     let recurs =
-        |&column: &usize| down(below, column).any(|at| same_name(cells.text(at), cells.text((top, column))));
-    let heads_data = |&column: &usize| {
-        cells.class((top, column)) == Class::Words
-            && cells.column_has(below, column, |class| class == Class::Numeral)
-    };
-    if columns.iter().any(heads_data) {
-        FirstRow::Header
-    } else if across(top, columns).any(|at| cells.class(at) == Class::Numeral)
-        || columns.iter().take(2).any(recurs)
+        below.iter().flat_map(|&row| across(row, labelled)).any(|at| own.contains(&folded(cells.text(at))));
+    let is_known = |at| vocabulary::heads_list(cells.text(at));
+    if is_ranked && !is_long && cells.class((top, columns[0])) == Class::Words {
+        // The choices 1, 2, 3 of one person look just like a header of ranks.
+    } else if recurs || own.is_empty() || (is_long && headings().any(|at| cells.class(at) == Class::Numeral))
     {
-        FirstRow::Data
-    } else {
-        FirstRow::Unsure
+        return Ok(false);
+    } else if headings().any(is_known) || frame.has_named_line(Axis::Columns, headings()) {
+        return Ok(true);
     }
+    Err(cells
+        .fault(top, columns[0], "this row could be a header or data")
+        .offer(Cure::read("it is a header", &[("header", "true")]))
+        .offer(Cure::read("it is data", &[("header", "false")])))
 }
 
-fn choices_header(cells: &Cells, rows: &[usize], columns: &[usize]) -> FirstRow {
-    let (top, below, choices) = (rows[0], &rows[1..], &columns[1..]);
-    let is_filled = |at: &At| cells.class(*at) != Class::Empty;
-    let own: HashSet<_> =
-        across(top, choices).filter(is_filled).map(|at| normalised(cells.text(at))).collect();
-    let mut others = below.iter().flat_map(|&row| across(row, choices));
-    let ranks = (1..=choices.len()).map(|rank| rank.to_string());
-    let numbers_ranks = across(top, choices).map(|at| cells.text(at)).eq(ranks);
-    if others.any(|at| own.contains(&normalised(cells.text(at))))
-        && !(numbers_ranks && cells.class((top, columns[0])) != Class::Numeral)
-    {
-        FirstRow::Data
-    } else {
-        FirstRow::Unsure
-    }
-}
-
-/// Among choices, free text shows in having nothing in common with the other columns, and in being stamps or longer
-/// than anything that they share.
-fn pass_over_remarks(frame: &mut Frame) -> Result<()> {
-    let (cells, rows) = (frame.cells, frame.rows.clone());
-    let filled = |column: usize| down(&rows, column).map(|at| cells.text(at)).filter(|text| !text.is_empty());
-    let mut homes: HashMap<&str, Option<usize>> = HashMap::new();
+/// The columns that have a cell's text in common with another.
+fn shares(frame: &Frame) -> Result<HashSet<usize>> {
+    let (mut homes, mut sharing) = (HashMap::new(), HashSet::new());
     for &column in &frame.columns {
-        for text in filled(column) {
-            homes
-                .entry(text)
-                .and_modify(|home| *home = home.filter(|&home| home == column))
-                .or_insert(Some(column));
-        }
-        cells.watch.tick(16 * rows.len())?;
-    }
-    let words = |text: &str| text.split_whitespace().count();
-    let shared = homes.iter().filter(|(_, home)| home.is_none());
-    let Some(longest_shared) = shared.map(|(text, _)| words(text)).max() else { return Ok(()) };
-    let mut remarks = Vec::new();
-    let mut doubt = None;
-    for &column in &frame.columns {
-        if filled(column).next().is_none() || filled(column).any(|text| homes[text].is_none()) {
-            continue;
-        }
-        if filled(column).any(|text| words(text) > longest_shared + 1)
-            || cells.are_stamps(down(&rows, column))
+        for text in down(&frame.rows, column)
+            .map(|at| frame.cells.text(at))
+            .filter(|text| !vocabulary::says_nothing(text))
         {
-            remarks.push(column);
-            continue;
+            let home = *homes.entry(folded(text)).or_insert(column);
+            if home != column {
+                sharing.extend([home, column]);
+            }
         }
-        let heading = frame.heading_text(column);
-        let is_ranked = vocabulary::says_choice(heading)
-            || heading.contains(|character: char| character.is_ascii_digit());
-        let is_expected = is_ranked || frame.columns.last() == Some(&column);
-        if !heading.is_empty()
-            && (!is_expected || vocabulary::says_notes(heading) || vocabulary::says_quota(heading))
-        {
-            doubt = doubt.or(frame.heading(column));
-        }
+        frame.cells.watch.tick(16 * frame.rows.len())?;
     }
-    if let Some(at) = doubt.filter(|_| !frame.request.states_all_labels()) {
-        let name = excerpt(cells.text(at));
-        let cause =
-            format!("the column `{name}` is read as choices, but it has none in common with the others");
-        frame.warn(cells.fault(at.0, at.1, cause).cure(leaving_out(&name)));
-    }
-    frame.pass_over(&remarks, "");
-    Ok(())
+    Ok(sharing)
 }
 
-/// The label in a cell, or `None` if `ignore` lists it.
-fn label<'a>(frame: &mut Frame<'a>, at: At) -> Result<Option<&'a str>> {
-    let text = frame.cells.text(at);
-    if text.is_empty() {
+/// The columns of choices, the best first: those with numbered headings, or else all but notes.
+fn choice_columns(frame: &mut Frame) -> Result<Vec<usize>> {
+    let numbered = |&column: &usize| Some((vocabulary::numbered(frame.heading(column))?, column));
+    let mut ranked = Vec::from_iter(frame.columns.iter().filter_map(numbered));
+    ranked.sort();
+    let is_plain =
+        ranked.len() == frame.columns.len() && ranked.iter().all(|other| other.0.1 == ranked[0].0.1);
+    let sharing = if is_plain { HashSet::new() } else { shares(frame)? };
+    // `Year 2` beside `Pick 1` and `Pick 2` is no choice.
+    let stem = ranked
+        .iter()
+        .find(|(_, column)| vocabulary::says_choice(frame.heading(*column)))
+        .map(|first| first.0.1.clone());
+    ranked.retain(|((_, own), column)| {
+        stem.as_ref().is_none_or(|stem| stem == own)
+            || sharing.contains(column)
+            || vocabulary::says_choice(frame.heading(*column))
+    });
+    if let Some([_, again]) = ranked.array_windows().find(|[a, b]| a.0.0 == b.0.0) {
         return Err(frame
-            .cells
-            .fault(at.0, at.1, "a label is missing here")
-            .cure("fill it in, or delete the row"));
+            .fault(Axis::Columns, again.1, "two headings of choices have this number")
+            .cure("number each once"));
     }
-    let Some(name) = frame.request.reading.ignore.iter().find(|name| same_name(name, text)) else {
-        return Ok(Some(text));
+    let is_numbered = ranked.len() > 1 || stem.is_some();
+    let mut choices = if is_numbered {
+        Vec::from_iter(ranked.iter().map(|choice| choice.1))
+    } else {
+        frame.columns.clone()
     };
-    if !frame.ignored.contains(&name.as_str()) {
-        frame.ignored.push(name);
-        frame.note_passed_over(format!("`{}`", excerpt(name)));
+    let (in_order, chosen) = (choices.is_sorted(), HashSet::<usize>::from_iter(choices.iter().copied()));
+    let mut others = Vec::new();
+    for &column in &frame.columns {
+        let (is_choice, shares) = (chosen.contains(&column), sharing.contains(&column));
+        let is_stray = is_choice && !is_numbered && !shares && !sharing.is_empty();
+        let cause = if (!is_choice && !shares)
+            || (is_choice
+                && !is_numbered
+                && !shares
+                && frame.holds_notes(column)
+                && (is_stray || vocabulary::says_notes(frame.heading(column))))
+        {
+            others.push(column);
+            continue;
+        } else if !is_choice {
+            "holds choices, but its heading has no number"
+        } else if is_stray
+            && !frame.header.is_empty()
+            && frame.cells.column_has(&frame.rows, column, Class::is_filled)
+        {
+            "has no choice in common with the others"
+        } else {
+            continue;
+        };
+        let name = frame.column_name(column).unwrap_or_default();
+        if !(is_choice && frame.keeps(&name)) {
+            let doubt =
+                frame.fault(Axis::Columns, column, format!("the column `{}` {cause}", excerpt(&name)));
+            let ignoring = Cure::read("it is no choice", &[("ignore", &name)]);
+            return Err(match is_choice {
+                true => doubt.offer(ignoring).offer(Cure::read("it is one", &[("keep", &name)])),
+                false => doubt.cure("if it is a choice, number it as the others are").offer(ignoring),
+            });
+        }
     }
-    Ok(None)
+    if is_numbered && !(in_order && others.is_empty()) {
+        frame.context.revise();
+    }
+    frame.pass_over(&others);
+    choices.retain(|column| others.binary_search(column).is_err());
+    if choices.is_empty() { Err(too_narrow(frame)) } else { Ok(choices) }
 }

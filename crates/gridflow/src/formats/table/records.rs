@@ -2,9 +2,9 @@
 
 use gridflow_reduce::Number;
 
-use super::cells::{Cells, down};
+use super::cells::Cells;
 use super::frame::Frame;
-use super::request::Request;
+use super::{Purpose, Request};
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::Content;
@@ -54,7 +54,15 @@ pub(crate) struct Entries {
 }
 
 fn request(reading: &Reading) -> Request<'_> {
-    Request { reading, tiles: &[], sides: &[], infinity: None, is_board: false }
+    Request {
+        reading,
+        tiles: &[],
+        sides: &[],
+        ordered: &[],
+        infinity: None,
+        ignores_weights: false,
+        purpose: Purpose::Weights,
+    }
 }
 
 impl Content {
@@ -70,21 +78,18 @@ impl Content {
         }
         frame.rows = frame.filled_rows();
         frame.columns = frame.used_columns();
-        frame.set_aside(Axis::Columns, [].iter())?;
+        frame.set_aside(Axis::Columns, &[])?;
         frame.label_column = frame.columns.first().copied();
-        frame.set_aside(Axis::Rows, [].iter())?;
+        frame.set_aside(Axis::Rows, &[])?;
+        frame.refuse_hidden_lines()?;
         let headings = frame.labels(Axis::Columns);
         if let Some(name) = headings.names().iter().find(|name| headings.positions(name).len() > 1) {
             let cause = format!("two columns have the heading `{}`", excerpt(name));
             return Err(sheet.fault(frame.header[0], 0, cause).cure("rename one of them"));
         }
-        let all = Vec::from_iter(frame.columns.iter().flat_map(|&column| down(&frame.rows, column)));
-        let mark = match reading.decimal_mark {
-            Some(mark) => mark,
-            None => super::fill::decimal_mark(&cells, &[], &[], &all)?,
-        };
+        let mark = super::fill::decimal_mark(&frame, &frame.columns, &[])?;
         let mut numbers = Vec::new();
-        numbers.try_reserve_exact(all.len())?;
+        numbers.try_reserve_exact(frame.rows.len() * frame.columns.len())?;
         for &row in &frame.rows {
             numbers.extend(frame.columns.iter().map(|&column| {
                 let mark = if sheet.is_stored_number(row, column) { '.' } else { mark };
@@ -92,7 +97,7 @@ impl Content {
             }));
             context.watch.tick(16 * frame.columns.len())?;
         }
-        frame.describe(&format!("as {} records", frame.rows.len()));
+        frame.describe(&format!("as {} records", frame.rows.len()), [&Labels::default(), &headings]);
         let Frame { rows, columns, .. } = frame;
         Ok(Records { headings, sheet, rows, columns, numbers })
     }
@@ -108,7 +113,8 @@ impl Content {
                 None => continue,
             };
             cells.try_reserve(1)?;
-            cells.push(((index / drawing.columns) as u32, (index % drawing.columns) as u32, number));
+            let cell = drawing.cell(index);
+            cells.push((cell.row, cell.column, number));
         }
         Ok(Entries { margins: drawing.margins, cells })
     }

@@ -1,95 +1,116 @@
-//! Every word that the table reader knows.
+//! Every word that the table reader knows, and the forms that it sees in labels.
 //!
-//! [`heads_labels`] decides how a table is read, and [`names_things`] and [`says_total`] whether it is refused, so
-//! their words are fixed. The other lists only raise or spare warnings, and may grow.
+//! No word makes a number or a symbol part of the board, or takes one off it. Words mark headers and notes, raise
+//! doubts, and choose the reading that is offered first.
 
-const LABEL_HEADINGS: [&str; 6] = ["id", "name", "no", "no.", "nr", "#"];
+const IDS: &str = "id name no nr";
+const THINGS: &str = "column date day depot employee from job paper person project reviewer room row shift shop \
+                      source staff student task team to week who worker year";
+const TOTALS: &str = "average gesamt mean somme subtotal subtotals sum suma summe totaal total totale totals";
+const QUOTAS: &str = "anzahl availability available bedarf budget cap capacity count demand hours kapazität least \
+                      limit load max maximum min minimum most need needed needs places quota required \
+                      requirement seats shifts slots spots stock supply target wanted";
+const NOTES: &str = "comment comments note notes remark remarks";
+const CHOICES: &str = "choice option pick pref preference rank wish";
+const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
+const DAYS: &str = "mon monday tue tues tuesday wed wednesday thu thur thurs thursday fri friday sat saturday sun \
+                    sunday";
+const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
+const YES: &str = "yes y true ok can available free ja oui ✓ ✔ ✅ ☑";
+const NO: &str = "no n false off cannot unavailable busy nein non ✗ ✘ ❌ ☐";
+const NOTHING: &str = "n/a #n/a n.a. na <na> nan none null nil tbd";
 
-const THINGS: [&str; 12] = [
-    "employee", "worker", "person", "staff", "student", "who", "task", "job", "team", "room", "year", "week",
-];
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
 
-const TOTAL_WORDS: [&str; 2] = ["total", "totals"];
-const TOTAL_HEADINGS: [&str; 8] = ["subtotal", "sum", "gesamt", "summe", "somme", "suma", "totale", "totaal"];
+/// The runs of letters, in lower case.
+pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|character: char| !character.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+}
 
-const QUOTAS: &[&str] = &[
-    "anzahl",
-    "available",
-    "bedarf",
-    "cap",
-    "capacity",
-    "count",
-    "demand",
-    "hours",
-    "kapazität",
-    "least",
-    "limit",
-    "load",
-    "max",
-    "maximum",
-    "min",
-    "minimum",
-    "most",
-    "need",
-    "needed",
-    "needs",
-    "places",
-    "quota",
-    "required",
-    "seats",
-    "shifts",
-    "slots",
-    "spots",
-    "supply",
-    "target",
-    "wanted",
-];
+fn has(list: &str, text: &str) -> bool {
+    words(text).any(|word| is_in(list, &word))
+}
 
-const NOTES: &[&str] = &["comment", "comments", "note", "notes", "remark", "remarks"];
-
-const CHOICES: &[&str] = &["1st", "choice", "first", "option", "pick", "pref", "preference", "wish"];
-
-/// What the columns of a list of pairs are often called, besides [`THINGS`].
-const PAIRED: &[&str] =
-    &["column", "day", "depot", "from", "paper", "project", "reviewer", "shift", "shop", "source", "to"];
-
-fn has_word(heading: &str, words: &[&str]) -> bool {
-    heading
-        .to_lowercase()
-        .split(|character: char| !character.is_alphanumeric())
-        .any(|word| words.contains(&word))
+pub(super) fn has_digit(text: &str) -> bool {
+    text.contains(|character: char| character.is_ascii_digit())
 }
 
 /// Whether a column with this heading holds labels, even if they are numbers.
 pub(super) fn heads_labels(heading: &str) -> bool {
-    let heading = heading.to_lowercase();
-    matches!(&*heading, "" | "row")
-        || heading.rsplit([' ', '_', '-']).next().is_some_and(|last| LABEL_HEADINGS.contains(&last))
-}
-
-/// Whether a corner is more likely to say what the rows are than to be the label of one row or column.
-pub(super) fn names_things(heading: &str) -> bool {
-    heads_labels(heading) || THINGS.contains(&&*heading.to_lowercase())
-}
-
-pub(super) fn says_total(label: &str) -> bool {
-    let label = label.trim_end_matches(':').to_lowercase();
-    TOTAL_HEADINGS.contains(&&*label) || label.split(' ').any(|word| TOTAL_WORDS.contains(&word))
-}
-
-pub(super) fn says_quota(label: &str) -> bool {
-    has_word(label, QUOTAS)
-}
-
-pub(super) fn says_notes(label: &str) -> bool {
-    has_word(label, NOTES)
-}
-
-pub(super) fn says_choice(label: &str) -> bool {
-    has_word(label, CHOICES)
+    matches!(&*heading.to_lowercase(), "" | "#" | "row" | "unnamed: 0")
+        || (!has_digit(heading) && words(heading).last().is_some_and(|last| is_in(IDS, &last)))
 }
 
 /// Whether a cell of a list's first row is surely a heading.
 pub(super) fn heads_list(heading: &str) -> bool {
-    names_things(heading) || says_choice(heading) || PAIRED.contains(&&*heading.to_lowercase())
+    !heading.is_empty()
+        && (heads_labels(heading) || is_in(THINGS, &heading.to_lowercase()) || says_choice(heading))
+}
+
+pub(super) fn says_total(label: &str) -> bool {
+    has(TOTALS, label)
+}
+
+pub(super) fn says_quota(label: &str) -> bool {
+    has(QUOTAS, label)
+}
+
+pub(super) fn says_notes(label: &str) -> bool {
+    has(NOTES, label)
+}
+
+pub(super) fn says_day(label: &str) -> bool {
+    has(DAYS, label)
+}
+
+pub(super) fn says_choice(label: &str) -> bool {
+    let is_ordinal = || has_digit(label) && words(label).all(|word| is_in("st nd rd th", &word));
+    has(CHOICES, label)
+        || is_in(ORDINALS, &label.to_lowercase())
+        || (words(label).count() == 1 && is_ordinal())
+}
+
+pub(super) fn says_arc(tail: &str, head: &str) -> bool {
+    has("from source src tail origin", tail) && has("to target dst head destination sink", head)
+}
+
+/// The number in a heading such as `Pick 2`, `2nd` or `Second choice`, and its other words. Of several numbers, as in
+/// `Q7 [choice 2]`, it is the last.
+pub(super) fn numbered(heading: &str) -> Option<(usize, Vec<String>)> {
+    let digits = heading.rsplit(|character: char| !character.is_ascii_digit()).find(|run| !run.is_empty());
+    let ordinal = words(heading).find_map(|word| ORDINALS.split(' ').position(|known| known == word));
+    let number = ordinal.map(|from_zero| from_zero + 1).or_else(|| digits?.parse().ok())?;
+    let stem =
+        Vec::from_iter(words(heading).filter(|word| !is_in(ORDINALS, word) && !is_in("st nd rd th", word)));
+    (!heads_labels(&stem.join(" ")) || stem.is_empty()).then_some((number, stem))
+}
+
+/// Whether a cell stands where there is no value.
+pub(super) fn says_nothing(text: &str) -> bool {
+    text.chars().all(|character| "-–—.?_/".contains(character))
+        || (text.len() < 5 && NOTHING.split(' ').any(|known| known.eq_ignore_ascii_case(text)))
+}
+
+pub(super) fn says_yes_or_no(text: &str) -> Option<bool> {
+    let word = text.trim_end_matches('\u{fe0f}').to_lowercase();
+    (is_in(YES, &word) || is_in(NO, &word)).then(|| is_in(YES, &word))
+}
+
+/// How a date is spelled: by the mark between its numbers and whether the year comes first, or with a month's name.
+pub(super) fn date_form(label: &str) -> Option<(char, bool)> {
+    let date = label.split([' ', 'T']).next()?;
+    let has_numbers = |mark: char| {
+        let is_number =
+            |part: &str| (1..=4).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+        date.split(mark).all(is_number) && date.split(mark).count() == 3 && date.len() > 5
+    };
+    if let Some(mark) = ['-', '/', '.'].into_iter().find(|&mark| has_numbers(mark)) {
+        return Some((mark, date.find(mark) == Some(4)));
+    }
+    let is_month = |word: String| word.get(..3).is_some_and(|start| is_in(MONTHS, start));
+    (has_digit(label) && words(label).any(is_month)).then_some((' ', false))
 }

@@ -7,6 +7,7 @@ use calamine::Dimensions;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
+use super::hidden::HiddenLines;
 use crate::error::{Error, Result};
 use crate::watch::Watch;
 
@@ -15,8 +16,8 @@ pub(super) const MOST_DENSE_CELLS: u64 = 1 << 24;
 
 pub(super) enum Package {
     Xlsx,
-    /// With the merged cells of each sheet, which the parser does not report.
-    Ods(Vec<Vec<Dimensions>>),
+    /// With the merged cells and the hidden lines of each sheet, which the parser does not report.
+    Ods(Vec<(Vec<Dimensions>, HiddenLines)>),
 }
 
 pub(super) fn damaged(why: impl Display) -> Error {
@@ -92,10 +93,14 @@ struct Scan {
 }
 
 /// An `.ods` file can repeat a cell or a row any number of times with one attribute.
-fn measure_repeats(content: impl Read, most_text: u64, watch: &Watch) -> Result<Vec<Vec<Dimensions>>> {
+fn measure_repeats(
+    content: impl Read,
+    most_text: u64,
+    watch: &Watch,
+) -> Result<Vec<(Vec<Dimensions>, HiddenLines)>> {
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
     xml.config_mut().expand_empty_elements = true;
-    let mut merges: Vec<Vec<Dimensions>> = Vec::new();
+    let mut sheets: Vec<(Vec<Dimensions>, HiddenLines)> = Vec::new();
     let mut at = Scan::default();
     let (mut earlier_cells, mut text) = (0u64, 0u64);
     let mut buffer = Vec::new();
@@ -107,18 +112,24 @@ fn measure_repeats(content: impl Read, most_text: u64, watch: &Watch) -> Result<
                 "table:table" => {
                     earlier_cells += at.height * at.width;
                     at = Scan::default();
-                    merges.push(Vec::new());
+                    sheets.push(Default::default());
                 }
                 "table:table-row" => {
                     at.row = at.row.saturating_add(at.row_repeats);
                     at.row_repeats = count(&element, "table:number-rows-repeated");
                     at.column = 0;
+                    hide(&mut sheets, 0, &element, at.row, at.row_repeats);
+                }
+                "table:table-column" => {
+                    let repeats = count(&element, "table:number-columns-repeated");
+                    hide(&mut sheets, 1, &element, at.column, repeats);
+                    at.column = at.column.saturating_add(repeats);
                 }
                 "table:table-cell" | "table:covered-table-cell" => {
                     let repeats = count(&element, "table:number-columns-repeated");
                     let spans = ["table:number-rows-spanned", "table:number-columns-spanned"]
                         .map(|key| count(&element, key));
-                    if let Some(merges) = merges.last_mut().filter(|_| spans != [1, 1]) {
+                    if let Some((merges, _)) = sheets.last_mut().filter(|_| spans != [1, 1]) {
                         let position =
                             |row: u64, column: u64| (row.min(1 << 30) as u32, column.min(1 << 30) as u32);
                         let end = position(
@@ -142,7 +153,7 @@ fn measure_repeats(content: impl Read, most_text: u64, watch: &Watch) -> Result<
             Event::Text(content) => length = content.len() as u64,
             Event::GeneralRef(_) => length = 1,
             Event::End(element) if element.name().as_ref().ends_with("table-cell") => at.copies = 0,
-            Event::Eof => return Ok(merges),
+            Event::Eof => return Ok(sheets),
             _ => {}
         }
         text = text.saturating_add(length.saturating_mul(at.copies));
@@ -154,6 +165,15 @@ fn measure_repeats(content: impl Read, most_text: u64, watch: &Watch) -> Result<
         }
         watch.tick(buffer.len() + 1)?;
         buffer.clear();
+    }
+}
+
+fn hide<T>(sheets: &mut [(T, HiddenLines)], axis: usize, element: &BytesStart, first: u64, count: u64) {
+    let visibility = element.try_get_attribute("table:visibility").ok().flatten();
+    if let Some((_, hidden)) =
+        sheets.last_mut().filter(|_| visibility.is_some_and(|it| it.value != "visible"))
+    {
+        hidden[axis].push(first.min(1 << 30) as usize..first.saturating_add(count).min(1 << 30) as usize);
     }
 }
 

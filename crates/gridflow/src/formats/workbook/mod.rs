@@ -1,6 +1,7 @@
 //! Reads one sheet of an `.xlsx`, `.xls` or `.ods` workbook.
 
 mod bounds;
+mod hidden;
 mod values;
 
 use std::cell::Cell;
@@ -14,17 +15,24 @@ use self::bounds::{MOST_DENSE_CELLS, Package, damaged};
 use self::values::Values;
 use super::labels::Labels;
 use super::sheet::Sheet;
+use crate::cure::Cure;
 use crate::error::{Error, Result, excerpt};
 use crate::watch::Watch;
 
-/// `wanted` names the sheet. Without it, only one may hold anything.
-pub(crate) fn read(file: &str, bytes: &[u8], wanted: Option<&str>, watch: &Watch) -> Result<Sheet> {
+/// `wanted` names the sheet. Without it, only one may hold anything. It may spread over `room` cells however empty it is.
+pub(crate) fn read(
+    file: &str,
+    bytes: &[u8],
+    wanted: Option<&str>,
+    room: u64,
+    watch: &Watch,
+) -> Result<Sheet> {
     let parsed = without_panic(|| parse(bytes, wanted, watch));
     // A stop reaches the parser as a failed read, and comes back as one of its errors.
     if parsed.is_err() {
         watch.tick(usize::MAX)?;
     }
-    parsed.and_then(|values| values.into_sheet(file, watch)).map_err(|error| error.in_file(file))
+    parsed.and_then(|values| values.into_sheet(file, room, watch)).map_err(|error| error.in_file(file))
 }
 
 /// The parser panics on some damaged `.xls` files. That is bad input and no bug of ours, so it must neither end a
@@ -60,19 +68,21 @@ fn parse(bytes: &[u8], wanted: Option<&str>, watch: &Watch) -> Result<Values> {
         })?;
         let mut values = dense(&mut book, wanted, most_text, watch)?;
         values.merges = book.merge_cells_by_sheet_name(&values.sheet).map_err(damaged)?;
+        let position = book.sheet_names().iter().position(|name| *name == values.sheet);
+        values.hidden = position.and_then(|position| hidden::in_xls(bytes, position)).unwrap_or_default();
         return Ok(values);
     }
     match bounds::measure(bytes, watch)? {
-        Package::Xlsx => xlsx(&mut Xlsx::new(source).map_err(damaged)?, wanted, most_text, watch),
-        Package::Ods(merges) => {
+        Package::Xlsx => xlsx(&mut Xlsx::new(source).map_err(damaged)?, bytes, wanted, watch),
+        Package::Ods(sheets) => {
             let mut book = Ods::new(source).map_err(|error| match error {
                 calamine::OdsError::Password => protected(),
                 other => damaged(other),
             })?;
             let mut values = dense(&mut book, wanted, most_text, watch)?;
             let position = book.sheet_names().iter().position(|name| *name == values.sheet);
-            values.merges =
-                position.and_then(|position| merges.into_iter().nth(position)).unwrap_or_default();
+            (values.merges, values.hidden) =
+                position.and_then(|position| sheets.into_iter().nth(position)).unwrap_or_default();
             Ok(values)
         }
     }
@@ -111,13 +121,17 @@ fn choose_sheet<'a, Book: Reader<Watched<'a>>>(
     match &used[..] {
         [] => Err(Error::new("the workbook is empty").cure("fill in a sheet, and save it")),
         [only] => Ok(only.clone()),
-        [first, ..] => Err(Error::new(format!("several sheets hold something: `{}`", used.join("`, `")))
-            .cure(format!("choose one with `--input-sheet {first:?}`, or `read = {{ sheet = {first:?} }}` in a problem file"))),
+        _ => {
+            let doubt = Error::new(format!("several sheets hold something: `{}`", used.join("`, `")));
+            let reading =
+                |name: &String| Cure::read(format!("it is `{}`", excerpt(name)), &[("sheet", name)]);
+            Err(used.iter().map(reading).fold(doubt, Error::offer))
+        }
     }
 }
 
 /// Cell by cell, so that the empty space between them costs nothing.
-fn xlsx(book: &mut Xlsx<Watched>, wanted: Option<&str>, most_text: u64, watch: &Watch) -> Result<Values> {
+fn xlsx(book: &mut Xlsx<Watched>, bytes: &[u8], wanted: Option<&str>, watch: &Watch) -> Result<Values> {
     let holds_anything = |book: &mut Xlsx<Watched>, name: &str| {
         let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
@@ -128,12 +142,17 @@ fn xlsx(book: &mut Xlsx<Watched>, wanted: Option<&str>, most_text: u64, watch: &
         Ok(false)
     };
     let name = choose_sheet(book, wanted, holds_anything)?;
-    let mut values = Values::new(name.clone(), most_text);
+    let mut values = Values::new(name.clone(), bounds::most_unpacked(bytes.len()));
+    let is_worked_out;
+    (values.hidden, is_worked_out) = hidden::in_xlsx(bytes, &name, watch)?;
     let mut cells = book.worksheet_cells_reader(&name).map_err(damaged)?;
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
         match (cell.value, cell.formula) {
-            // A program that only writes formulas stores no values for them, and they must not pass for blanks.
+            // A program that only writes formulas stores no values for them, or else zeros. Neither must pass.
             (DataRef::Empty, Some(_)) => values.add(cell.pos, &Data::String("=…".into()))?,
+            (DataRef::Float(0.0) | DataRef::Int(0), Some(_)) if !is_worked_out => {
+                values.add(cell.pos, &Data::String("=…".into()))?;
+            }
             (value, _) => values.add(cell.pos, &value.into())?,
         }
         watch.tick(16)?;

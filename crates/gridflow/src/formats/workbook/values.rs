@@ -5,6 +5,7 @@ use std::fmt::Write;
 use calamine::{Data, Dimensions, ExcelDateTime};
 
 use super::bounds::{damaged, too_long};
+use super::hidden::HiddenLines;
 use crate::error::Result;
 use crate::formats::limits::cell_count;
 use crate::formats::place::{Place, cell_reference};
@@ -18,6 +19,7 @@ const ALWAYS_ALLOWED: u64 = 1 << 24;
 pub(super) struct Values {
     pub(super) sheet: String,
     pub(super) merges: Vec<Dimensions>,
+    pub(super) hidden: HiddenLines,
     cells: Vec<Value>,
     text: String,
     most_text: u64,
@@ -34,7 +36,14 @@ struct Value {
 
 impl Values {
     pub(super) fn new(sheet: String, most_text: u64) -> Values {
-        Values { sheet, merges: Vec::new(), cells: Vec::new(), text: String::new(), most_text }
+        Values {
+            sheet,
+            merges: Vec::new(),
+            hidden: Default::default(),
+            cells: Vec::new(),
+            text: String::new(),
+            most_text,
+        }
     }
 
     pub(super) fn add(&mut self, position: (u32, u32), value: &Data) -> Result<()> {
@@ -53,16 +62,18 @@ impl Values {
     }
 
     /// The rectangle from `A1` to the last row and column in use, as saving it as CSV would give.
-    pub(super) fn into_sheet(mut self, file: &str, watch: &Watch) -> Result<Sheet> {
+    pub(super) fn into_sheet(mut self, file: &str, room: u64, watch: &Watch) -> Result<Sheet> {
         self.cells.sort_by_key(|cell| cell.position);
-        self.size(file)?;
+        self.size(file, room)?;
         self.fill_merges(watch)?;
-        let (height, width) = self.size(file)?;
+        let (height, width) = self.size(file, room)?;
         let text_length: u64 = self.cells.iter().map(|cell| u64::from(cell.end - cell.start)).sum();
         if text_length > self.most_text {
             return Err(too_long(self.most_text));
         }
         let mut sheet = Sheet::new(Origin::Workbook { file: file.to_owned(), sheet: self.sheet });
+        self.hidden.iter_mut().for_each(|ranges| ranges.sort_by_key(|range| range.start));
+        sheet.hidden = self.hidden;
         sheet.reserve(height * width)?;
         let mut cells = self.cells.iter().peekable();
         for row in 0..height {
@@ -79,11 +90,11 @@ impl Values {
         Ok(sheet)
     }
 
-    fn size(&self, file: &str) -> Result<(usize, usize)> {
+    fn size(&self, file: &str, room: u64) -> Result<(usize, usize)> {
         let extent =
             |part: fn(&Value) -> u32| self.cells.iter().map(part).max().map_or(0, |last| u64::from(last) + 1);
         let (height, width) = (extent(|cell| cell.position.0), extent(|cell| cell.position.1));
-        if height.saturating_mul(width) > ALWAYS_ALLOWED.max(64 * self.cells.len() as u64) {
+        if height.saturating_mul(width) > ALWAYS_ALLOWED.max(room).max(64 * self.cells.len() as u64) {
             let reach = |&(row, column): &(u32, u32)| u64::from(row) + 64 * u64::from(column);
             let (row, column) =
                 self.cells.iter().map(|cell| cell.position).max_by_key(reach).unwrap_or_default();
@@ -174,7 +185,8 @@ fn show_moment(moment: &ExcelDateTime, out: &mut String) -> std::fmt::Result {
     if !(0.0..=LAST_DAY).contains(&days) {
         return out.write_str("#VALUE!");
     }
-    if moment.is_duration() || days < 1.0 {
+    // No rota is about the first days of 1900: these are times such as 24:00 and 25:30.
+    if moment.is_duration() || days < 3.0 {
         return show_time((days * DAY).round() as u64, out);
     }
     let (year, month, day, hours, minutes, seconds, _) = moment.to_ymd_hms_milli();
@@ -218,6 +230,7 @@ mod tests {
             (moment(47908.0, DateTime), "2031-03-01"),
             (moment(47908.0 + 9.5 / 24.0, DateTime), "2031-03-01 09:30"),
             (moment(1.0 / 3.0, DateTime), "08:00"),
+            (moment(1.0, DateTime), "24:00"),
             (moment(1.5, TimeDelta), "36:00"),
             (Data::DateTimeIso("2031-03-01T00:00:00".into()), "2031-03-01"),
             (Data::DateTimeIso("2031-03-01T09:30:00".into()), "2031-03-01 09:30"),

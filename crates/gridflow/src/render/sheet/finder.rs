@@ -41,7 +41,7 @@ pub(super) struct Marks {
 pub(crate) type Stranger = (String, String, u64);
 
 pub(super) struct Finder<'a> {
-    problem: &'a Problem,
+    pub(super) problem: &'a Problem,
     form: &'a Form,
     origin: Origin,
     rows: Headings,

@@ -51,7 +51,9 @@ pub(crate) fn values<'a>(content: Content, program: &'a Program, options: &Optio
     let context = Context { watch: Watch::new(options), ..Context::default() };
     let sheet = match content {
         #[cfg(feature = "workbooks")]
-        Content::Workbook(file) => super::read_workbook::answer_sheet(&file, &context.watch)?,
+        Content::Workbook(file) => {
+            super::read_workbook::answer_sheet(&file, program.board(), &context.watch)?
+        }
         other => other.sheet(&Reading::default(), &context)?,
     };
     super::read_families::answer(&sheet, program, &context.watch)

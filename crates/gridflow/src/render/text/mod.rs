@@ -9,7 +9,7 @@ mod sketch;
 
 use std::fmt::Write as _;
 
-use gridflow_reduce::{Answer, Number, Problem, Solution};
+use gridflow_reduce::{Answer, Goal, Kind, Number, Problem, Solution};
 
 use self::listing::has_labels;
 use self::sketch::{Sketch, is_drawn};
@@ -35,6 +35,9 @@ impl Report {
         }
         for reading in &self.about.readings {
             _ = write!(text, "\n{}", printable(reading));
+        }
+        if let Some((problem, _)) = self.on_board() {
+            _ = write!(text, "\nsought: {}", sought(problem));
         }
         text.push_str("\n\n");
         if let Some((problem, solution)) = self.on_board() {
@@ -112,6 +115,34 @@ fn on_board(text: &mut String, problem: &Problem, answer: Option<&Answer>, colou
     if let Some(answer) = answer.filter(|_| has_labels(problem) || drawing_hides) {
         listing::write(text, problem, answer);
     }
+}
+
+/// The goals in words, so that nobody takes costs for gains.
+#[allow(clippy::wildcard_enum_match_arm, reason = "a new kind or goal has a fair default")]
+fn sought(problem: &Problem) -> String {
+    let rules = problem.rules();
+    let things = match rules.kind {
+        Kind::Pairs => "pairs",
+        Kind::Paths => "walks",
+        Kind::Partition => "rectangles",
+        _ if rules.capacity.iter().any(|most| most.is_none_or(|most| most > 1)) => "units",
+        _ => "cells",
+    };
+    let is_count = rules.kind == Kind::Place
+        && !problem.board().has_weights()
+        && problem.board().census().all(|(tile, _)| tile.weight == 1);
+    let words = |goal: &Goal| match goal {
+        Goal::Most => format!("the most {things}"),
+        Goal::Fewest => format!("the fewest {things}"),
+        Goal::Heaviest if is_count => format!("the most {things}"),
+        Goal::Heaviest | Goal::Max => "the greatest total".to_owned(),
+        Goal::Lightest | Goal::Min | Goal::Fill => "the least total".to_owned(),
+        Goal::Even => "the most even loads".to_owned(),
+        Goal::MinMax => "the least greatest weight".to_owned(),
+        Goal::MaxMin => "the greatest least weight".to_owned(),
+        _ => goal.to_string(),
+    };
+    Vec::from_iter(problem.goals().iter().map(words)).join(", then ")
 }
 
 /// What is reached in each goal, if the rules list several.

@@ -8,6 +8,7 @@ use crate::kinds::checking::{
     add_at, add_best_case, add_times, is_move, legal, meets, open_index, per_goal, proved, too_large,
     wrong_answer, wrong_certificate,
 };
+use crate::words::counted;
 use crate::words::listed;
 use crate::{Answer, Certificate, Goal, Problem, Refusal};
 use base::memory::{collected, push};
@@ -32,8 +33,9 @@ pub(super) fn check(
                 }
                 Some(most) => {
                     return Err(Refusal::Illegal(format!(
-                        "{} is in more than {most} pairs",
-                        problem.place_of(cell)
+                        "{} is in more than {}",
+                        problem.place_of(cell),
+                        counted(most, "pair")
                     )));
                 }
             }
@@ -47,8 +49,9 @@ pub(super) fn check(
             let demand = problem.demand(cell);
             legal!(
                 load >= demand.into(),
-                "{} is in {load} pairs, but needs {demand}",
-                problem.place_of(cell)
+                "{} is in {}, but needs {demand}",
+                problem.place_of(cell),
+                counted(load, "pair")
             );
         }
     }
@@ -197,7 +200,7 @@ fn priced(
         proved!(margin >= 0, "by the certificate, the pair at {} is a loss", problem.place_of(pair[0]));
         gainful -= usize::from(margin > 0);
     }
-    proved!(gainful == 0, "by the certificate, {gainful} pairs that are not made would gain");
+    proved!(gainful == 0, "by the certificate, {} would gain", counted(gainful, "unmade pair"));
     Ok(())
 }
 
@@ -226,9 +229,16 @@ pub(super) fn refute(problem: &Problem, certificate: &Certificate) -> Result<Str
     let names = listed(needy.iter().map(|&cell| format!("({})", problem.place_of(cell))));
     let most = needed + bound;
     Ok(match needy[..] {
-        [cell] => format!("{} needs {needed} pairs, but can be in {most} at most", problem.place_of(cell)),
+        [cell] => format!(
+            "{} needs {}, but can be in {most} at most",
+            problem.place_of(cell),
+            counted(needed, "pair")
+        ),
         _ => {
-            format!("{names} need {needed} pairs between them, but their neighbours can give {most} at most")
+            format!(
+                "{names} need {} between them, but their neighbours can give {most} at most",
+                counted(needed, "pair")
+            )
         }
     })
 }

@@ -155,7 +155,11 @@ pub(super) fn quotas_and_cover(
         return Err(Refusal::Unproved(format!("the certificate does not cover {}", problem.place_of(cell))));
     }
     let placed = held.count - board.count(Role::Fixed) as i128;
-    proved!(placed == room, "the answer has {placed} cells, but the certificate leaves room for {room}");
+    proved!(
+        placed == room,
+        "the answer has {}, but the certificate leaves room for {room}",
+        crate::words::counted(placed, "cell")
+    );
     Ok(squares)
 }
 

@@ -1,7 +1,7 @@
 //! A cell's number, read ahead of its turn.
 
-use crate::formats::numerals;
-use crate::formats::sheet::RowCells;
+use super::numerals;
+use super::sheet::RowCells;
 
 /// A number as programs print it, or nothing if the cell needs a closer look.
 #[derive(Clone, Copy)]
