@@ -1,23 +1,17 @@
-//! A reduction of your own: the least time in which people leave a floor through doors that pass one a step.
+//! A model of your own: the least time in which people leave a floor through doors that pass one a step.
 //!
 //! People may share a cell and may wait, so only the doors hold them up. Each person chooses a door and a step at
 //! which to pass it, no sooner than they can get there, and the latest step is to be as early as it can be.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use gridflow::grid_model::{Board, Cell, Role, Step};
-use gridflow::reduce::model::{self, Choice, Model, Plan, Reduction};
-use gridflow::reduce::{Error, Goal, Options, Refusal};
+use gridflow::model::{Model, Number, Sum};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// A person is a source, `S`, and a door is a sink, `T`.
 struct Floor(Board);
-
-#[derive(Clone, Copy)]
-struct Exit {
-    person: Cell,
-    door: Cell,
-    step: usize,
-}
 
 impl Floor {
     fn all(&self, role: Role) -> Vec<Cell> {
@@ -40,71 +34,45 @@ impl Floor {
         distances
     }
 
-    /// The items of the model. Nobody need wait longer than it takes all the others to pass.
-    fn exits(&self) -> Vec<Exit> {
+    fn model(&self) -> Result<Model> {
+        let mut model = Model::new();
+        let latest = model.integer(0..);
         let people = self.all(Role::Source);
-        let mut exits = Vec::new();
+        let mut exits_of: BTreeMap<Cell, Sum> =
+            people.iter().map(|&person| (person, Sum::default())).collect();
+        let mut passing: BTreeMap<(Cell, usize), Sum> = BTreeMap::new();
         for door in self.all(Role::Sink) {
             let distances = self.distances(door);
-            for &person in &people {
-                let Some(&soonest) = distances.get(&person) else { continue };
-                exits.extend((soonest..soonest + people.len()).map(|step| Exit { person, door, step }));
+            for (person, exits) in &mut exits_of {
+                // Nobody need wait longer than it takes all the others to pass.
+                for step in
+                    distances.get(person).into_iter().flat_map(|&soonest| soonest..soonest + people.len())
+                {
+                    let exit = model.binary();
+                    *exits += exit;
+                    *passing.entry((door, step)).or_default() += exit;
+                    model.constrain(step as i128 * exit - latest, ..=0)?;
+                }
             }
         }
-        exits
+        for exits in exits_of.into_values() {
+            model.constrain(exits, 1..=1)?;
+        }
+        for people in passing.into_values() {
+            model.constrain(people, ..=1)?;
+        }
+        model.minimize(latest)?;
+        Ok(model)
     }
 }
 
-impl Reduction for Floor {
-    type Answer = Vec<Exit>;
-
-    fn model(&self) -> Result<Model, Error> {
-        let mut choice = Choice::new();
-        let mut of_person: BTreeMap<Cell, Vec<usize>> =
-            self.all(Role::Source).into_iter().map(|person| (person, Vec::new())).collect();
-        let mut of_slot: BTreeMap<(Cell, usize), Vec<usize>> = BTreeMap::new();
-        for exit in self.exits() {
-            let item = choice.add_item(exit.step as i128, 0..=1)?;
-            of_person.entry(exit.person).or_default().push(item);
-            of_slot.entry((exit.door, exit.step)).or_default().push(item);
-        }
-        for items in of_person.into_values() {
-            choice.add_group(items, 1..=1)?;
-        }
-        for items in of_slot.into_values() {
-            choice.add_group(items, ..=1)?;
-        }
-        choice.set_goals(&[Goal::MinMax, Goal::Lightest])?;
-        Ok(choice.into())
-    }
-
-    fn decode(&self, plan: &Plan) -> Vec<Exit> {
-        let exits = self.exits();
-        plan.chosen().map(|(item, _)| exits[item]).collect()
-    }
-
-    fn check(&self, exits: &Vec<Exit>) -> Result<i128, Refusal> {
-        let mut inside: HashSet<Cell> = self.all(Role::Source).into_iter().collect();
-        let mut used = HashSet::new();
-        for exit in exits {
-            let is_in_time =
-                self.distances(exit.door).get(&exit.person).is_some_and(|&steps| steps <= exit.step);
-            if !is_in_time || !inside.remove(&exit.person) || !used.insert((exit.door, exit.step)) {
-                return Err(Refusal::Illegal(format!("{:?} cannot leave like that", exit.person)));
-            }
-        }
-        if !inside.is_empty() {
-            return Err(Refusal::Illegal("somebody stays behind".into()));
-        }
-        Ok(exits.iter().map(|exit| exit.step as i128).max().unwrap_or(0))
-    }
+fn least_time(rows: &[&str]) -> Result<Option<Number>> {
+    let best = Floor(Board::from_rows(rows)?).model()?.solve()?;
+    println!("solved as {}", best.reduction);
+    Ok(best.goals.first().copied())
 }
 
-fn least_time(rows: &[&str]) -> Result<Option<i128>, Error> {
-    Ok(model::solve(&Floor(Board::from_rows(rows)?), &Options::default())?.value)
-}
-
-fn main() -> Result<(), Error> {
+fn main() -> Result<()> {
     match least_time(&["#T####", "#SSS.#", "#SS#.T", "#SSS.#", "######"])? {
         Some(steps) => println!("everybody is out after {steps} steps"),
         None => println!("somebody is shut in"),
@@ -113,8 +81,9 @@ fn main() -> Result<(), Error> {
 }
 
 #[test]
-fn a_door_passes_one_a_step() {
-    assert_eq!(least_time(&["SSS", "#T#"]), Ok(Some(3)));
-    assert_eq!(least_time(&["#T####", "#SSS.#", "#SS#.T", "#SSS.#", "######"]), Ok(Some(5)));
-    assert_eq!(least_time(&["S#T"]), Ok(None));
+fn a_door_passes_one_a_step() -> Result<()> {
+    assert_eq!(least_time(&["SSS", "#T#"])?, Some(3.into()));
+    assert_eq!(least_time(&["#T####", "#SSS.#", "#SS#.T", "#SSS.#", "######"])?, Some(5.into()));
+    assert_eq!(least_time(&["S#T"])?, None);
+    Ok(())
 }

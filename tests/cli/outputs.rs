@@ -57,8 +57,8 @@ fn exports() {
     let export = |flags: &str| Sandbox::new().feed(&format!("export - {flags}"), FIRE_NET).exits(0).out;
     assert!(export("").starts_with("c value = flow\np max "));
     solve("a.max", export(""), "").gives("5");
-    // An arc for each of 5 row segments, 13 cells and 6 column segments.
-    assert_eq!([export("--format dot").matches(" -> ").count(), export("").matches("\na ").count()], [24; 2]);
+    // An arc for each of 13 cells, and for each of the 7 segments that have more than one.
+    assert_eq!([export("--format dot").matches(" -> ").count(), export("").matches("\na ").count()], [20; 2]);
     assert!(export("--format lp --variant queens").contains("Maximize\n value: + 1 x_0_0 + 1 x_0_2"));
 }
 

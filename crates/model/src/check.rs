@@ -87,10 +87,7 @@ impl Model {
     pub fn evaluate(&self, values: &Values) -> Result<Vec<Number>, Error> {
         self.require_all(values)?;
         let value = |goal: &Goal| {
-            let linear = goal
-                .gains()
-                .try_fold(0, |total, (v, gain)| plus(total, times(gain, values.units.get(v))?))
-                .ok()?;
+            let linear = goal.total(&values.units).ok()?;
             let mut total = Number::new(linear, values.decimals).checked_add(goal.constant.into())?;
             for (row, square) in goal.squares.iter().enumerate() {
                 let sum = Number::new(sum(&goal.squared, row, &values.units).ok()?, values.decimals);
@@ -116,7 +113,7 @@ impl Model {
             certificate.proofs.len() <= self.goal_count().max(1),
             "it has more proofs than there are goals",
         )?;
-        let mut squares = Squares::of(self)?;
+        let mut squares = Squares::of(self, false)?;
         require(squares.adopt(&certificate.chords), "its chords do not fit the squares")?;
         let mut linear = squares.linear(self)?;
         let bottlenecks =

@@ -12,6 +12,8 @@ use crate::search::{self, Program};
 use crate::step::{Outcome, Solver, Stop};
 use crate::{Domain, Error, Model, Proof, Variable};
 
+const ENGINE: &str = "branch-and-bound";
+
 /// How far an unbounded variable may go while any legal values are sought.
 const TRIAL_REACH: i128 = 1 << 30;
 
@@ -113,19 +115,21 @@ impl Integers {
         }
         cone.add_row(self.gains.iter().copied().enumerate(), Some(1), None)?;
         (0..self.gains.len()).for_each(|own| cone.set_gain(own, 0));
-        Ok(run.search("exact", |watch| search::maximise(&cone, None, watch, &|_, _| {}))?.best)
+        Ok(run.search(ENGINE, |watch| search::maximise(&cone, None, watch, &|_, _| {}))?.best)
     }
 }
 
 impl<'m> Solver<'m> {
-    /// `None` if nothing is legal.
+    /// `others` has the values of the other variables, and gets 0 for the part's. `None` if nothing is legal.
     pub(crate) fn integers(
         &self,
         part: &Reduced,
         goal: &Goal,
+        others: &mut Numbers,
         spare: i128,
         run: &Run,
     ) -> Result<Option<Integers>, Error> {
+        self.scatter(part, &filled(part.variables.len(), 0)?, others)?;
         let denominator = self.region.denominator;
         let variables = || part.variables.iter().map(|&variable| variable as usize);
         if let Some(real) = variables().find(|&variable| self.model.is_real(variable)) {
@@ -144,25 +148,31 @@ impl<'m> Solver<'m> {
         })?;
         (0..part.row_count())
             .try_for_each(|row| own.region.rows.push(part.stated_limits(row).over(denominator)))?;
-        for (earlier, best) in self.searched_goals.iter().filter_map(|goal| Some((goal, self.best.as_ref()?)))
-        {
-            let mut gained =
-                variables().map(|variable| times(earlier.gain(variable), best.get(variable) / denominator));
-            let least = gained.try_fold(0, |total, gain| plus(total, gain?))?;
-            own.add_floor(variables().map(|variable| earlier.gain(variable)), least)?;
+        for &(earlier, least) in &self.floors {
+            let lacking = least - earlier.total(others)?;
+            own.add_floor(
+                variables().map(|variable| earlier.gain(variable)),
+                -(-lacking).div_euclid(denominator),
+            )?;
         }
         let is_legal = own.lacking().is_none() || own.bound(spare, run)?;
         Ok(is_legal.then_some(own))
     }
 
-    /// The latest legal values, if the program's bounds still hold them.
+    /// The latest legal values, if the program still allows them.
     pub(crate) fn start(&self, part: &Reduced, program: &Program) -> Option<Vec<i64>> {
         let best = self.best.as_ref()?;
         let own = |(&variable, (lower, upper, _)): (&u32, (i64, i64, i128))| {
             let value = i64::try_from(best.get(variable as usize) / self.region.denominator).ok()?;
             (lower..=upper).contains(&value).then_some(value)
         };
-        part.variables.iter().zip(program.variables()).map(own).collect()
+        let start: Vec<i64> =
+            part.variables.iter().zip(program.variables()).map(own).collect::<Option<_>>()?;
+        let holds = program.rows().all(|(mut terms, lower, upper)| {
+            let sum = terms.try_fold(0, |sum, (own, factor)| plus(sum, times(factor, start[own].into())?));
+            sum.is_ok_and(|sum| Interval { lower, upper }.contains(sum))
+        });
+        holds.then_some(start)
     }
 
     pub(crate) fn scatter(&self, part: &Reduced, own: &[i64], values: &mut Numbers) -> Result<(), Error> {
@@ -181,13 +191,10 @@ impl<'m> Solver<'m> {
         run: &mut Run,
     ) -> Result<Outcome, Stop> {
         run.allow_no_flow("its rules do not make a network")?;
-        let Some(mut own) = self.integers(part, goal, 0, run)? else {
+        let Some(mut own) = self.integers(part, goal, values, 0, run)? else {
             return Ok(Outcome::Infeasible(Proof::Search));
         };
-        self.scatter(part, &filled(part.variables.len(), 0)?, values)?;
-        let elsewhere = goal
-            .gains()
-            .try_fold(0, |total, (variable, gain)| plus(total, times(gain, values.get(variable))?))?;
+        let elsewhere = goal.total(values)?;
         let denominator = self.region.denominator;
         let total = |gain: i128| plus(elsewhere, times(gain, denominator)?);
         let report = run.reporter();
@@ -203,7 +210,7 @@ impl<'m> Solver<'m> {
             let report = |value: Option<i128>, bound| {
                 report(value.and_then(shown), shown(bound).filter(|_| own.lacking().is_none()))
             };
-            run.search("exact", |watch| search::maximise(&program, start.as_deref(), watch, &report))
+            run.search(ENGINE, |watch| search::maximise(&program, start.as_deref(), watch, &report))
         };
 
         if own.lacking().is_some()
@@ -226,7 +233,7 @@ impl<'m> Solver<'m> {
                 own.require_bounds(part)?;
                 let program = own.program()?;
                 let better =
-                    run.search("exact", |watch| search::maximise(&program, None, watch, &|_, _| {}))?;
+                    run.search(ENGINE, |watch| search::maximise(&program, None, watch, &|_, _| {}))?;
                 found = search::Found {
                     best: better.best.or(found.best),
                     bound: better.bound.max(found.bound),
@@ -244,7 +251,7 @@ impl<'m> Solver<'m> {
         if found.best.is_none() {
             return Ok(Outcome::Infeasible(Proof::Search));
         }
-        self.searched_goals.push(goal);
+        self.floors.push((goal, goal.total(values)?));
         self.was_searched.resize(values.len(), false);
         part.variables.iter().for_each(|&variable| self.was_searched[variable as usize] = true);
         Ok(Outcome::Optimal(Proof::Search))

@@ -12,7 +12,8 @@ use crate::network::{Law, obstacle};
 use crate::presolve::Tightener;
 use crate::region::Region;
 use crate::run::Run;
-use crate::step::{Solver, Stop};
+use crate::solve::Reading;
+use crate::step::{Parts, Solver, Stop};
 use crate::{Domain, Error, Model, Options, Row, Sense, Status, Variable};
 
 /// The names in an LP file. They must be legal there, and differ. No name may be `one`, or `y` or `c` and a number,
@@ -74,8 +75,8 @@ impl Model {
         if settled == 0 {
             return Ok(Cow::Borrowed(self));
         }
-        self.pursue(settled, !has_squares, run, |progress, _| {
-            let Solver { model, region, best, searched_goals, .. } = &progress.solver;
+        self.pursue(Reading::Flows, settled, !has_squares, run, |progress, _| {
+            let Solver { model, region, best, floors, .. } = &progress.solver;
             let mut narrowed = Model::clone(model);
             narrowed.goals.drain(..self.goal_count() - 1);
             let best = match (progress.status, best) {
@@ -109,7 +110,7 @@ impl Model {
                 narrowed.set_limits(row, Some(sum), Some(sum))?;
             }
             let last = model.goals.last().map(std::ptr::from_ref);
-            for goal in searched_goals.iter().filter(|&&goal| Some(std::ptr::from_ref(goal)) != last) {
+            for (goal, _) in floors.iter().filter(|&&(goal, _)| Some(std::ptr::from_ref(goal)) != last) {
                 let terms = collected(
                     goal.gains().map(|(variable, gain)| (Variable::from_index(variable), gain.into())),
                 )?;
@@ -211,6 +212,21 @@ impl Model {
         out.write_str("End\n")
     }
 
+    pub(crate) fn one_network(&self, reading: Reading, run: &Run) -> Result<(Solver<'_>, Parts), Error> {
+        let mut solver =
+            Solver::new(self, Region::new(self, self.least_denominator()?, &run.watch)?, reading);
+        let parts = match solver.presolve(&mut Tightener::default(), run) {
+            Ok(Ok(whole)) => solver.split(whole, run)?,
+            Err(Stop::Failed(error)) => return Err(error),
+            _ => return Err(Error::NoNetwork { obstacle: Vec::new() }),
+        };
+        if parts.rest.is_some() || parts.flows.len() > 1 {
+            let obstacle = parts.rest.map_or(Ok(Vec::new()), |rest| obstacle(&rest, &run.watch))?;
+            return Err(Error::NoNetwork { obstacle });
+        }
+        Ok((solver, parts))
+    }
+
     /// The network of the last goal, among the optima of the others.
     ///
     /// # Errors
@@ -219,18 +235,12 @@ impl Model {
     pub fn network(&self, options: &Options) -> Result<Network, Error> {
         let mut run = Run::new(options);
         let model = self.with_one_goal(&mut run)?;
-        let region = Region::new(&model, model.least_denominator()?, &run.watch)?;
-        let mut solver = Solver::new(&model, region, false);
-        let parts = match solver.presolve(&mut Tightener::default(), &run) {
-            Ok(Ok(whole)) => solver.split(whole, &run)?,
-            Err(Stop::Failed(error)) => return Err(error),
-            _ => return Err(Error::NoNetwork { obstacle: Vec::new() }),
-        };
-        if parts.rest.is_some() || parts.flows.len() > 1 {
-            let mut obstacle = parts.rest.map_or(Ok(Vec::new()), |rest| obstacle(&rest, &run.watch))?;
-            obstacle.retain(|row| row.index() < self.row_count());
-            return Err(Error::NoNetwork { obstacle });
-        }
+        let (solver, parts) = model.one_network(Reading::Flows, &run).map_err(|mut error| {
+            if let Error::NoNetwork { obstacle } = &mut error {
+                obstacle.retain(|row| row.index() < self.row_count());
+            }
+            error
+        })?;
         let mut network = Network { is_flow: true, nodes: vec![None], arcs: Vec::new() };
         let Some((part, graph)) = parts.flows.first() else { return Ok(network) };
         let goal = model.goals.last().unwrap_or(&NO_GOAL);

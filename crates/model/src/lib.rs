@@ -32,6 +32,9 @@ mod model;
 mod network;
 mod optima;
 mod options;
+// For the kinds of gridflow, and no part of the interface.
+#[doc(hidden)]
+pub mod plain;
 mod presolve;
 mod realization;
 mod region;
@@ -54,6 +57,3 @@ pub use options::{Method, Options, Stats, Status};
 pub use solution::{Certificate, Dual, Form, Proof, Reduction, Solution, Values};
 pub use sum::{Objective, Row, Sum, Variable};
 pub use what_if::{WhatIf, Worth};
-// For the kinds of gridflow, and no part of the interface.
-#[doc(hidden)]
-pub use run::Run;

@@ -4,9 +4,9 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::LazyLock;
 
 use base::memory::{MAX_ITEMS, push};
-use base::{Column, Lists, Number};
+use base::{Column, Lists, Number, Numbers};
 
-use crate::interval::{Interval, Intervals, fitting};
+use crate::interval::{Interval, Intervals, fitting, plus, times};
 use crate::{Error, Objective, Row, Sum, Variable};
 
 /// What values a variable takes between its bounds.
@@ -115,7 +115,7 @@ impl Ranges {
     }
 
     #[inline]
-    fn push(&mut self, (units, decimals): (Interval, i128)) -> Result<(), Error> {
+    pub(crate) fn push(&mut self, (units, decimals): (Interval, i128)) -> Result<(), Error> {
         self.units.push(units)?;
         Ok(self.decimals.push(decimals)?)
     }
@@ -141,7 +141,9 @@ pub(crate) struct Goal {
     pub(crate) decimals: u32,
     pub(crate) constant: i128,
     /// Variables that came after the goal have no entry.
-    gains: Column,
+    pub(crate) gains: Column,
+    /// If it is given, the goal is instead that the worst variable which is not 0 be as good as it can.
+    pub(crate) badness: Option<Column>,
     /// Square `k` costs `weight * (sum + shift)²`, where `sum` is row `k` of `squared`.
     pub(crate) squares: Vec<Square>,
     pub(crate) squared: Matrix,
@@ -156,7 +158,7 @@ pub(crate) struct Square {
 /// What a model without goals seeks.
 pub(crate) static NO_GOAL: LazyLock<Goal> = LazyLock::new(|| {
     let (gains, squares, squared) = Default::default();
-    Goal { sense: Sense::Maximize, decimals: 0, constant: 0, gains, squares, squared }
+    Goal { sense: Sense::Maximize, decimals: 0, constant: 0, gains, badness: None, squares, squared }
 });
 
 impl Goal {
@@ -169,6 +171,11 @@ impl Goal {
     #[inline]
     pub(crate) fn gain(&self, variable: usize) -> i128 {
         if variable < self.gains.len() { self.gains.get(variable) } else { 0 }
+    }
+
+    /// The linear part's gain.
+    pub(crate) fn total(&self, values: &Numbers) -> Result<i128, Error> {
+        self.gains().try_fold(0, |total, (variable, gain)| plus(total, times(gain, values.get(variable))?))
     }
 
     pub(crate) fn gains(&self) -> impl Iterator<Item = (usize, i128)> + '_ {

@@ -13,7 +13,7 @@ use crate::step::{Parts, Solver, Stop};
 use crate::{Error, Model, Options, Solution};
 
 /// Is given each optimum but the first, and says whether to go on.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Numbers) -> Result<bool, Error>;
+pub type Visit<'a> = &'a mut dyn FnMut(&Numbers) -> Result<bool, Error>;
 
 /// What is left to choose among the optima.
 pub(crate) enum Face<'s, 'm> {
@@ -103,18 +103,18 @@ impl<'s, 'm> Face<'s, 'm> {
                 ));
             }
         };
-        if !solver.searched_goals.is_empty() {
-            return Ok(Face::Search(
-                solver,
-                whole.keeping(|variable| solver.region.is_free(variable))?.into(),
-            ));
-        }
+        let searched = whole.keeping(|variable| solver.region.is_free(variable))?;
         let Parts { loose, mut flows, rest } = solver.split(whole, run)?;
-        if rest.is_some() {
-            return Err(Error::CheckFailed("the optima of a flow are no flow".into()));
+        if rest.is_some() || !solver.floors.is_empty() {
+            return Ok(Face::Search(solver, searched.into()));
         }
         // A variable that no row binds is a loop.
-        let loops = Graph { law: Law::Conservation, node_count: 1, ends: filled(loose.len(), [0; 2])? };
+        let loops = Graph {
+            law: Law::Conservation,
+            node_count: 1,
+            ends: filled(loose.len(), [0; 2])?,
+            leaves: Vec::new(),
+        };
         flows.push((
             Reduced { variables: collected(loose.into_iter().map(|v| v as u32))?, ..Reduced::default() },
             loops,
@@ -133,7 +133,7 @@ impl<'s, 'm> Face<'s, 'm> {
         solver
     }
 
-    fn best(&self) -> Result<&Numbers, Error> {
+    pub(crate) fn best(&self) -> Result<&Numbers, Error> {
         self.solver().best.as_ref().ok_or(Error::CheckFailed("there is no optimum to start from".into()))
     }
 
@@ -145,9 +145,10 @@ impl<'s, 'm> Face<'s, 'm> {
         run: &Run,
     ) -> Result<(search::Program, i128, Vec<i64>), Error> {
         let solver = self.solver();
-        let last = solver.searched_goals.last().copied().unwrap_or(&NO_GOAL);
+        let last = solver.floors.last().map_or(&*NO_GOAL, |floor| floor.0);
         let lost = || Error::CheckFailed("the optimum is no longer legal".into());
-        let own = solver.integers(part, last, spare as i128, run)?.ok_or_else(lost)?;
+        let own =
+            solver.integers(part, last, &mut self.best()?.clone(), spare as i128, run)?.ok_or_else(lost)?;
         own.require_bounds(part)?;
         let mut program = own.program()?;
         program.show(

@@ -5,19 +5,23 @@ use web_time::Instant;
 
 use crate::bottleneck::Bottleneck;
 use crate::interval::{Interval, plus, times};
-use crate::model::NO_GOAL;
+use crate::model::{Goal, NO_GOAL};
 use crate::region::Region;
 use crate::run::Run;
 use crate::squares::Squares;
 use crate::step::{Outcome, Solver, Stop};
 use crate::{Certificate, Error, Model, Options, Proof, Solution, Status, Values};
 
-/// The ways to read a model, in the order in which they are tried.
+/// The ways to read a model. The first three are tried in order.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reading {
+pub(crate) enum Reading {
     Flows,
     Bisections,
     Anything,
+    /// Flows whose duals need no tightenings, and nothing else.
+    Plain,
+    /// The search, and nothing else.
+    Search,
 }
 
 /// How far the goals got.
@@ -26,7 +30,7 @@ pub(crate) struct Progress<'m> {
     pub(crate) status: Status,
     pub(crate) certificate: Certificate,
     /// On the gain of the last goal, over the denominator, if the time ran out there.
-    bound: Option<i128>,
+    pub(crate) bound: Option<i128>,
 }
 
 impl Model {
@@ -57,7 +61,7 @@ impl Model {
     fn solve_unchecked(&self, options: &Options, run: &mut Run) -> Result<Solution, Error> {
         run.enter(Stage::Reducing);
         let lists = options.explain || options.optima > 0;
-        self.pursue(self.goal_count().max(1), lists, run, |progress, run| {
+        self.pursue(Reading::Flows, self.goal_count().max(1), lists, run, |progress, run| {
             let mut solution = self.solution(progress, run)?;
             if lists && progress.status == Status::Optimal {
                 self.list_optima(&mut progress.solver, options, &mut solution, &run.explaining())?;
@@ -69,6 +73,7 @@ impl Model {
     /// Seeks the first so many goals, and hands on what came of it. With `narrows`, the region holds just their optima.
     pub(crate) fn pursue<T>(
         &self,
+        mut reading: Reading,
         goal_count: usize,
         narrows: bool,
         run: &mut Run,
@@ -76,21 +81,23 @@ impl Model {
     ) -> Result<T, Error> {
         self.failure.clone().map_or(Ok(()), Err)?;
         run.has_several_goals = self.goal_count() > 1;
-        let mut squares = Squares::of(self)?;
+        let mut squares = Squares::of(self, reading == Reading::Plain)?;
         let mut factor = 1;
-        let mut reading = Reading::Flows;
+        let mut obstacle = Vec::new();
         // The best values of an earlier round of chords, in case the time runs out in a later one.
         let mut earlier: Option<(Numbers, i128)> = None;
         loop {
             let mut linear = squares.linear(self)?;
             let mut bottlenecks = Bottleneck::all(&linear)?;
-            let may_search = reading == Reading::Anything || bottlenecks.is_empty();
+            if reading == Reading::Flows && bottlenecks.is_empty() {
+                reading = Reading::Anything;
+            }
             bottlenecks.retain(|_| reading == Reading::Bisections);
             bottlenecks.iter().try_for_each(|bottleneck| bottleneck.add_loosest_rows(&mut linear))?;
             let denominator = times(linear.least_denominator()?, factor)?;
             let region = Region::new(&linear, denominator, &Default::default())?;
             let mut progress = Progress {
-                solver: Solver::new(&linear, region, may_search),
+                solver: Solver { obstacle: obstacle.clone(), ..Solver::new(&linear, region, reading) },
                 status: Status::Limit,
                 certificate: Certificate {
                     denominator,
@@ -106,7 +113,8 @@ impl Model {
                     factor = times(factor, more)?;
                     continue;
                 }
-                Err(Stop::NoFlow) => {
+                Err(Stop::NoFlow(rows)) => {
+                    obstacle = rows;
                     reading = if reading == Reading::Flows { Reading::Bisections } else { Reading::Anything };
                     continue;
                 }
@@ -122,9 +130,12 @@ impl Model {
                 is_final = squares.refine(best, denominator, progress.certificate.optimum_count())?;
                 if let Some(Proof::Ray(ray)) = progress.certificate.proofs.last() {
                     is_final &= squares.steepen(ray, progress.certificate.proofs.len())?;
-                } else if narrows && !progress.solver.searched_goals.is_empty() {
+                } else if narrows && !progress.solver.floors.is_empty() {
                     is_final &= !squares.complete(&progress.solver.region)?;
                 }
+            }
+            if progress.status == Status::Limit {
+                progress.add_what_is_plain()?;
             }
             if is_final {
                 run.finish()?;
@@ -181,6 +192,26 @@ impl Model {
 }
 
 impl<'m> Progress<'m> {
+    /// If the time ran out early: the values nearest to 0 may be legal, and the bounds alone limit a single goal.
+    fn add_what_is_plain(&mut self) -> Result<(), Error> {
+        let Solver { model, region, best, .. } = &mut self.solver;
+        if best.is_none() {
+            let least = Numbers::try_from_iter(
+                (0..model.variable_count()).map(|v| region.variables.get(v).clamp(0)),
+            )?;
+            let is_legal = Values::of_fractions(least.clone(), region.denominator)
+                .and_then(|values| model.breaches(&values));
+            *best = is_legal.is_ok_and(|breaches| breaches.is_empty()).then_some(least);
+        }
+        if let ([goal @ Goal { badness: None, .. }], None) = (&model.goals[..], self.bound) {
+            let most = |total, (variable, gain)| {
+                plus(total, times(gain, region.variables.get(variable).end(gain)?).ok()?).ok()
+            };
+            self.bound = goal.gains().try_fold(0, most);
+        }
+        Ok(())
+    }
+
     fn seek_each(
         &mut self,
         model: &'m Model,
@@ -202,6 +233,7 @@ impl<'m> Progress<'m> {
             let is_last = position + 1 == model.goals.len().max(1);
             let outcome = match bottlenecks.iter().zip(&lifted).find(|(own, _)| own.goal == position) {
                 Some((own, limits)) => self.solver.bisect(own, limits, run),
+                None if let Some(badness) = &goal.badness => self.solver.least_worst(badness, run),
                 None => self.solver.seek(goal, narrows || !is_last, run),
             };
             // A bottleneck that is yet to come must stand above its sums all the same.
@@ -215,7 +247,7 @@ impl<'m> Progress<'m> {
                 Outcome::Infeasible(proof) => (Status::Infeasible, proof),
                 // The ray would have to move the later bottlenecks too.
                 Outcome::Unbounded(_) if bottlenecks.iter().any(|own| own.goal > position) => {
-                    return Err(Stop::NoFlow);
+                    return Err(Stop::NoFlow(Vec::new()));
                 }
                 Outcome::Unbounded(ray) => (Status::Unbounded, Proof::Ray(ray)),
                 Outcome::Unfinished(bound) => {
@@ -252,7 +284,7 @@ impl Solver<'_> {
         let mut reached = None;
         let mut stride = step;
         loop {
-            let mut probe = Solver::new(model, self.region.clone(), false);
+            let mut probe = Solver::new(model, self.region.clone(), Reading::Bisections);
             if let Some(trial) = trial.filter(|_| !bounds.is_empty()) {
                 bottleneck.settle(&mut probe.region, limits, trial)?;
             }
@@ -261,8 +293,9 @@ impl Solver<'_> {
                     (proof, beyond) = (refutation, trial)
                 }
                 (Outcome::Optimal(_), Some(mut values)) => {
-                    let value =
-                        bottleneck.best_with(model, &self.region, limits, &values)?.ok_or(Stop::NoFlow)?;
+                    let value = bottleneck
+                        .best_with(model, &self.region, limits, &values)?
+                        .ok_or(Stop::NoFlow(Vec::new()))?;
                     values.set(bottleneck.variable, value)?;
                     (self.best, reached) = (Some(values), Some(value));
                 }
@@ -271,7 +304,7 @@ impl Solver<'_> {
             let reached = reached.unwrap_or_default();
             let ahead = match beyond {
                 Some(beyond) => (beyond - reached).abs() / step / 2 * step,
-                None if stride > 1 << 100 => return Err(Stop::NoFlow),
+                None if stride > 1 << 100 => return Err(Stop::NoFlow(Vec::new())),
                 None => stride,
             };
             if ahead == 0 {

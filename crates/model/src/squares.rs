@@ -27,6 +27,7 @@ struct Parabola {
     offset: i128,
     stride: i128,
     steps: Interval,
+    is_open_ended: bool,
 }
 
 impl Parabola {
@@ -64,7 +65,8 @@ impl Parabola {
     /// The length and the slope of each piece, from the least step up. The first chord starts at the second piece.
     fn pieces(&self, chords: &[i128]) -> Result<Vec<(Option<i128>, i128)>, Error> {
         let (first, last) = (chords[0], chords[chords.len() - 1]);
-        let mut pieces = vec![(self.steps.lower.map(|least| first - least), self.slope(first)?)];
+        let steps = if self.is_open_ended { Interval::ALL } else { self.steps };
+        let mut pieces = vec![(steps.lower.map(|least| first - least), self.slope(first)?)];
         let mut reached = first;
         for pair in chords.windows(2) {
             // Two chords cross halfway. If that is within a step, the step has the slope between theirs.
@@ -76,7 +78,7 @@ impl Parabola {
                 reached += 1;
             }
         }
-        pieces.push((self.steps.upper.map(|most| most - reached), self.slope(last)?));
+        pieces.push((steps.upper.map(|most| most - reached), self.slope(last)?));
         Ok(pieces)
     }
 }
@@ -89,15 +91,17 @@ pub(crate) struct Squares {
 }
 
 impl Squares {
-    pub(crate) fn of(model: &Model) -> Result<Squares, Error> {
+    /// With `is_open_ended`, the first and the last piece have no limit. A price then is always a slope of its square,
+    /// and 0 in any other goal.
+    pub(crate) fn of(model: &Model, is_open_ended: bool) -> Result<Squares, Error> {
         let mut squares = Squares { parabolas: Vec::new(), chords: Vec::new() };
         if model.goals.iter().all(|goal| goal.squares.is_empty()) {
             return Ok(squares);
         }
-        let region = bounded(model)?;
+        let region = bounded(model, is_open_ended)?;
         for (position, goal) in model.goals.iter().enumerate() {
             for row in 0..goal.squares.len() {
-                let parabola = parabola(model, &region, position, row)?;
+                let parabola = Parabola { is_open_ended, ..parabola(model, &region, position, row)? };
                 let centre = parabola.steps.clamp(-parabola.offset / parabola.stride);
                 let ends = [parabola.steps.lower, parabola.steps.upper];
                 let reach = ends.map(|end| end.map_or(1 << 12, |end| (end - centre).abs()));
@@ -236,13 +240,14 @@ fn too_wide(square: usize) -> Error {
 }
 
 /// The model's bounds, with those that rows supply where some are missing, so that the pieces have ends.
-fn bounded(model: &Model) -> Result<Region, Error> {
+fn bounded(model: &Model, is_open_ended: bool) -> Result<Region, Error> {
     let stated = Region::new(model, model.least_denominator()?, &Watch::default())?;
     let mut region = stated.clone();
     let is_lacking =
         (0..model.variable_count()).any(|variable| stated.variables.get(variable).width().is_none());
-    let is_bounded =
-        is_lacking && Tightener::default().run(model, &mut region, Eagerness::Bounding, &Watch::default())?;
+    let is_bounded = is_lacking
+        && !is_open_ended
+        && Tightener::default().run(model, &mut region, Eagerness::Bounding, &Watch::default())?;
     Ok(if is_bounded { region } else { stated })
 }
 
@@ -265,8 +270,15 @@ fn parabola(model: &Model, region: &Region, position: usize, row: usize) -> Resu
         }
     }
     let stride = moving.iter().fold(0, |stride, term| gcd(stride, term.1)).max(1);
-    let mut parabola =
-        Parabola { goal: position, terms: Vec::new(), weight, offset, stride, steps: Interval::point(0) };
+    let mut parabola = Parabola {
+        goal: position,
+        terms: Vec::new(),
+        weight,
+        offset,
+        stride,
+        steps: Interval::point(0),
+        is_open_ended: false,
+    };
     for (variable, coefficient, bounds) in moving {
         parabola.terms.push((Variable::from_index(variable), (coefficient / stride).into()));
         parabola.steps = parabola.steps.sum(bounds.times(coefficient / stride)?)?;

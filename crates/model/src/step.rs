@@ -9,6 +9,7 @@ use crate::network::{Graph, Law, Verdict, obstacle, recognise};
 use crate::presolve::{Eagerness, Presolved, Reduced, Tightener};
 use crate::region::Region;
 use crate::run::Run;
+use crate::solve::Reading;
 use crate::{Dual, Error, Model, Proof, Row};
 
 /// The legal values of a linear model that are best in each goal so far.
@@ -18,9 +19,9 @@ pub(crate) struct Solver<'m> {
     pub(crate) region: Region,
     /// The latest legal values, over the region's denominator.
     pub(crate) best: Option<Numbers>,
-    pub(crate) may_search: bool,
-    /// The goals that a search has sought. It gives no prices to narrow by, so they stay as rows on its variables.
-    pub(crate) searched_goals: Vec<&'m Goal>,
+    pub(crate) reading: Reading,
+    /// The goals that a search has sought. It gives no prices to narrow by, so each must keep the gain that it reached.
+    pub(crate) floors: Vec<(&'m Goal, i128)>,
     pub(crate) was_searched: Vec<bool>,
     pub(crate) obstacle: Vec<Row>,
 }
@@ -37,8 +38,8 @@ pub(crate) enum Outcome {
 pub(crate) enum Stop {
     /// It needs a denominator that is so many times as great.
     Finer(i128),
-    /// It needs the search, which it was not allowed.
-    NoFlow,
+    /// It needs the search, which it was not allowed. In a bisection, these rows are why.
+    NoFlow(Vec<Row>),
     Failed(Error),
 }
 
@@ -57,9 +58,9 @@ pub(crate) struct Parts {
 }
 
 impl<'m> Solver<'m> {
-    pub(crate) fn new(model: &'m Model, region: Region, may_search: bool) -> Self {
-        let (searched_goals, was_searched, obstacle) = Default::default();
-        Solver { model, region, best: None, may_search, searched_goals, was_searched, obstacle }
+    pub(crate) fn new(model: &'m Model, region: Region, reading: Reading) -> Self {
+        let was_searched = vec![true; if reading == Reading::Search { model.variable_count() } else { 0 }];
+        Solver { model, region, best: None, reading, floors: Vec::new(), was_searched, obstacle: Vec::new() }
     }
 
     /// The inner error shows that nothing is legal.
@@ -74,7 +75,9 @@ impl<'m> Solver<'m> {
         }
         let mut prices = Numbers::default();
         let mut last = None;
-        if tightener.run(model, &mut self.region, Eagerness::Fixing, &run.watch)? {
+        if self.reading == Reading::Plain
+            || tightener.run(model, &mut self.region, Eagerness::Fixing, &run.watch)?
+        {
             match Reduced::of(model, &self.region, &run.watch)? {
                 Presolved::Reduced(reduced) => return Ok(Ok(*reduced)),
                 Presolved::Finer(factor) => return Err(Stop::Finer(factor)),
@@ -154,8 +157,16 @@ impl<'m> Solver<'m> {
             Ok(reduced) => self.split(reduced, run)?,
             Err(dual) => return Ok(Outcome::Infeasible(Proof::Farkas(dual))),
         };
-        if parts.rest.is_some() && !self.may_search {
-            return Err(Stop::NoFlow);
+        match (&parts.rest, self.reading) {
+            (Some(_), Reading::Flows) => return Err(Stop::NoFlow(Vec::new())),
+            (Some(rest), Reading::Bisections) => return Err(Stop::NoFlow(obstacle(rest, &run.watch)?)),
+            (Some(rest), Reading::Plain) => {
+                return Err(Error::NoNetwork { obstacle: obstacle(rest, &run.watch)? }.into());
+            }
+            (Some(rest), Reading::Anything) if self.obstacle.is_empty() && self.was_searched.is_empty() => {
+                self.obstacle = obstacle(rest, &run.watch)?;
+            }
+            _ => {}
         }
         let count = model.variable_count();
         let mut values = Numbers::try_from_iter((0..count).map(|v| self.region.variables.get(v).clamp(0)))?;
@@ -209,9 +220,6 @@ impl<'m> Solver<'m> {
         }
         let mut proof = None;
         if let Some(rest) = parts.rest.as_ref().filter(|_| ray.is_none()) {
-            if self.obstacle.is_empty() {
-                self.obstacle = obstacle(rest, &run.watch)?;
-            }
             match self.search(rest, goal, &mut values, run)? {
                 Outcome::Optimal(searched) => proof = Some(searched),
                 Outcome::Unbounded(own) => ray = Some(collected(own.nonzero())?),
@@ -220,6 +228,11 @@ impl<'m> Solver<'m> {
         }
         if let Some(ray) = ray {
             return self.unbounded(&ray, run);
+        }
+        for &(earlier, least) in &self.floors {
+            if earlier.total(&values)? < least {
+                return Ok(Outcome::Infeasible(Proof::Search));
+            }
         }
         if narrows {
             self.narrow(&values, &prices, &pressed)?;

@@ -11,6 +11,7 @@ use base::Number;
 use web_time::Instant;
 
 use crate::run::Run;
+use crate::solve::Reading;
 use crate::{Domain, Ends, Error, Model, Options, Part, Proof, Row, Solution, Status, Values, Variable};
 
 /// The limits that are tried: as many as this many terms allow in all, within the range below.
@@ -229,7 +230,7 @@ impl Model {
 
     /// The checked goals, or `None` if there is no optimum.
     fn optimum(&self, options: &Options) -> Result<Option<Vec<Number>>, Error> {
-        self.pursue(self.goal_count(), false, &mut Run::new(options), |progress, _| {
+        self.pursue(Reading::Flows, self.goal_count(), false, &mut Run::new(options), |progress, _| {
             let values = match (progress.status, &progress.solver.best) {
                 (Status::Limit, _) => return Err(Error::TimedOut),
                 (Status::Optimal, Some(best)) => self.values(best, progress.certificate.denominator)?,

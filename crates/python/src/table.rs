@@ -239,7 +239,7 @@ fn forbidding_infinities(problem: &Problem) -> &'static [f64] {
         return &[];
     }
     let seeks_least = if rules.kind.uses("goal") {
-        let mut goals = std::iter::once(&rules.goal).chain(&rules.later_goals);
+        let mut goals = rules.goals.iter();
         let first_by_weight = goals.find(|goal| !matches!(goal, Goal::Most | Goal::Fewest | Goal::Even));
         matches!(first_by_weight, Some(Goal::Min | Goal::Fill | Goal::Lightest | Goal::MinMax))
     } else {

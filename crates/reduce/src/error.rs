@@ -79,20 +79,20 @@ impl From<TryReserveError> for Error {
 
 impl From<base::Halt> for Error {
     fn from(halt: base::Halt) -> Self {
-        ::model::Error::from(halt).into()
+        model::Error::from(halt).into()
     }
 }
 
-impl From<::model::Error> for Error {
-    fn from(error: ::model::Error) -> Self {
+impl From<model::Error> for Error {
+    fn from(error: model::Error) -> Self {
         match error {
-            ::model::Error::Inapplicable(why) => Error::Inapplicable(why),
-            ::model::Error::TooLarge => Error::TooLarge,
-            ::model::Error::Overflow => Error::Overflow,
-            ::model::Error::OutOfMemory => Error::OutOfMemory,
-            ::model::Error::TimedOut => Error::TimedOut,
-            ::model::Error::Invalid { cause, cure, .. } => Error::invalid(cause, cure),
-            ::model::Error::CheckFailed(why) => Error::CheckFailed(why),
+            model::Error::Inapplicable(why) => Error::Inapplicable(why),
+            model::Error::TooLarge => Error::TooLarge,
+            model::Error::Overflow => Error::Overflow,
+            model::Error::OutOfMemory => Error::OutOfMemory,
+            model::Error::TimedOut => Error::TimedOut,
+            model::Error::Invalid { cause, cure, .. } => Error::invalid(cause, cure),
+            model::Error::CheckFailed(why) => Error::CheckFailed(why),
             other => Error::CheckFailed(other.to_string()),
         }
     }

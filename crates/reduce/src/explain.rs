@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use grid_model::{Cell, Numbers, Role};
+use model::plain::{Optima, Run};
 
 use crate::kinds::{Decoder, Purpose, Statement};
-use crate::model::{Agreement, Optima, Plan, Run};
-use crate::{Answer, Error, Explanation, Options, Problem, Solution, Stage, score};
+use crate::stated::{Primal, Rows};
+use crate::{Answer, Error, Explanation, Options, Problem, Solution, score};
 use base::memory::{filled, push};
 
 /// The optimum is kept whatever happens here: if time runs out, the solution says so.
@@ -21,8 +22,6 @@ pub(crate) fn add_other_optima(
         solution.why_unexplained = Some(format!("the optima of `{kind}` cannot be listed"));
         return Ok(());
     }
-    run.begin_explaining();
-    run.enter(Stage::Explaining);
     match find_others(problem, options, run, solution) {
         Err(Error::TimedOut) => solution.why_unexplained = Some("the time ran out".into()),
         found => found?,
@@ -41,32 +40,36 @@ fn find_others(
     else {
         return Err(Error::CheckFailed("a problem with an optimum was refuted".into()));
     };
-    let optima = model.prepare(&run.watch)?.optima(run)?;
-    let mut wanted = options.optima;
-    if options.explain {
-        let explanation = explanation(problem, &*decoder, &optima.agreement(run)?)?;
-        solution.listed_all = explanation.unique;
-        solution.explanation = Some(explanation);
-        wanted = wanted.max(2);
-    }
-    if !solution.listed_all {
-        solution.listed_all = list(problem, &*optima, &*decoder, wanted, run, solution)?;
-    }
-    Ok(())
+    let mut rows = model.rows(&run.watch)?;
+    rows.take_model(problem.rules.decimals, false)?.with_optima(run, |optima| {
+        let mut wanted = options.optima;
+        if options.explain {
+            let varies = Numbers::try_from_iter(optima.varies()?.into_iter().map(i128::from))?;
+            let explanation =
+                explanation(problem, &*decoder, &rows.primal(optima.best()?)?, &rows.primal(&varies)?)?;
+            solution.listed_all = explanation.unique;
+            solution.explanation = Some(explanation);
+            wanted = wanted.max(2);
+        }
+        if !solution.listed_all {
+            solution.listed_all = list(problem, optima, &rows, &*decoder, wanted, solution)?;
+        }
+        Ok(())
+    })?
 }
 
 /// Returns whether those are all, which takes a look for one more.
 fn list(
     problem: &Problem,
-    optima: &dyn Optima,
+    optima: &Optima,
+    rows: &Rows,
     decoder: &dyn Decoder,
     wanted: usize,
-    run: &Run,
     solution: &mut Solution,
 ) -> Result<bool, Error> {
     let mut seen: HashSet<Answer> = solution.answer.iter().cloned().collect();
-    optima.list(run, &mut |amounts| {
-        let answer = decoder.answer(&Plan::of(amounts.clone()))?;
+    let mut visit = |values: &Numbers| {
+        let answer = decoder.answer(&Primal::of(rows.primal(values)?))?;
         if seen.contains(&answer) {
             return Ok(true);
         }
@@ -82,20 +85,28 @@ fn list(
         seen.insert(answer.clone());
         push(&mut solution.others, answer)?;
         Ok(true)
-    })
+    };
+    let mut goes_on = visit(optima.best()?);
+    let is_all = goes_on == Ok(true)
+        && optima.list(wanted, &mut |values| {
+            goes_on = visit(values);
+            Ok(goes_on == Ok(true))
+        })?;
+    Ok(goes_on? && is_all)
 }
 
 fn explanation(
     problem: &Problem,
     decoder: &dyn Decoder,
-    agreement: &Agreement,
+    best: &Numbers,
+    varies: &Numbers,
 ) -> Result<Explanation, Error> {
     let decode = |wanted: fn(bool, bool) -> bool| {
-        let parts = agreement.best.iter().zip(&agreement.varies);
-        let flags = parts.map(|(amount, &varies)| i128::from(wanted(amount > 0, varies)));
-        decoder.answer(&Plan::of(Numbers::try_from_iter(flags)?))
+        let parts = best.iter().zip(varies.iter());
+        let flags = parts.map(|(amount, varies)| i128::from(wanted(amount > 0, varies > 0)));
+        decoder.answer(&Primal::of(Numbers::try_from_iter(flags)?))
     };
-    let mut explanation = Explanation { unique: !agreement.varies.contains(&true), ..Explanation::default() };
+    let mut explanation = Explanation { unique: varies.nonzero().len() == 0, ..Explanation::default() };
     let always = decode(|chosen, varies| chosen && !varies)?;
     let Some(always_cells) = cells_of(&always) else {
         explanation.parts = Some([always, decode(|chosen, varies| !chosen && !varies)?]);

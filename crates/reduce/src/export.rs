@@ -1,7 +1,10 @@
 //! The model of a problem, for other programs.
 
-use crate::kinds::{Purpose, Statement};
-use crate::model::{Meaning, Run};
+use model::plain::Run;
+use model::{Names, Variable};
+
+use crate::kinds::{Decoder, Purpose, Statement};
+use crate::stated::{Objective, Rows};
 use crate::{Error, Number, Optimum, Options, Problem};
 
 /// A problem as a flow.
@@ -21,7 +24,7 @@ pub struct Export {
 ///
 /// [`Error::Inapplicable`] if it is no flow problem, is plainly infeasible, or ends in a bottleneck.
 pub fn export(problem: &Problem) -> Result<Export, Error> {
-    let mut run = Run::new(&Options::default(), problem.rules.decimals);
+    let mut run = Run::new(&Options::default());
     let Statement::Model(model, decoder) =
         problem.rules.kind.definition().state(problem, Purpose::Solve, &run.watch)?
     else {
@@ -29,24 +32,31 @@ pub fn export(problem: &Problem) -> Result<Export, Error> {
             "there is no network, because the fixed cells break the rules".into(),
         ));
     };
-    let prepared = model.prepare(&run.watch)?;
-    if let Some(obstacle) = prepared.obstacle() {
-        return Err(Error::Inapplicable(format!(
-            "there is no network, because {}",
-            decoder.why_no_flow(obstacle)
-        )));
+    let none = |why: &str| Err(Error::Inapplicable(format!("there is no network, because {why}")));
+    let mut rows = model.rows(&run.watch)?;
+    if rows.needs_search {
+        return none(&decoder.why_no_flow(&[]));
     }
-    let (optimum, meaning) = prepared.network(&mut run)?;
-    let name = match optimum {
-        Optimum::MaxFlow(_) => "flow",
-        Optimum::MinCost(_) => "cost",
-    };
-    Ok(Export { optimum, formula: formula(problem, meaning, name) })
+    if let Some(Objective::Bottleneck(_)) = rows.objectives.last() {
+        return none("a bottleneck takes a series of flows");
+    }
+    let (optimum, offset, factor) =
+        match rows.take_model(problem.rules.decimals, true)?.standard_network(&mut run) {
+            Err(model::Error::NoNetwork { obstacle }) if obstacle.is_empty() => {
+                return none("a rule cannot be kept, or the problem falls into parts of two sorts");
+            }
+            Err(model::Error::NoNetwork { obstacle }) => {
+                return none(&decoder.why_no_flow(&rows.places_in_dual(&obstacle)));
+            }
+            network => network?,
+        };
+    let name = if matches!(optimum, Optimum::MaxFlow(_)) { "flow" } else { "cost" };
+    Ok(Export { optimum, formula: formula(problem, offset, factor, name) })
 }
 
-fn formula(problem: &Problem, meaning: Meaning, optimum: &str) -> String {
+fn formula(problem: &Problem, offset: i128, factor: i128, optimum: &str) -> String {
     let mut terms = String::new();
-    for (amount, name) in [(meaning.offset, ""), (meaning.factor, optimum), (meaning.bonus, "chosen")] {
+    for (amount, name) in [(offset, ""), (factor, optimum)] {
         if amount == 0 {
             continue;
         }
@@ -76,11 +86,24 @@ fn formula(problem: &Problem, meaning: Meaning, optimum: &str) -> String {
 /// One of the limits, or [`Error::Inapplicable`] if the optimum of such a goal could not be found.
 pub fn linear_program(problem: &Problem, options: &Options) -> Result<String, Error> {
     let kind = problem.rules.kind;
-    let mut run = Run::new(options, problem.rules.decimals);
-    let Statement::Model(model, decoder) = kind.definition().state(problem, Purpose::Program, &run.watch)?
-    else {
+    let watch = options.watch();
+    let Statement::Model(model, decoder) = kind.definition().state(problem, Purpose::Program, &watch)? else {
         return Err(Error::CheckFailed("a program was refuted before it was stated".into()));
     };
-    let text = model.linear_program(&mut run, &|variable| decoder.name(variable))?;
-    Ok(format!("\\ A `{kind}` problem from gridflow\n{text}"))
+    let mut rows = model.rows(&watch)?;
+    let mut text = format!("\\ A `{kind}` problem from gridflow\n");
+    rows.take_model(problem.rules.decimals, true)?.lp_text(&mut text, &Named(&rows, &*decoder), options)?;
+    Ok(text)
+}
+
+struct Named<'a>(&'a Rows, &'a dyn Decoder);
+
+impl Names for Named<'_> {
+    /// A tie that may be paid for either way has two variables, one after the other.
+    fn variable(&self, variable: Variable) -> Option<String> {
+        let place = self.0.place_of(variable.index())?;
+        let is_second =
+            variable.index().checked_sub(1).is_some_and(|before| self.0.place_of(before) == Some(place));
+        Some(self.1.name(place)? + if is_second { "_back" } else { "" })
+    }
 }

@@ -1,6 +1,6 @@
 //! Reduces grid problems to flows, decodes the answers and checks their proofs. It knows no files.
 //!
-//! Each kind of problem states one of three [`model`]s, and has a check that shares no logic with it. [`solve()`]
+//! Each kind of problem states a [`model::Model`], and has a check that shares no logic with it. [`solve()`]
 //! never returns an answer that has not passed its check.
 //!
 //! ```
@@ -20,26 +20,26 @@ mod explain;
 mod export;
 mod goal;
 mod kinds;
-pub mod model;
 mod problem;
 mod rules;
 mod solution;
 mod solve;
+mod stated;
 mod validate;
 mod verify;
 mod words;
 
-pub use crate::model::outcome::Optimum;
-pub use ::model::{Method, Options, Stats, Status};
 pub use answer::{Answer, Certificate, Explanation, Gate, Link, Rectangle, Segment};
 pub use base::{Monitor, Number, NumberError, Progress, Stage};
 pub use error::{Error, Refusal};
 pub use export::{Export, export, linear_program};
 pub use goal::{Goal, Score};
-pub use kinds::{Kind, Rule, breaches};
+pub use kinds::{Kind, PlaceModel, Rule, breaches};
+pub use model::plain::Optimum;
+pub use model::{Method, Options, Stats, Status};
 pub use problem::Problem;
 pub use rules::{Lines, Rules, Shape, Sides};
 pub use solution::Solution;
 pub use solve::solve;
 pub use verify::{check_answer, check_impossible, score};
-pub use {flow, grid_model};
+pub use {flow, grid_model, model};

@@ -147,10 +147,8 @@ pub struct Rules {
     pub lines: Vec<Lines>,
     /// For `place` and `pairs`, where they count both ways, and for `cut` and `paths`, as written.
     pub moves: Vec<Step>,
-    /// For `place`, `pairs` and `paths`: the first goal.
-    pub goal: Goal,
-    /// The goals after the first. Each is sought among the optima of those before it.
-    pub later_goals: Vec<Goal>,
+    /// For `place`, `pairs` and `paths`. Each is sought among the optima of those before it.
+    pub goals: Vec<Goal>,
     /// For `place`, `pairs` and `paths`: how often each open cell may be used; `None` for any number. One entry for
     /// all cells, or one for each in reading order. If it is empty, once, or in `paths` as the tile says.
     pub capacity: Vec<Option<u64>>,
@@ -186,8 +184,7 @@ impl Rules {
             kind,
             lines: Vec::new(),
             moves: kind.definition().default_moves().to_vec(),
-            goal: Goal::Max,
-            later_goals: Vec::new(),
+            goals: vec![Goal::Max],
             capacity: Vec::new(),
             demand: Vec::new(),
             sides: None,
@@ -206,10 +203,5 @@ impl Rules {
     /// Whether the cells' weights have any part in the value.
     pub fn uses_weights(&self) -> bool {
         self.kind.definition().uses_weights(self)
-    }
-
-    /// The goals as they were stated.
-    pub(crate) fn stated_goals(&self) -> impl Iterator<Item = Goal> + Clone + '_ {
-        std::iter::once(self.goal).chain(self.later_goals.iter().copied())
     }
 }

@@ -1,9 +1,10 @@
 //! The one road from a problem to a checked solution: state the model, solve it, decode, check.
 
+use model::plain::Run;
 use web_time::Instant;
 
 use crate::kinds::{Purpose, Statement, Verdict};
-use crate::model::{Outcome, Proof, Run};
+use crate::stated::{Job, Outcome, Proof};
 use crate::verify::score_side_by_side;
 use crate::{
     Certificate, Error, Method, Options, Problem, Solution, Stage, Stats, Status, check_impossible, explain,
@@ -17,7 +18,8 @@ use crate::{
 /// problem or a time limit is a [`Status`], not an error.
 pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
     let started = Instant::now();
-    let mut run = Run::new(options, problem.rules.decimals);
+    let mut run = Run::new(options);
+    run.has_several_goals = problem.goals.len() > 1;
     let mut why_searched = None;
     let found = match options.method {
         Method::Flow(_) => by_model(problem, &mut run, &mut why_searched),
@@ -40,7 +42,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
     solution.stats = stats;
     solution.why_searched = why_searched;
     if solution.status == Status::Optimal && (options.explain || options.optima > 0) {
-        explain::add_other_optima(problem, options, &mut run, &mut solution)?;
+        explain::add_other_optima(problem, options, &mut run.explaining(), &mut solution)?;
     }
     Ok(solution)
 }
@@ -51,27 +53,21 @@ fn by_model(problem: &Problem, run: &mut Run, why_searched: &mut Option<String>)
         Statement::Refuted(certificate) => return Ok(Verdict::Impossible(certificate)),
         Statement::Model(model, decoder) => (model, decoder),
     };
-    let prepared = model.prepare(&run.watch)?;
-    if let Some(obstacle) = prepared.obstacle() {
-        let why = decoder.why_no_flow(obstacle);
-        run.allow_no_flow(&why)?;
-        *why_searched = Some(why);
-    }
+    let why_no_flow = |rows: &[usize]| decoder.why_no_flow(rows);
+    let mut job =
+        Job { run, decimals: problem.rules.decimals, why_no_flow: &why_no_flow, why_searched: None };
+    let outcome = model.solve(&mut job);
+    *why_searched = job.why_searched;
     let certificate = |proof| match proof {
         Proof::Search => Ok(Certificate::Search),
         proof => decoder.certificate(proof),
     };
-    let outcome = prepared.solve(run)?;
-    // Blossoms, or a plain shortage, can settle what is no flow without a search.
-    if matches!(&outcome, Outcome::Optimal(_, proof) | Outcome::Impossible(proof) if !matches!(proof, Proof::Search))
-    {
-        *why_searched = None;
-    }
-    Ok(match outcome {
-        Outcome::Optimal(plan, proof) => Verdict::Optimal(decoder.answer(&plan)?, certificate(proof)?),
+    run.finish()?;
+    Ok(match outcome? {
+        Outcome::Optimal(primal, proof) => Verdict::Optimal(decoder.answer(&primal)?, certificate(proof)?),
         Outcome::Impossible(proof) => Verdict::Impossible(certificate(proof)?),
-        Outcome::Unfinished(plan, bound) => {
-            Verdict::Unfinished(plan.map(|plan| decoder.answer(&plan)).transpose()?, bound)
+        Outcome::Unfinished(primal, bound) => {
+            Verdict::Unfinished(primal.map(|primal| decoder.answer(&primal)).transpose()?, bound)
         }
     })
 }

@@ -45,7 +45,10 @@ pub(crate) fn shared_rules(problem: &Problem) -> Result<(), Error> {
 }
 
 fn goals(rules: &Rules) -> Result<(), Error> {
-    let goals: Vec<_> = rules.stated_goals().collect();
+    let goals = &rules.goals;
+    if goals.is_empty() {
+        return Err(Error::invalid("there is no goal", "give at least one"));
+    }
     for (position, goal) in goals.iter().enumerate() {
         if goal.stands_alone() && goals.len() > 1 {
             let cure = "in a list, use `most`, `fewest`, `heaviest` or `lightest`";

@@ -150,7 +150,7 @@ impl Ground<'_> {
         }
         if let Some(even) = keys.even.as_ref().filter(|even| even.value && kind.uses("even")) {
             lines.even = true;
-            if self.rules.goal != Goal::Even && !self.rules.later_goals.contains(&Goal::Even) {
+            if !self.rules.goals.contains(&Goal::Even) {
                 let cure = "add it to the goals, as in `goal = [\"most\", \"even\", \"heaviest\"]`";
                 self.context
                     .warn(even.fault("`even = true` does nothing without the goal `even`").cure(cure));

@@ -124,12 +124,11 @@ impl Config {
         let mut rules = Rules::new(self.kind());
         if let Some(goals) =
             self.rule("goal", &self.keys.goal).filter(|goals| !goals.is_foreign_to(rules.kind))
-            && let [first, later @ ..] = &goals.list()[..]
+            && !goals.list().is_empty()
         {
-            rules.goal = *first;
-            rules.later_goals = later.to_vec();
+            rules.goals = goals.list();
         } else if self.has_ranks {
-            (rules.goal, rules.later_goals) = (Goal::Most, vec![Goal::Lightest]);
+            rules.goals = vec![Goal::Most, Goal::Lightest];
         }
         rules.sides = self.rule("sides", &self.keys.sides).map(|_| Sides::All(0));
         rules

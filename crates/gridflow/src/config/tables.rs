@@ -89,7 +89,7 @@ impl Config {
             // Without a goal, cells are either bought, or chosen for what they gain over their boundary.
             return Some(!rules.kind.uses("boundary"));
         }
-        let mut goals = std::iter::once(rules.goal).chain(rules.later_goals);
+        let mut goals = rules.goals.into_iter();
         let first_by_weight = goals.find(|goal| !matches!(goal, Goal::Most | Goal::Fewest | Goal::Even));
         Some(matches!(first_by_weight?, Goal::Min | Goal::Fill | Goal::Lightest | Goal::MinMax))
     }

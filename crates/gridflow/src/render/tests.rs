@@ -59,7 +59,7 @@ fn amounts() {
     let mut rules = Rules::new(Kind::Place);
     rules.lines = vec![quota(Family::along(Step::ROW), 0, 30), quota(Family::along(Step::COLUMN), 12, 12)];
     rules.capacity = vec![None];
-    rules.goal = Goal::Min;
+    rules.goals = vec![Goal::Min];
     let (text, svg) = shown("amounts", weighed(2, 3), rules.clone());
     has(&text, &["\n12 12 ", "\n.  .  ", "value 96 (36 units on "]);
     has(&svg, &["chosen, with its amount", ">12<"]);
@@ -94,8 +94,7 @@ fn groups_and_goals() {
         Lines::new(days),
     ];
     rules.lines[0].even = true;
-    rules.goal = Goal::Most;
-    rules.later_goals = vec![Goal::Even, Goal::Heaviest];
+    rules.goals = vec![Goal::Most, Goal::Even, Goal::Heaviest];
     let (text, svg) = shown("goals", weighed(4, 6), rules);
     has(&text, &["goals: most 6, then even 10, then heaviest "]);
     has(&svg, &["groups of columns", "proof of the last goal, heaviest"]);
@@ -104,7 +103,7 @@ fn groups_and_goals() {
 #[test]
 fn weighted_pairs() {
     let mut rules = Rules::new(Kind::Pairs);
-    rules.goal = Goal::Lightest;
+    rules.goals = vec![Goal::Lightest];
     rules.demand = vec![1];
     rules.capacity = vec![None];
     let (text, svg) = shown("edge-cover", weighed(3, 3), rules);
@@ -118,7 +117,7 @@ fn walks_from_anywhere() {
     rules.moves = vec![Step::ROW, Step::COLUMN];
     rules.ends_anywhere = true;
     rules.demand = vec![1];
-    rules.goal = Goal::Fewest;
+    rules.goals = vec![Goal::Fewest];
     let (_, svg) = shown("path-cover", Board::from_rows(&["..#.", "....", ".#.."]).unwrap(), rules);
     has(&svg, &["where a walk starts", "proof: potentials"]);
 }

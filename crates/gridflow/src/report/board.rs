@@ -38,7 +38,7 @@ pub(super) fn record(name: &str, problem: &Problem, solution: &Solution, in_full
         value: solution.value.map(Exact),
         bound: solution.bound.map(Exact),
         count: solution.answer.as_ref().map(|answer| answer.count() as u64),
-        values: solution.score.as_ref().filter(|_| !problem.rules().later_goals.is_empty()).map(values),
+        values: solution.score.as_ref().filter(|_| problem.rules().goals.len() > 1).map(values),
         ..Record::named(name)
     };
     if let Some(explanation) = &solution.explanation {

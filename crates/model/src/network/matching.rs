@@ -98,32 +98,43 @@ impl Transshipment {
             self.costs.get(edge) + self.ends_of(edge).map(own_cost).iter().sum::<i128>()
         };
         let shared = (0..sides.edges.len()).map(|link| Some(cost(link))).reduce(|a, b| a.filter(|_| a == b));
-        let full_side = match (required, shared) {
-            (_, None) | ([0, 0], Some(Some(0..))) => return Ok(None),
-            ([0, 0], _) => None,
-            _ if full_side.is_none() => return Ok(None),
-            _ => full_side,
+        // If each link has just one end that must be matched, or one on a side of such, a largest matching serves them.
+        let pays = |vertex: &Vertex| {
+            vertex.place != NONE && vertex.own == NONE && full_side.is_none_or(|side| side == vertex.side)
         };
+        let has_one_payer = |&edge: &u32| {
+            let [tail, head] = self.ends_of(edge as usize);
+            pays(&sides.vertices[tail]) != pays(&sides.vertices[head])
+        };
+        let must_fill = required != [0, 0];
+        let fits = if must_fill {
+            sides.edges.iter().all(has_one_payer)
+        } else {
+            shared.flatten().is_none_or(|cost| cost < 0)
+        };
+        if !fits || shared.is_none() {
+            return Ok(None);
+        }
 
         let links = sides.places.iter().map(|&[left, right]| (left as usize, right as usize));
         let mut graph = Bipartite::from_edges(sides.counts[LEFT], sides.counts[RIGHT], links)?;
         let size = (sides.counts[LEFT] + sides.counts[RIGHT], sides.edges.len());
         let mut prices = filled(size.0, 0i128)?;
-        // What each vertex of the full side is worth, beside its price.
+        // What each vertex that must be matched is worth, beside its price.
         let (chosen, rebate) = if let Some(cost) = shared.flatten() {
             let solve = |options| {
                 graph.set_options(options);
                 graph.max_matching()
             };
             let best = run.engine(Form::Matching, size, solve, Matching::engines)??;
-            best.cover().filter(|_| full_side.is_none()).for_each(|vertex| prices[vertex] = -cost);
+            best.cover().filter(|_| !must_fill).for_each(|vertex| prices[vertex] = -cost);
             (collected(best.pairs().map(|pair| pair.edge))?, cost)
         } else {
             let solve = |options| {
                 graph.set_options(options);
-                match full_side {
-                    Some(_) => graph.cheapest_largest_matching(cost),
-                    None => graph.heaviest_matching(|link| -cost(link)),
+                match must_fill {
+                    true => graph.cheapest_largest_matching(cost),
+                    false => graph.heaviest_matching(|link| -cost(link)),
                 }
             };
             let best = run.engine(Form::Assignment, size, solve, WeightedMatching::engines)??;
@@ -150,7 +161,7 @@ impl Transshipment {
             }
         }
         let potential = |(node, vertex): (usize, &Vertex)| {
-            let rebate = if full_side == Some(vertex.side) { rebate } else { 0 };
+            let rebate = if pays(vertex) { rebate } else { 0 };
             [1, -1][vertex.side] * (own_cost(node) + prices[sides.number(vertex.side, vertex.place)] - rebate)
         };
         let potentials = [0].into_iter().chain(sides.vertices.iter().enumerate().skip(1).map(potential));

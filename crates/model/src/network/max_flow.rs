@@ -4,9 +4,10 @@
 //! The hub then splits into a source and a sink.
 
 use base::Numbers;
-use base::memory::{collected, filled};
+use base::memory::{collected, filled, push};
 use flow::{Flow, Network};
 
+use super::closure::{SINK, SOURCE};
 use super::transshipment::{Shipped, Transshipment, limit};
 use crate::interval::plus;
 use crate::run::Run;
@@ -126,16 +127,50 @@ impl Transshipment {
         Ok(Err(cuts.into_iter().min_by_key(apart).unwrap_or_default()))
     }
 
+    fn levels(&self) -> Result<Option<Levels>, Error> {
+        let costly = self.costs.nonzero().next().map_or([0; 2], |(edge, _)| self.ends_of(edge));
+        let mut hubs = [0].into_iter().chain(costly.into_iter().filter(|&node| node != 0));
+        hubs.find_map(|hub| Levels::of(self, hub).transpose()).transpose()
+    }
+
+    /// The residual network, in which the source and the sink come first and replace the hub. An edge's owner is twice
+    /// the edge that it stands for, plus 1 if it takes a flow back.
+    fn split(&self, levels: &mut Levels, flows: &Numbers, run: &Run) -> Result<(Network, Vec<u32>), Error> {
+        let mut network = Network::with_nodes(self.supplies.len() + 1);
+        let mut owners = Vec::new();
+        for edge in 0..self.ends.len() {
+            run.watch.tick(edge)?;
+            let mut ends = self.ends_of(edge).map(|node| node + 1 + usize::from(node < levels.hub));
+            if let Some(side) = self.ends_of(edge).iter().position(|&end| end == levels.hub) {
+                let (root, level) = levels.asked(self, edge)?;
+                ends[side] =
+                    if levels.spans[root].is_some_and(|[low, _]| level > low) { SOURCE } else { SINK };
+            }
+            let flow = flows.get(edge);
+            network.add_edge(ends[0], ends[1], limit(self.capacity(edge).map(|capacity| capacity - flow)))?;
+            push(&mut owners, 2 * edge as u32)?;
+            if flow > 0 {
+                network.add_edge(ends[1], ends[0], flow)?;
+                push(&mut owners, 2 * edge as u32 + 1)?;
+            }
+        }
+        Ok((network, owners))
+    }
+
+    /// The network and what each unit of its flow gains, if there are no supplies and all units gain the same.
+    pub(super) fn as_one_max_flow(&self, run: &Run) -> Result<Option<(Network, i128)>, Error> {
+        let Some(mut levels) = self.levels()? else { return Ok(None) };
+        let mut gains = levels.spans.iter().flatten().map(|[low, high]| high - low).filter(|&gain| gain > 0);
+        let gain = gains.next().unwrap_or(1);
+        if gains.any(|other| other != gain) || self.supplies.iter().any(|&supply| supply != 0) {
+            return Ok(None);
+        }
+        Ok(Some((self.split(&mut levels, &Numbers::zeros(self.ends.len())?, run)?.0, gain)))
+    }
+
     /// `None` if the costs need more than a maximum flow.
     pub(super) fn as_max_flow(&self, run: &mut Run) -> Result<Option<Shipped>, Error> {
-        let costly = self.costs.nonzero().next().map_or([0; 2], |(edge, _)| self.ends_of(edge));
-        let mut hubs = vec![0];
-        hubs.extend(costly.into_iter().filter(|&node| node != 0));
-        let Some(mut levels) =
-            hubs.into_iter().find_map(|hub| Levels::of(self, hub).transpose()).transpose()?
-        else {
-            return Ok(None);
-        };
+        let Some(mut levels) = self.levels()? else { return Ok(None) };
         let mut flows = match self.feasible_flows(run)? {
             Ok(flows) => flows,
             Err(stuck) => return Ok(Some(Shipped::Stuck(stuck))),
@@ -143,32 +178,8 @@ impl Transshipment {
         let count = self.supplies.len();
         let mut is_with_source = filled(count, false)?;
         if levels.spans.iter().flatten().any(|[low, high]| low < high) {
-            // The hub stays the sink. Each edge is followed by its reverse, if it has a flow to take back.
-            let source = count;
-            let mut network = Network::with_nodes(count + 1);
-            let mut owners = Vec::new();
-            for edge in 0..self.ends.len() {
-                run.watch.tick(edge)?;
-                let mut ends = self.ends_of(edge);
-                if let Some(side) = ends.iter().position(|&end| end == levels.hub) {
-                    let (root, level) = levels.asked(self, edge)?;
-                    if levels.spans[root].is_some_and(|[low, _]| level > low) {
-                        ends[side] = source;
-                    }
-                }
-                let flow = flows.get(edge);
-                network.add_edge(
-                    ends[0],
-                    ends[1],
-                    limit(self.capacity(edge).map(|capacity| capacity - flow)),
-                )?;
-                base::memory::push(&mut owners, 2 * edge as u32)?;
-                if flow > 0 {
-                    network.add_edge(ends[1], ends[0], flow)?;
-                    base::memory::push(&mut owners, 2 * edge as u32 + 1)?;
-                }
-            }
-            let best = match max_flow(network, [source, levels.hub], Form::MaxFlow, run)? {
+            let (network, owners) = self.split(&mut levels, &flows, run)?;
+            let best = match max_flow(network, [SOURCE, SINK], Form::MaxFlow, run)? {
                 Err(flow::Error::Unbounded { edges, .. }) => {
                     return Ok(Some(Shipped::Cycle(
                         edges.iter().map(|&edge| owners[edge] as usize / 2).collect(),
@@ -183,7 +194,9 @@ impl Transshipment {
                     plus(flows.get(edge), if owner.is_multiple_of(2) { sent.amount } else { -sent.amount })?,
                 )?;
             }
-            is_with_source = marks(count, best.min_cut().side)?;
+            let side = best.min_cut().side.into_iter().filter(|&node| node > SINK);
+            is_with_source =
+                marks(count, collected(side.map(|node| node - 2 + usize::from(node - 2 >= levels.hub)))?)?;
         }
         let mut potentials = Numbers::zeros(count)?;
         for (node, &is_with_source) in is_with_source.iter().enumerate() {

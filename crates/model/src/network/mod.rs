@@ -5,23 +5,26 @@
 //! transpose is one, they are the differences of potentials, and the dual problem is the flow.
 
 mod circulation;
+mod closure;
 mod face;
 mod graph;
 mod matching;
 mod max_flow;
 mod recognition;
+mod standard;
 mod tension;
 mod transshipment;
 
 pub(crate) use face::Play;
 pub(crate) use graph::Partition;
 pub(crate) use recognition::{Graph, Law, obstacle, recognise};
+pub use standard::Optimum;
 
 use base::Numbers;
 
 /// What comes of a problem that has a number and a price for each arc.
 pub(crate) enum Verdict {
-    /// An arc's price is what one more of its bound would gain.
+    /// There is a value for each variable's arc, and a price for each row's: what one more of its limit would gain.
     Optimal { values: Numbers, prices: Numbers },
     /// With no gains these prices promise less than nothing (Farkas' lemma).
     Infeasible { prices: Numbers },

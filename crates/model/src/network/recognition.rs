@@ -1,6 +1,6 @@
 //! Finds the graph behind a matrix.
 
-use base::memory::{collected, filled};
+use base::memory::{collected, filled, push};
 use base::{Column, Lists, Numbers, Watch};
 
 use super::{Verdict, circulation, tension};
@@ -25,6 +25,8 @@ pub(crate) struct Graph {
     pub(crate) law: Law,
     pub(crate) node_count: usize,
     pub(crate) ends: Vec<[u32; 2]>,
+    /// For each of the last nodes, the arc that leads to it, if just one row has that variable and ends beyond it.
+    pub(crate) leaves: Vec<u32>,
 }
 
 /// Twice the variable, plus 1 if its coefficient is -1, for each term. `None` if a coefficient is larger.
@@ -52,36 +54,54 @@ pub(crate) fn recognise(reduced: &Reduced, watch: &Watch) -> Result<Option<Graph
     let long_columns = degrees.iter().filter(|&&degree| degree > 2).count();
     let shared = |row: &[u32]| row.iter().filter(|&entry| degrees[*entry as usize / 2] > 1).count();
     let is_differences = long_columns > 0 && rows.iter().all(|row| shared(row) <= 2);
-    let order = if is_differences {
-        [Law::Potentials, Law::Conservation]
-    } else {
-        [Law::Conservation, Law::Potentials]
+    let as_flows = || {
+        let entries_of =
+            |row: usize| rows[row].iter().map(move |entry| (*entry as usize / 2, 2 * row as u32 + entry % 2));
+        let columns = Lists::gather(variable_count, || (0..row_count).flat_map(entries_of))?;
+        Ok(realization::realize(row_count, &columns, watch)?.map(|mut ends| {
+            ends.rotate_left(row_count);
+            Graph { law: Law::Conservation, node_count: row_count + 1, ends, leaves: Vec::new() }
+        }))
     };
-    for law in order {
-        let found = match law {
-            Law::Potentials => {
-                realization::realize(variable_count, &rows, watch)?.map(|ends| (variable_count, ends))
-            }
-            Law::Conservation => {
-                let entries_of = |row: usize| {
-                    rows[row].iter().map(move |entry| (*entry as usize / 2, 2 * row as u32 + entry % 2))
-                };
-                let columns = Lists::gather(variable_count, || (0..row_count).flat_map(entries_of))?;
-                realization::realize(row_count, &columns, watch)?.map(|mut ends| {
-                    ends.rotate_left(row_count);
-                    (row_count, ends)
-                })
-            }
-        };
-        if let Some((tree_size, mut ends)) = found {
-            if law == Law::Potentials {
-                // The path from a row's head back to its tail adds up to its sum.
-                ends[variable_count..].iter_mut().for_each(|ends| ends.reverse());
-            }
-            return Ok(Some(Graph { law, node_count: tree_size + 1, ends }));
+    let as_tensions = || tensions(&rows, &degrees, watch);
+    let readings: [&dyn Fn() -> Result<Option<Graph>, Error>; 2] =
+        if is_differences { [&as_tensions, &as_flows] } else { [&as_flows, &as_tensions] };
+    readings.into_iter().find_map(|reading| reading().transpose()).transpose()
+}
+
+/// A variable that only one row has can always be hung on to that row's end, so the test does without them.
+fn tensions(rows: &Lists<u32>, degrees: &[u32], watch: &Watch) -> Result<Option<Graph>, Error> {
+    let is_leaf = |entry: &&u32| degrees[**entry as usize / 2] == 1;
+    let inner = collected((0..degrees.len()).filter(|&variable| degrees[variable] != 1))?;
+    let mut stripped = Lists::default();
+    if inner.len() < degrees.len() {
+        let mut places = filled(degrees.len(), 0)?;
+        (0..).zip(&inner).for_each(|(place, &variable)| places[variable] = place);
+        for row in rows.iter() {
+            stripped.push(
+                row.iter()
+                    .filter(|entry| !is_leaf(entry))
+                    .map(|entry| 2 * places[*entry as usize / 2] + entry % 2),
+            )?;
         }
     }
-    Ok(None)
+    let core = if inner.len() < degrees.len() { &stripped } else { rows };
+    let Some(found) = realization::realize(inner.len(), core, watch)? else { return Ok(None) };
+    let ends = filled(degrees.len() + rows.len(), [0; 2])?;
+    let mut graph = Graph { law: Law::Potentials, node_count: inner.len() + 1, ends, leaves: Vec::new() };
+    inner.iter().zip(&found).for_each(|(&variable, &ends)| graph.ends[variable] = ends);
+    // A row's sum is the tension along the tree from the head that was found back to the tail.
+    for (row, &[mut head, tail]) in found[inner.len()..].iter().enumerate() {
+        for entry in rows[row].iter().filter(is_leaf) {
+            let leaf = graph.node_count as u32;
+            graph.ends[*entry as usize / 2] =
+                if entry.is_multiple_of(2) { [head, leaf] } else { [leaf, head] };
+            push(&mut graph.leaves, entry / 2)?;
+            (head, graph.node_count) = (leaf, graph.node_count + 1);
+        }
+        graph.ends[degrees.len() + row] = [tail, head];
+    }
+    Ok(Some(graph))
 }
 
 /// A few rows of the model that together prevent a flow.

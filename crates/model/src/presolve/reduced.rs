@@ -29,7 +29,7 @@ pub(crate) enum Presolved {
     Reduced(Box<Reduced>),
     /// No whole numbers meet this row.
     Indivisible(usize),
-    /// These prices on parallel rows show that they contradict each other.
+    /// These prices show that a row contradicts the bounds, or a parallel row.
     Clash(Numbers),
     /// A real variable may need a denominator that is so many times as great.
     Finer(i128),
@@ -50,6 +50,11 @@ impl Reduced {
             let (limits, range) = (region.rows.get(row).plus(-sum.fixed)?, sum.range());
             if limits.meet(range) == range {
                 continue;
+            }
+            if limits.meet(range).is_empty() && !limits.is_empty() {
+                let mut prices = Numbers::zeros(model.row_count())?;
+                prices.set(row, if limits.upper.is_some() && limits.upper < range.lower { 1 } else { -1 })?;
+                return Ok(Presolved::Clash(prices));
             }
             terms.clear();
             terms.extend(model.matrix.terms(row).filter(|term| region.is_free(term.0)));

@@ -2,8 +2,8 @@
 
 use grid_model::{Numbers, Role, Step};
 
-use crate::model::{Model, Obstacle, Plan, Proof};
 use crate::rules::ORTHOGONAL;
+use crate::stated::{Block, Primal, Proof};
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Status};
 use base::Watch;
 
@@ -36,7 +36,7 @@ pub(crate) trait Definition {
         self.keys().contains(&"weights") && self.goals(rules).iter().any(|goal| goal.is_weight())
     }
 
-    /// Whether different plans are different answers.
+    /// Whether different primals are different answers.
     fn lists_optima(&self) -> bool {
         true
     }
@@ -91,36 +91,37 @@ pub(crate) trait Definition {
 pub(crate) enum Purpose {
     /// One optimum is enough, so what is never needed may be left out.
     Solve,
-    /// Every optimum must be a plan.
+    /// Every optimum must be a primal.
     List,
     /// Even a problem that is plainly infeasible must have a model.
     Program,
 }
 
 pub(crate) enum Statement<'a> {
-    Model(Box<Model>, Box<dyn Decoder + 'a>),
+    Model(Box<dyn Block>, Box<dyn Decoder + 'a>),
     /// The problem is infeasible, and no solver is needed to see it.
     Refuted(Certificate),
 }
 
 impl<'a> Statement<'a> {
-    pub(super) fn of(model: impl Into<Model>, decoder: impl Decoder + 'a) -> Statement<'a> {
-        Statement::Model(Box::new(model.into()), Box::new(decoder))
+    pub(super) fn of(model: impl Block + 'static, decoder: impl Decoder + 'a) -> Statement<'a> {
+        Statement::Model(Box::new(model), Box::new(decoder))
     }
 }
 
 /// Leads from a model back to the board.
 pub(crate) trait Decoder {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error>;
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error>;
 
     /// The proof is not that of a search.
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error>;
 
-    fn why_no_flow(&self, _obstacle: Obstacle) -> String {
+    /// Is given the places in a dual of some rows that together prevent a flow, if the model found them.
+    fn why_no_flow(&self, _rows: &[usize]) -> String {
         "its rules cross".into()
     }
 
-    /// The name of a plan's variable in an exported program.
+    /// The name of a primal's variable in an exported program.
     fn name(&self, _variable: usize) -> Option<String> {
         None
     }
@@ -148,4 +149,13 @@ pub(super) fn for_each_goal(
     let Proof::Duals(duals) = proof else { return Err(unexpected_proof()) };
     let mut certificates = duals.iter().map(certificate).collect::<Result<Vec<_>, _>>()?;
     Ok(if certificates.len() == 1 { certificates.remove(0) } else { Certificate::Goals(certificates) })
+}
+
+/// The documented proof of `fill` is one dual, in which each thing earns a bonus. This returns a bonus so great that the
+/// dual of `most`, times it, outweighs the dual of `lightest` wherever it is not 0. A thing pays `spread` prices at most.
+pub(super) fn fill_bonus(problem: &Problem, lightest: &Numbers, spread: usize) -> Result<i128, Error> {
+    let greatest = lightest.iter().map(i128::saturating_abs).max().unwrap_or(0);
+    let bonus =
+        greatest.checked_mul(spread as i128).and_then(|prices| prices.checked_add(problem.total_weight + 1));
+    bonus.filter(|&bonus| bonus < 1 << 126).ok_or(Error::Overflow)
 }

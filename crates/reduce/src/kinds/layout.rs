@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use grid_model::{Board, Cell, Family, Legend, Numbers, SegmentGraph, Step};
 
-use crate::model::{Adjacency, Column, Extent, Pattern};
+use crate::stated::{Adjacency, Extent, Pattern};
 use crate::{Error, Link, Segment, Sides};
+use base::Column;
 use base::memory::collected;
 
 pub(super) fn extent(board: &Board) -> Extent {
@@ -51,7 +52,7 @@ pub(super) fn weights(board: &Board) -> Result<Column, Error> {
 pub(super) fn side_numbers(board: &Board, sides: &Sides, step: Step) -> Result<Column, Error> {
     match sides {
         Sides::All(number) => Ok(Column::same(board.len(), *number)),
-        Sides::Each { .. } => Column::collect(board.cells().map(|cell| sides.at(board, cell, step))),
+        Sides::Each { .. } => Ok(Column::collect(board.cells().map(|cell| sides.at(board, cell, step)))?),
     }
 }
 

@@ -10,6 +10,7 @@ use std::fmt;
 
 pub(crate) use definition::{Decoder, Definition, Purpose, Statement, Verdict};
 pub use place::breaches::{Rule, breaches};
+pub use place::plain::PlaceModel;
 
 use crate::Goal;
 

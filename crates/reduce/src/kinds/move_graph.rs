@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use grid_model::{Board, Cell, MAX_CELLS, Numbers, Step, Wrap};
 
-use crate::model::Adjacency;
+use crate::stated::Adjacency;
 use crate::{Error, Problem, words};
 use base::Watch;
 use base::memory::{NONE, collected, filled};

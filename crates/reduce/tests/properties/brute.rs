@@ -63,8 +63,8 @@ pub(crate) fn best_sets(problem: &Problem) -> Option<(i128, Vec<u32>)> {
                 let legal = all_segments
                     .iter()
                     .all(|(lines, segments)| segments.iter().all(|segment| holds(lines, segment)));
-                let count = if rules.goal == Goal::Fill { set.count_ones() } else { 0 };
-                let signed = if rules.goal == Goal::Max { weight } else { -weight };
+                let count = if rules.goals == [Goal::Fill] { set.count_ones() } else { 0 };
+                let signed = if rules.goals == [Goal::Max] { weight } else { -weight };
                 (legal && landings(board, set, &rules.moves) & set == 0).then_some((count, signed, weight))
             }
             Kind::Cut => {
@@ -196,7 +196,7 @@ pub(crate) fn best_value(problem: &Problem) -> Option<i128> {
                 .map(|cell| board.tile(cell).capacity)
                 .chain(board.cells().map(|cell| board.tile(cell).walks));
             let (count, lightness) = best_walks(problem, limits.flatten().collect(), &mut BTreeMap::new());
-            if rules.goal == Goal::Fill { -lightness } else { count }
+            if rules.goals == [Goal::Fill] { -lightness } else { count }
         }
         _ => best_sets(problem)?.0,
     })

@@ -4,7 +4,6 @@
 
 mod brute;
 mod explain;
-mod models;
 mod optima;
 mod oracle;
 mod random;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use gridflow_reduce::flow::{self, Algorithm};
-use gridflow_reduce::grid_model::{Board, Family, Role, Step, Tile};
+use gridflow_reduce::grid_model::{Board, Family, Step, Tile};
 use gridflow_reduce::{
     Certificate, Error, Goal, Kind, Lines, Method, Number, Optimum, Options, Problem, Rules, Status, export,
     solve,
@@ -114,7 +114,7 @@ fn the_exported_formula_gives_the_value() {
                 let is_no_flow =
                     matches!(solution.certificate, Some(Certificate::Search | Certificate::Barrier(_)));
                 let ends_in_bottleneck = matches!(problem.goals(), [.., Goal::MinMax | Goal::MaxMin]);
-                let is_excused = is_no_flow || ends_in_bottleneck || solution.status == Status::Infeasible;
+                let is_excused = is_no_flow || ends_in_bottleneck || solution.status != Status::Optimal;
                 assert!(is_excused && matches!(error, Error::Inapplicable(_)), "{error}: {problem:?}");
                 continue;
             }
@@ -124,10 +124,8 @@ fn the_exported_formula_gives_the_value() {
             Optimum::MinCost(network) => network.min_cost_flow().map(|best| best.cost()),
             other => panic!("{other:?}"),
         };
-        let count = solution.score.and_then(|score| score.goals()[0].1?.in_units(0)).unwrap_or(0);
-        let chosen = count - problem.board().count(Role::Fixed) as i128;
         let evaluate = |optimum: i128| {
-            let factor = |word: &str| word.parse().unwrap_or(if word == "chosen" { chosen } else { optimum });
+            let factor = |word: &str| word.parse().unwrap_or(optimum);
             let sum = exported.formula["value = ".len()..]
                 .replace(" * ", "*")
                 .replace("- ", "-")
@@ -147,7 +145,7 @@ fn walks_without_any_limit_are_unbounded() {
         let mut tiles = Tile::defaults();
         tiles.iter_mut().for_each(|tile| (tile.walks, tile.capacity) = (None, None));
         let mut rules = Rules::new(Kind::Paths);
-        rules.goal = goal;
+        rules.goals = vec![goal];
         let solution = solve(
             &Problem::new(Board::new(1, 3, vec![6, 0, 7], tiles).unwrap(), rules).unwrap(),
             &Options::default(),

@@ -82,10 +82,10 @@ pub(crate) fn problem(rng: &mut Rng, kind: Kind, most_cells: usize) -> Problem {
     if moves > 0 {
         rules.moves = (0..moves).map(|_| step(rng)).collect();
     }
-    rules.goal = pick(
+    rules.goals = vec![pick(
         rng,
         &[Goal::Max, Goal::Max, Goal::Fill, if kind == Kind::Place { Goal::Min } else { Goal::Fill }],
-    );
+    )];
     (rules.border_is_sink, rules.shape) = (rng.u8(..5) == 0, pick(rng, &[Shape::Rectangle, Shape::Bar]));
     (rules.boundary, rules.requires) = (rng.i128(0..3), (0..rng.usize(..3)).map(|_| step(rng)).collect());
     Problem::new(board, rules).unwrap()

@@ -91,8 +91,7 @@ fn goals(rng: &mut Rng, rules: &mut Rules, alone: &[Goal], listed: &[Goal]) {
     if !alone.is_empty() && rng.u8(..4) == 0 {
         goals = vec![pick(rng, alone)];
     }
-    rules.goal = goals.remove(0);
-    rules.later_goals = goals;
+    rules.goals = goals;
 }
 
 fn amounts(rng: &mut Rng, rules: &mut Rules, board: &Board, capacities: &[Option<u64>], may_demand: bool) {
@@ -189,7 +188,7 @@ pub(crate) fn problem(rng: &mut Rng, kind: Kind) -> Problem {
         }
         let listed = if is_acyclic { &TOTALS[..] } else { &[Goal::Most, Goal::Fewest, Goal::Lightest] };
         goals(rng, &mut rules, &[Goal::Max, Goal::Fill], listed);
-        let seeks = |goal: Goal| rules.goal == goal || rules.later_goals.contains(&goal);
+        let seeks = |goal: Goal| rules.goals.contains(&goal);
         rules.once = seeks(Goal::Heaviest) && !seeks(Goal::Lightest) && rng.bool();
     }
     Problem::new(board, rules).unwrap()

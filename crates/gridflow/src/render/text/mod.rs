@@ -148,7 +148,7 @@ fn sought(problem: &Problem) -> String {
 /// What is reached in each goal, if the rules list several.
 pub(super) fn goals(problem: &Problem, solution: &Solution) -> Option<String> {
     let reached = solution.score.as_ref()?.goals();
-    if problem.rules().later_goals.is_empty() || reached.len() < 2 {
+    if problem.rules().goals.len() < 2 || reached.len() < 2 {
         return None;
     }
     let shown = |value: Option<Number>| value.map_or("none".into(), |value| value.to_string());

@@ -1,15 +1,15 @@
 //! `cover`: the cheapest segments such that every open cell lies on one.
 //!
-//! Each segment is an item of labels, and each open cell forbids that all of its segments are no. With two families
+//! Each segment is a variable, and each open cell a row that needs one of its segments. With two families
 //! this is a lightest vertex cover of the segment graph: König's if all costs are equal, and otherwise a minimum cut.
 
 mod check;
 
-use grid_model::{Cell, Legend, Role, Segments};
+use grid_model::{Legend, Role, Segments};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::model::{Aim, Labels, Obstacle, Plan, Proof, State, Tie};
+use crate::stated::{Conflicts, Objective, Primal, Proof, Quota, Rows};
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Segment, Status, words};
 use base::Watch;
 use base::memory::{NONE, collected, filled, push};
@@ -44,8 +44,10 @@ impl Definition for Cover {
             && [left, right].iter().all(|lines| lines.family.group_numbers().is_none())
         {
             let (graph, legend) = layout::segment_graph(&problem.board, [&left.family, &right.family])?;
-            let labels = Labels::of_graph(graph, Tie::Neither, cost, Aim::LIGHTEST)?;
-            return Ok(Statement::of(labels, EqualCosts { problem, legend, cost }));
+            return Ok(Statement::of(
+                Conflicts::lightest(graph, true, cost),
+                EqualCosts { problem, legend, cost },
+            ));
         }
         listed(problem, purpose, watch)
     }
@@ -82,8 +84,8 @@ impl EqualCosts<'_> {
 }
 
 impl Decoder for EqualCosts<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        Ok(Answer::Segments(collected(plan.chosen().map(|(node, _)| self.segment(node)))?))
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        Ok(Answer::Segments(collected(primal.chosen().map(|(node, _)| self.segment(node)))?))
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
@@ -101,18 +103,18 @@ fn listed<'a>(problem: &'a Problem, purpose: Purpose, watch: &Watch) -> Result<S
     let board = &problem.board;
     let families = problem.rules.lines.len();
     let open = collected(problem.cells_with(Role::Open))?;
-    let mut labels = Labels::new();
-    labels.aims = vec![Aim::LIGHTEST];
-    let mut decoder = Listed { problem, segments: Vec::new(), tied: Vec::new() };
-    let mut items_of = filled(open.len() * families, NONE)?;
-    // A segment that covers nothing is in an optimum only if it is free.
-    let unneeded = if purpose == Purpose::List { State::Free } else { State::No };
+    let mut decoder = Listed {
+        problem,
+        segments: Vec::new(),
+        costs: Vec::new(),
+        items_of: filled(open.len() * families, NONE)?,
+    };
     for (family, lines) in problem.rules.lines.iter().enumerate() {
         let segments = Segments::new(board, &lines.family)?;
         let first = decoder.segments.len();
         let cost = lines.picker(&lines.cost, board);
         for &start in segments.starts() {
-            labels.push_item(cost(start as usize), unneeded)?;
+            push(&mut decoder.costs, cost(start as usize))?;
             push(
                 &mut decoder.segments,
                 Segment { family: family as u32, start: board.cell(start as usize) },
@@ -121,49 +123,58 @@ fn listed<'a>(problem: &'a Problem, purpose: Purpose, watch: &Watch) -> Result<S
         for (position, &cell) in open.iter().enumerate() {
             watch.tick(position)?;
             if let Some(segment) = segments.of(board.index(cell)) {
-                items_of[position * families + family] = (first + segment) as u32;
-                labels.states[first + segment] = State::Free;
+                decoder.items_of[position * families + family] = (first + segment) as u32;
             }
         }
     }
 
+    let mut rows = Rows::new(vec![Objective::LIGHTEST]);
+    decoder.costs.iter().try_for_each(|&cost| rows.add_item(cost, 0, Some(1)).map(drop))?;
     let mut items = Vec::new();
-    for (own, cell) in items_of.chunks(families).zip(open) {
+    for (own, cell) in decoder.items_of.chunks(families).zip(open) {
         items.clear();
         items.extend(own.iter().filter(|&&item| item != NONE));
-        match items[..] {
-            [] if purpose != Purpose::Program => {
-                return Ok(Statement::Refuted(Certificate::Chain(vec![cell])));
-            }
-            [first] | [first, _] => {
-                labels.push_tie(Tie::Neither, [first, items.get(1).copied().unwrap_or(NONE)], None)?;
-                push(&mut decoder.tied, cell)?;
-            }
-            _ => push(&mut labels.clauses, items[..].into())?,
+        if items.is_empty() && purpose != Purpose::Program {
+            return Ok(Statement::Refuted(Certificate::Chain(vec![cell])));
         }
+        rows.add_group(&items, Quota { min: 1, max: None, even: false })?;
     }
-    Ok(Statement::of(labels, decoder))
+    Ok(Statement::of(rows, decoder))
 }
 
 struct Listed<'a> {
     problem: &'a Problem,
-    /// By item.
+    /// By variable.
     segments: Vec<Segment>,
-    /// By tie.
-    tied: Vec<Cell>,
+    costs: Vec<i128>,
+    /// For each open cell, its segment in each family, or `NONE`.
+    items_of: Vec<u32>,
 }
 
 impl Decoder for Listed<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        Ok(Answer::Segments(collected(plan.chosen().map(|(item, _)| self.segments[item]))?))
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        Ok(Answer::Segments(collected(primal.chosen().map(|(item, _)| self.segments[item]))?))
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
         let Proof::Duals(duals) = proof else { return Err(unexpected_proof()) };
-        Ok(Certificate::Packing(collected(duals[0].nonzero().map(|(tie, amount)| (self.tied[tie], amount)))?))
+        // A chosen segment may be paid more than it costs, which only its bound of 1 takes up. Its cells can spare that.
+        let mut unpaid = self.costs.clone();
+        let mut packing = Vec::new();
+        let cells =
+            self.problem.cells_with(Role::Open).zip(self.items_of.chunks(self.problem.rules.lines.len()));
+        for ((cell, items), price) in cells.zip(duals[0].iter()).filter(|&(_, price)| price != 0) {
+            let items = items.iter().filter(|&&item| item != NONE).map(|&item| item as usize);
+            let amount = items.clone().map(|item| unpaid[item]).fold(-price, i128::min);
+            items.for_each(|item| unpaid[item] -= amount);
+            if amount > 0 {
+                push(&mut packing, (cell, amount))?;
+            }
+        }
+        Ok(Certificate::Packing(packing))
     }
 
-    fn why_no_flow(&self, _: Obstacle) -> String {
+    fn why_no_flow(&self, _: &[usize]) -> String {
         self.problem
             .rules
             .lines

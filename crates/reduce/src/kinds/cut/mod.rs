@@ -11,10 +11,10 @@ use grid_model::{Board, Cell, Numbers, Role, Step};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::model::{Aim, Column, Labels, LatticeTies, Pattern, Plan, Proof, State, Tie, Ties, UNLIMITED};
+use crate::stated::{Labels, Objective, Pattern, Primal, Proof, State, Tie, UNLIMITED};
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Sides, Status, validate};
-use base::Watch;
 use base::memory::{collected, push};
+use base::{Column, Watch};
 
 pub(super) struct Cut;
 
@@ -40,7 +40,7 @@ impl Definition for Cut {
         validate::crossed_sides(problem)
     }
 
-    fn state<'a>(&self, problem: &'a Problem, _: Purpose, _: &Watch) -> Result<Statement<'a>, Error> {
+    fn state<'a>(&self, problem: &'a Problem, purpose: Purpose, _: &Watch) -> Result<Statement<'a>, Error> {
         let board = &problem.board;
         let states = board.tiles().iter().map(|tile| match tile.role {
             Role::Source => State::Yes,
@@ -67,16 +67,17 @@ impl Definition for Cut {
                 .map(|(_, pattern)| pattern.clone())
                 .collect(),
         };
-        let outside_is_no = problem.rules.border_is_sink;
-        let ties =
-            Ties::Lattice(LatticeTies { extent: layout::extent(board), patterns, outside_is_no, waivers });
-        let mut labels = Labels::of(
-            Column::same(board.len(), 0),
-            layout::by_tile(board, states)?,
-            ties,
-            vec![Aim::LIGHTEST],
-        );
-        labels.plans_ties = true;
+        let labels = Labels {
+            extent: layout::extent(board),
+            weights: Column::same(board.len(), 0),
+            states: layout::by_tile(board, states)?,
+            patterns,
+            outside_is_no: problem.rules.border_is_sink,
+            waivers,
+            objective: Objective::LIGHTEST,
+            chooses_ties: true,
+            chooses_free_ties: purpose == Purpose::List,
+        };
         Ok(Statement::of(labels, decoder))
     }
 
@@ -156,12 +157,12 @@ impl Barriers<'_> {
 }
 
 impl Decoder for Barriers<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
         if self.problem.rules.sides.is_none() {
-            return Ok(Answer::Cells(collected(plan.chosen().filter_map(|(tie, _)| self.wall(tie)))?));
+            return Ok(Answer::Cells(collected(primal.chosen().filter_map(|(tie, _)| self.wall(tie)))?));
         }
         let mut fences = Vec::new();
-        for fence in plan.chosen().filter_map(|(tie, _)| self.fence(tie)) {
+        for fence in primal.chosen().filter_map(|(tie, _)| self.fence(tie)) {
             push(&mut fences, fence)?;
         }
         fences.sort();

@@ -1,7 +1,6 @@
 //! `pairs`: the best pairs of open cells a move apart.
 //!
-//! Each pair is an item of a choice, and each cell the group of its pairs. If the moves two-colour the cells, the
-//! colours are the two sides.
+//! Each pair is a variable, and each cell the row of its pairs. That is a flow if the moves two-colour the cells.
 
 mod check;
 
@@ -10,7 +9,7 @@ use grid_model::{Numbers, Role};
 use super::definition::{for_each_goal, unexpected_proof};
 use super::move_graph::MoveGraph;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::model::{Aim, Choice, Members, Obstacle, Plan, Proof, Quota};
+use crate::stated::{GeneralMatching, Matching, Objective, Primal, Proof, Quota, Rows};
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Status, validate};
 use base::Watch;
 use base::memory::{collected, push};
@@ -32,7 +31,7 @@ impl Definition for Pairs {
 
     /// A goal that stands alone is one that it has no use for.
     fn goals(&self, rules: &Rules) -> Vec<Goal> {
-        if rules.goal.stands_alone() { vec![Goal::Most] } else { rules.stated_goals().collect() }
+        rules.goals.iter().map(|&goal| if goal.stands_alone() { Goal::Most } else { goal }).collect()
     }
 
     fn validate(&self, problem: &Problem) -> Result<(), Error> {
@@ -54,25 +53,37 @@ impl Definition for Pairs {
         let graph = MoveGraph::new(problem, |cell| board.role(cell) == Role::Open, watch)?;
         let is_plain = problem.has_plain_amounts() && problem.goals == [Goal::Most];
         if is_plain && graph.odd_cycle.is_none() && purpose != Purpose::Program {
-            let choice = Choice::matching(graph.adjacency(watch)?, 1, Aim::MOST);
-            return Ok(Statement::of(choice, Pairing { graph, is_plain, ends: Vec::new() }));
+            let matching =
+                Matching { graph: graph.adjacency(watch)?, weight: 1, objectives: vec![Objective::MOST] };
+            return Ok(Statement::of(matching, Pairing { graph, is_plain, ends: Vec::new() }));
         }
-
-        let mut choice = Choice::of(Members::listed(false), Aim::of(&problem.goals));
         let mut ends = Vec::new();
-        let uses_weights = problem.rules.uses_weights();
         graph.for_each_edge(|pair| {
             watch.tick(ends.len())?;
-            let weight = |node: u32| if uses_weights { board.weight(graph.cell(node as usize)) } else { 0 };
-            choice.push_item(weight(pair[0]) + weight(pair[1]), 0, Some(1))?;
             Ok(push(&mut ends, pair)?)
         })?;
-        let quota = |cell| Quota { min: problem.demand(cell), max: problem.capacity(cell), even: false };
-        choice.quotas = collected((0..graph.len()).map(|node| quota(graph.cell(node))))?;
-        let named_ends = if purpose == Purpose::Program { ends.clone() } else { Vec::new() };
-        choice.members =
-            Members::Two { ends, left_count: graph.odd_cycle.is_none().then_some(graph.left_count) };
-        Ok(Statement::of(choice, Pairing { graph, is_plain, ends: named_ends }))
+        let quotas = (0..graph.len()).map(|node| graph.cell(node));
+        let quotas =
+            quotas.map(|cell| Quota { min: problem.demand(cell), max: problem.capacity(cell), even: false });
+        if problem.goals == [Goal::Most]
+            && purpose != Purpose::Program
+            && graph.odd_cycle.is_some()
+            && quotas.clone().all(|quota| quota == Quota::ONE)
+        {
+            let matching = GeneralMatching { node_count: graph.len(), edges: ends };
+            return Ok(Statement::of(matching, Pairing { graph, is_plain, ends: Vec::new() }));
+        }
+
+        let mut rows = Rows::new(Objective::of(&problem.goals));
+        rows.needs_search = graph.odd_cycle.is_some();
+        let uses_weights = problem.rules.uses_weights();
+        let weight = |node: u32| if uses_weights { board.weight(graph.cell(node as usize)) } else { 0 };
+        for &[a, b] in &ends {
+            watch.tick(rows.add_item(weight(a) + weight(b), 0, Some(1))?)?;
+        }
+        rows.add_nodes(quotas, || ends.iter().copied())?;
+        let ends = if purpose == Purpose::Program { ends } else { Vec::new() };
+        Ok(Statement::of(rows, Pairing { graph, is_plain, ends }))
     }
 
     fn check(
@@ -110,10 +121,10 @@ impl Pairing<'_> {
 }
 
 impl Decoder for Pairing<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
         let mut pairs = Vec::new();
-        pairs.try_reserve_exact(plan.chosen().len())?;
-        self.graph.used_edges(&plan.amounts, |[a, b], _| Ok(push(&mut pairs, [a.min(b), a.max(b)])?))?;
+        pairs.try_reserve_exact(primal.chosen().len())?;
+        self.graph.used_edges(&primal.amounts, |[a, b], _| Ok(push(&mut pairs, [a.min(b), a.max(b)])?))?;
         Ok(Answer::Pairs(pairs))
     }
 
@@ -130,7 +141,7 @@ impl Decoder for Pairing<'_> {
         }
     }
 
-    fn why_no_flow(&self, _: Obstacle) -> String {
+    fn why_no_flow(&self, _: &[usize]) -> String {
         self.graph.odd_cycle.clone().unwrap_or_default()
     }
 

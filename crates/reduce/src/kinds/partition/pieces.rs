@@ -3,7 +3,7 @@
 use grid_model::{Board, Cell, Numbers, Role};
 
 use crate::kinds::definition::{Decoder, Statement, unexpected_proof};
-use crate::model::{Adjacency, Aim, Labels, Plan, Proof, Tie};
+use crate::stated::{Adjacency, Conflicts, Primal, Proof};
 use crate::{Answer, Certificate, Error, Rectangle};
 use base::Watch;
 use base::memory::push;
@@ -18,8 +18,8 @@ pub(super) trait Savings {
 }
 
 impl<S: Savings> Decoder for S {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        self.pieces(&plan.amounts)
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        self.pieces(&primal.amounts)
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
@@ -36,9 +36,7 @@ pub(super) fn statement<'a>(
     unsaved: usize,
     savings: impl Savings + 'a,
 ) -> Result<Statement<'a>, Error> {
-    let mut labels = Labels::of_graph(graph, Tie::Both, -1, Aim::LIGHTEST)?;
-    labels.offset = unsaved as i128;
-    Ok(Statement::of(labels, savings))
+    Ok(Statement::of(Conflicts { offset: unsaved as i128, ..Conflicts::lightest(graph, false, -1) }, savings))
 }
 
 /// Whether there is an open cell here. One before row or column 0 wraps to a number off the board.

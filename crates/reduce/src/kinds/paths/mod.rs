@@ -1,7 +1,6 @@
 //! `paths`: the best walks from sources to sinks.
 //!
-//! Each cell is a node of routes, and each move an arc. The most walks are a max-flow. For `fill` every walk earns a
-//! bonus, and the lightest are a cheapest circulation.
+//! Each cell is a node of routes, and each move an arc. The most walks are a max-flow, and weights make it a min-cost flow.
 
 mod check;
 mod check_potentials;
@@ -11,12 +10,12 @@ mod traffic;
 
 use grid_model::{Cell, Numbers, Role};
 
-use super::definition::{for_each_goal, unexpected_proof};
+use super::definition::{fill_bonus, for_each_goal, unexpected_proof};
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::model::{Aim, Column, Plan, Proof, Routes, UNLIMITED, from_limit};
+use crate::stated::{Objective, Primal, Proof, Routes, UNLIMITED, from_limit};
 use crate::{Answer, Certificate, Error, Gate, Goal, Problem, Refusal, Rules, Status, validate, words};
-use base::Watch;
 use base::memory::{collected, push};
+use base::{Column, Watch};
 
 pub(super) struct Paths;
 
@@ -51,7 +50,7 @@ impl Definition for Paths {
     }
 
     fn goals(&self, rules: &Rules) -> Vec<Goal> {
-        Goal::spelled_out(rules.stated_goals(), Goal::Most)
+        Goal::spelled_out(rules.goals.iter().copied(), Goal::Most)
     }
 
     fn lists_optima(&self) -> bool {
@@ -60,7 +59,7 @@ impl Definition for Paths {
 
     fn validate(&self, problem: &Problem) -> Result<(), Error> {
         let rules = &problem.rules;
-        if rules.goal == Goal::Min {
+        if rules.goals == [Goal::Min] {
             let cure = "use the goal `max` or `fill`, or with a `demand`, `fewest`";
             return Err(Error::invalid("the least number of walks is always none", cure).at_key("goal"));
         }
@@ -92,20 +91,7 @@ impl Definition for Paths {
     }
 
     fn state<'a>(&self, problem: &'a Problem, _: Purpose, watch: &Watch) -> Result<Statement<'a>, Error> {
-        let mut routes = routes(problem, watch)?;
-        // Tolls prove the most walks, and the lightest of those, unless some must be there.
-        let bonus = match (problem.rules.goal, &problem.goals[..]) {
-            _ if has_demand(problem) || problem.rules.ends_anywhere => None,
-            (_, [Goal::Most]) => Some(1),
-            // One more walk reroutes others, but adds at most one entry to each cell.
-            (Goal::Fill, _) => {
-                let bonus = 1 + problem.total_weight;
-                routes.aims = vec![Aim::fill(bonus)];
-                Some(bonus)
-            }
-            _ => None,
-        };
-        Ok(Statement::of(routes, Walks { problem, bonus }))
+        Ok(Statement::of(routes(problem, watch)?, Walks { problem }))
     }
 
     fn check(
@@ -151,34 +137,39 @@ fn routes(problem: &Problem, watch: &Watch) -> Result<Routes, Error> {
             ends.set(index, limits::ends(problem, board.cell(index)).unwrap_or(UNLIMITED))?;
         }
     }
-    let mut routes = Routes::on_lattice(extent, patterns, is_present);
     let each = |number: &dyn Fn(Cell) -> i128| {
         watch.after_pass(board.len())?;
         Ok::<Column, Error>(Numbers::try_from_iter(board.cells().map(number))?.into())
     };
-    routes.lower = match has_demand(problem) {
+    let lower = match has_demand(problem) {
         true => each(&|cell| problem.demand(cell).into())?,
         false => Column::same(board.len(), 0),
     };
-    routes.upper = match &rules.capacity[..] {
+    let upper = match &rules.capacity[..] {
         shared @ ([] | [_]) => layout::column_by_tile(board, |tile| {
             from_limit(limits::visits_on(tile, shared.first().copied()))
         })?,
         _ => each(&|cell| from_limit(limits::visits(problem, cell)))?,
     };
-    routes.starts = layout::column_by_tile(board, |tile| from_limit(limits::starts_on(problem, tile)))?;
-    routes.ends = ends;
-    routes.weights =
-        if rules.uses_weights() { layout::weights(board)? } else { Column::same(board.len(), 0) };
-    routes.once = rules.once;
-    routes.aims = Aim::of(&problem.goals);
-    Ok(routes)
+    let starts = layout::column_by_tile(board, |tile| from_limit(limits::starts_on(problem, tile)))?;
+    let weights = if rules.uses_weights() { layout::weights(board)? } else { Column::same(board.len(), 0) };
+    let objectives = Objective::of(&problem.goals);
+    Ok(Routes {
+        extent,
+        patterns,
+        is_present,
+        lower,
+        upper,
+        starts,
+        ends,
+        weights,
+        once: rules.once,
+        objectives,
+    })
 }
 
 struct Walks<'a> {
     problem: &'a Problem,
-    /// What a walk earns, if the proof is to be tolls.
-    bonus: Option<i128>,
 }
 
 impl Walks<'_> {
@@ -198,14 +189,20 @@ impl Walks<'_> {
         Ok(Certificate::Potentials(collected(all.filter(|(_, own)| *own != [0; 3]))?))
     }
 
-    /// A toll is a positive margin.
-    fn tolls(&self, bonus: i128, dual: &Numbers) -> Result<Certificate, Error> {
+    /// A toll is a positive reduced gain.
+    fn tolls(&self, duals: &[Numbers]) -> Result<Certificate, Error> {
         let problem = self.problem;
+        let bonus = duals.get(1).map_or(Ok(1), |lightest| fill_bonus(problem, lightest, 2))?;
+        let at = |cell| {
+            let (most, lightest) =
+                (self.at(&duals[0], cell), duals.get(1).map_or([0; 3], |dual| self.at(dual, cell)));
+            [0, 1, 2].map(|part| bonus.saturating_mul(most[part]).saturating_add(lightest[part]))
+        };
         let mut tolls = Vec::new();
         let mut charge =
             |gate: Gate, toll: i128| if toll > 0 { push(&mut tolls, (gate, toll)) } else { Ok(()) };
         for cell in self.walkable() {
-            let [_, entrance, exit] = self.at(dual, cell);
+            let [_, entrance, exit] = at(cell);
             if problem.board.role(cell) == Role::Source {
                 charge(Gate::Start(cell), bonus + entrance)?;
             }
@@ -215,7 +212,7 @@ impl Walks<'_> {
             }
             if problem.rules.sides.is_some() {
                 for next in limits::neighbours(problem, cell) {
-                    charge(Gate::Side(cell, next), self.at(dual, next)[0] - exit)?;
+                    charge(Gate::Side(cell, next), at(next)[0] - exit)?;
                 }
             }
         }
@@ -224,20 +221,28 @@ impl Walks<'_> {
 }
 
 impl Decoder for Walks<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        let walks = plan.walks().map(|walk| collected(walk.map(|index| self.problem.board.cell(index))));
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        let walks = primal
+            .walks
+            .iter()
+            .map(|walk| collected(walk.iter().map(|&index| self.problem.board.cell(index as usize))));
         Ok(Answer::Paths(walks.collect::<Result<_, _>>()?))
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
-        match (proof, self.bonus) {
-            (Proof::Duals(duals), Some(bonus)) => self.tolls(bonus, &duals[0]),
-            (proof @ Proof::Duals(_), None) => for_each_goal(proof, |dual| self.potentials(dual)),
-            (Proof::Farkas(dual), _) => self.potentials(&dual),
-            (Proof::Ray(walk), _) => Ok(Certificate::Chain(collected(
+        // Tolls prove the most walks, and the lightest of those, unless some must be there.
+        let (problem, rules) = (self.problem, &self.problem.rules);
+        let has_tolls = !has_demand(problem)
+            && !rules.ends_anywhere
+            && (problem.goals == [Goal::Most] || rules.goals == [Goal::Fill]);
+        match proof {
+            Proof::Duals(duals) if has_tolls => self.tolls(&duals),
+            proof @ Proof::Duals(_) => for_each_goal(proof, |dual| self.potentials(dual)),
+            Proof::Farkas(dual) => self.potentials(&dual),
+            Proof::Ray(walk) => Ok(Certificate::Chain(collected(
                 walk.into_iter().map(|index| self.problem.board.cell(index)),
             )?)),
-            (Proof::Barrier(_) | Proof::Search, _) => Err(unexpected_proof()),
+            Proof::Barrier(_) | Proof::Search => Err(unexpected_proof()),
         }
     }
 }

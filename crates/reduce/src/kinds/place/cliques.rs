@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use grid_model::{Cell, Step};
 
-use crate::model::{Choice, Quota};
+use crate::stated::{Quota, Rows};
 use crate::{Error, Problem};
 use base::Watch;
 use base::memory::NONE;
 
 /// `cells` are the items, and `item_at` gives the item at each index, or `NONE`.
 pub(super) fn add(
-    choice: &mut Choice,
+    rows: &mut Rows,
     problem: &Problem,
     cells: &[Cell],
     item_at: &[u32],
@@ -36,7 +36,7 @@ pub(super) fn add(
                     members.sort_unstable();
                     members.dedup();
                     if members.len() > 1 {
-                        choice.push_group(&members, Quota::ONE)?;
+                        rows.add_group(&members, Quota::ONE)?;
                     }
                 }
             }

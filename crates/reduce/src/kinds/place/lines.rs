@@ -1,14 +1,14 @@
-//! `place` as a choice: an item for each cell, and a group for each segment or window.
+//! `place` written out: a variable for each cell, and a row for each segment or window.
 
+use base::memory::{NONE, collected, filled, push};
+use base::{Lists, Watch};
 use grid_model::{Cell, Numbers, Segments};
 
 use super::{cliques, pieces};
-use crate::kinds::definition::{for_each_goal, unexpected_proof};
+use crate::kinds::definition::unexpected_proof;
 use crate::kinds::{Decoder, Statement, layout};
-use crate::model::{Aim, Choice, Lists, Members, Obstacle, Plan, Proof, Quota};
+use crate::stated::{Objective, Primal, Proof, Quota, Rows};
 use crate::{Answer, Certificate, Error, Goal, Lines, Problem, Segment, words};
-use base::Watch;
-use base::memory::{NONE, collected, filled, push};
 
 /// `families` are the positions of those that count. With moves, `why_no_flow` must say why they are no flow.
 pub(super) fn state<'a>(
@@ -17,36 +17,46 @@ pub(super) fn state<'a>(
     why_no_flow: Option<String>,
     watch: &Watch,
 ) -> Result<Statement<'a>, Error> {
-    let board = &problem.board;
-    let (aims, bonus) = pieces::aims(problem);
-    let is_candidate = pieces::candidates(problem)?;
-    let cells = collected(board.cells().filter(|&cell| is_candidate(cell)))?;
-    let mut choice = Choice::of(Members::listed(why_no_flow.is_none()), aims);
-    for (item, &cell) in cells.iter().enumerate() {
-        watch.tick(item)?;
-        choice.push_item(board.weight(cell), problem.demand(cell), problem.capacity(cell))?;
-    }
-    let mut placing = Placing { problem, cells, segments: Vec::new(), bonus, why_no_flow, coverable: None };
-
-    let has_window = families.iter().any(|&family| problem.rules.lines[family as usize].window.is_some());
-    if families.len() <= 2 && !has_window && placing.why_no_flow.is_none() {
-        placing.two_sides(&mut choice, families, watch)?;
-    } else {
-        placing.listed(&mut choice, families, watch)?;
-    }
-    Ok(Statement::of(choice, placing))
+    let (rows, placing) = written_out(problem, families, why_no_flow, watch)?;
+    Ok(Statement::of(rows, placing))
 }
 
-struct Placing<'a> {
+pub(super) fn written_out<'a>(
     problem: &'a Problem,
-    /// By item.
-    cells: Vec<Cell>,
-    /// By group, but for those of moves, which come last.
-    segments: Vec<Segment>,
-    bonus: i128,
+    families: &[u32],
     why_no_flow: Option<String>,
-    /// If the goal comes to the most cells: the two groups of each open cell, to tell whether prices are a cover.
-    coverable: Option<Vec<[u32; 2]>>,
+    watch: &Watch,
+) -> Result<(Rows, Placing<'a>), Error> {
+    let board = &problem.board;
+    let is_candidate = pieces::candidates(problem)?;
+    let cells = collected(board.cells().filter(|&cell| is_candidate(cell)))?;
+    let mut rows = Rows::new(Objective::of(&problem.goals));
+    rows.needs_search = why_no_flow.is_some();
+    for &cell in &cells {
+        watch.tick(rows.add_item(board.weight(cell), problem.demand(cell), problem.capacity(cell))?)?;
+    }
+    let weight = if problem.rules.uses_weights() { problem.uniform_weight() } else { Some(1) };
+    let is_count = weight.is_some_and(|weight| Objective::gains_by_count(&rows.objectives, weight).is_some());
+    let has_window = families.iter().any(|&family| problem.rules.lines[family as usize].window.is_some());
+    let may_cover = is_count
+        && (problem.goals.len() == 1 || problem.rules.goals == [Goal::Fill])
+        && problem.has_plain_amounts()
+        && !has_window;
+    let mut placing = Placing { problem, cells, segments: Vec::new(), why_no_flow, coverable: None };
+    placing.add_groups(&mut rows, families, watch)?;
+    placing.coverable = may_cover.then(|| families.to_vec());
+    Ok((rows, placing))
+}
+
+pub(super) struct Placing<'a> {
+    problem: &'a Problem,
+    /// By variable.
+    pub(super) cells: Vec<Cell>,
+    /// By row, but for those of moves, which come last.
+    pub(super) segments: Vec<Segment>,
+    why_no_flow: Option<String>,
+    /// The families, if the goal comes to the most cells, so that prices may be a cover.
+    coverable: Option<Vec<u32>>,
 }
 
 fn quotas<'a>(problem: &'a Problem, lines: &'a Lines) -> impl Fn(usize) -> Quota + 'a {
@@ -56,41 +66,7 @@ fn quotas<'a>(problem: &'a Problem, lines: &'a Lines) -> impl Fn(usize) -> Quota
 }
 
 impl Placing<'_> {
-    fn two_sides(&mut self, choice: &mut Choice, families: &[u32], watch: &Watch) -> Result<(), Error> {
-        let problem = self.problem;
-        let board = &problem.board;
-        let mut ends = filled(self.cells.len(), [NONE; 2])?;
-        let mut left_count = 0;
-        for (side, &family) in families.iter().enumerate() {
-            let lines = &problem.rules.lines[family as usize];
-            let segments = Segments::new(board, &lines.family)?;
-            watch.after_pass(board.len())?;
-            let first = self.segments.len();
-            for (own, &cell) in ends.iter_mut().zip(&self.cells) {
-                own[side] = segments.of(board.index(cell)).map_or(NONE, |segment| (first + segment) as u32);
-            }
-            let quota = quotas(problem, lines);
-            for &start in segments.starts() {
-                push(&mut choice.quotas, quota(start as usize))?;
-                push(&mut self.segments, Segment { family, start: board.cell(start as usize) })?;
-            }
-            if side == 0 {
-                left_count = self.segments.len();
-            }
-        }
-        let weight = if problem.rules.uses_weights() { problem.uniform_weight() } else { Some(1) };
-        if let ([aim @ Aim::Linear { .. }], Some(weight)) = (&choice.aims[..], weight)
-            && aim.gain(weight) > 0
-            && problem.has_plain_amounts()
-        {
-            let open = ends.iter().zip(&self.cells).filter(|&(_, &cell)| problem.demand(cell) == 0);
-            self.coverable = Some(collected(open.map(|(&own, _)| own))?);
-        }
-        choice.members = Members::Two { ends, left_count: Some(left_count) };
-        Ok(())
-    }
-
-    fn listed(&mut self, choice: &mut Choice, families: &[u32], watch: &Watch) -> Result<(), Error> {
+    fn add_groups(&mut self, rows: &mut Rows, families: &[u32], watch: &Watch) -> Result<(), Error> {
         let problem = self.problem;
         let board = &problem.board;
         let mut item_at = filled(board.len(), NONE)?;
@@ -105,7 +81,7 @@ impl Placing<'_> {
             let mut add = |start: Cell, items: &[u32]| {
                 watch.tick(self.segments.len())?;
                 push(&mut self.segments, Segment { family, start })?;
-                choice.push_group(items, quota(board.index(start)))
+                rows.add_group(items, quota(board.index(start)))
             };
             let starts = segments.starts().iter().map(|&start| board.cell(start as usize));
             if let Some(length) = lines.window {
@@ -120,23 +96,33 @@ impl Placing<'_> {
                     .filter_map(|(item, &cell)| Some((segments.of(board.index(cell))?, item)))
             })?;
             for (segment, start) in starts.enumerate() {
-                add(start, members.get(segment))?;
+                add(start, &members[segment])?;
             }
         }
-        cliques::add(choice, problem, &self.cells, &item_at, watch)
+        cliques::add(rows, problem, &self.cells, &item_at, watch)
     }
 
     fn priced(&self, dual: &Numbers) -> impl Iterator<Item = (Segment, i128)> {
         dual.nonzero().map(|(group, price)| (self.segments[group], price))
     }
 
-    fn prices(&self, dual: &Numbers) -> Result<Certificate, Error> {
-        let covers =
-            |ends: &[u32; 2]| ends.iter().any(|&group| group != NONE && dual.get(group as usize) > 0);
-        if self.coverable.as_ref().is_some_and(|open| open.iter().all(covers)) {
-            return Ok(Certificate::Cover(collected(self.priced(dual).map(|(segment, _)| segment))?));
+    /// Whether the dual has only positive prices, and every open cell lies on a segment that has one.
+    fn is_cover(&self, dual: &Numbers) -> Result<bool, Error> {
+        let (problem, board) = (self.problem, &self.problem.board);
+        let Some(families) = self.coverable.as_ref().filter(|_| dual.iter().all(|price| price >= 0)) else {
+            return Ok(false);
+        };
+        let mut is_covered = collected(self.cells.iter().map(|&cell| problem.demand(cell) > 0))?;
+        let mut first = 0;
+        for &family in families {
+            let segments = Segments::new(board, &problem.rules.lines[family as usize].family)?;
+            for (is_covered, &cell) in is_covered.iter_mut().zip(&self.cells) {
+                *is_covered |=
+                    segments.of(board.index(cell)).is_some_and(|segment| dual.get(first + segment) > 0);
+            }
+            first += segments.starts().len();
         }
-        Ok(Certificate::Prices { bonus: self.bonus, prices: collected(self.priced(dual))? })
+        Ok(!is_covered.contains(&false))
     }
 }
 
@@ -169,8 +155,8 @@ fn for_each_window(
 }
 
 impl Decoder for Placing<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        let amounts = plan.chosen().map(|(item, amount)| (self.cells[item], amount));
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        let amounts = primal.chosen().map(|(item, amount)| (self.cells[item], amount));
         Ok(match pieces::has_amounts(self.problem) {
             true => Answer::Amounts(collected(amounts)?),
             false => Answer::Cells(collected(amounts.map(|(cell, _)| cell))?),
@@ -179,7 +165,12 @@ impl Decoder for Placing<'_> {
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
         match proof {
-            proof @ Proof::Duals(_) => for_each_goal(proof, |dual| self.prices(dual)),
+            Proof::Duals(duals) if self.is_cover(&duals[0])? => {
+                Ok(Certificate::Cover(collected(self.priced(&duals[0]).map(|(segment, _)| segment))?))
+            }
+            proof @ Proof::Duals(_) => pieces::certificate(self.problem, proof, |dual, bonus| {
+                Ok(Certificate::Prices { bonus, prices: collected(self.priced(dual))? })
+            }),
             Proof::Farkas(dual) => {
                 let with_sign =
                     |sign: i128| collected(self.priced(&dual).filter(|own| own.1 == sign).map(|own| own.0));
@@ -198,19 +189,25 @@ impl Decoder for Placing<'_> {
         }
     }
 
-    fn why_no_flow(&self, obstacle: Obstacle) -> String {
-        let Obstacle::Crossing(groups) = obstacle else {
-            return self.why_no_flow.clone().unwrap_or_default();
+    fn why_no_flow(&self, rows: &[usize]) -> String {
+        if let Some(why) = &self.why_no_flow {
+            return why.clone();
+        }
+        let segments = || rows.iter().filter_map(|&row| self.segments.get(row));
+        let families = std::collections::BTreeSet::from_iter(segments().map(|segment| segment.family));
+        let rule = match families.iter().nth(2) {
+            Some(&third) => words::third_family(&self.problem.rules.lines[third as usize]),
+            None => "its segments do not nest into the two sides of a flow".into(),
         };
-        let segments = groups.map(|group| self.segments[group]);
-        let mut families = segments.map(|segment| segment.family);
-        families.sort_unstable();
-        let rule = match families[0] < families[1] && families[1] < families[2] {
-            true => words::third_family(&self.problem.rules.lines[families[2] as usize]),
-            false => "its segments do not nest into the two sides of a flow".into(),
-        };
-        let [own, first, second] = segments.map(|segment| self.problem.name_of(segment));
-        format!("{rule}: {own} crosses both {first} and {second}")
+        // Two families may have segments of one name.
+        let names: Vec<_> = segments().map(|&segment| self.problem.name_of(segment)).collect();
+        let distinct = names.iter().zip(segments()).map(|(name, segment)| {
+            match names.iter().take(99).filter(|&other| other == name).count() {
+                0 | 1 => name.clone(),
+                _ => format!("{name} of family {}", segment.family + 1),
+            }
+        });
+        format!("{rule}: {} cross", words::listed(Vec::from_iter(distinct).into_iter()))
     }
 
     fn name(&self, item: usize) -> Option<String> {

@@ -1,6 +1,6 @@
 //! `place`: cells, or amounts on them, such that every segment holds its quota and no two are a move apart.
 //!
-//! By lines it is a choice, whose items are the cells and whose groups are the segments. By moves alone it is labels,
+//! The variables are the cells, and the rows are the segments. With moves alone it is an independent set, which is a flow
 //! if the moves two-colour the cells.
 
 mod backtrack;
@@ -12,6 +12,7 @@ mod leapers;
 mod ledger;
 mod lines;
 mod pieces;
+pub(super) mod plain;
 mod rooks;
 mod shortage;
 
@@ -59,7 +60,7 @@ impl Definition for Place {
     }
 
     fn goals(&self, rules: &Rules) -> Vec<Goal> {
-        Goal::spelled_out(rules.stated_goals(), Goal::Heaviest)
+        Goal::spelled_out(rules.goals.iter().copied(), Goal::Heaviest)
     }
 
     fn validate(&self, problem: &Problem) -> Result<(), Error> {

@@ -1,10 +1,11 @@
-//! What the models of `place` share: the pieces that must be there, and the aims.
+//! What the models of `place` share: the pieces that must be there, and the proof of `fill`.
 
-use grid_model::{Cell, Role};
-
-use crate::model::Aim;
-use crate::{Error, Goal, Problem};
 use base::memory::filled;
+use grid_model::{Cell, Numbers, Role};
+
+use crate::kinds::definition::{fill_bonus, for_each_goal};
+use crate::stated::Proof;
+use crate::{Certificate, Error, Goal, Problem};
 
 /// Whether some cell may hold more than one.
 pub(super) fn has_amounts(problem: &Problem) -> bool {
@@ -37,11 +38,27 @@ pub(super) fn candidates(problem: &Problem) -> Result<impl Fn(Cell) -> bool + '_
     Ok(move |cell| (problem.capacity(cell) != Some(0)) & (is_attacked.get(board.index(cell)) != Some(&true)))
 }
 
-/// The aims, and the bonus of `fill`: enough that one more cell outweighs any difference in weight.
-pub(super) fn aims(problem: &Problem) -> (Vec<Aim>, i128) {
-    if problem.rules.goal != Goal::Fill || !problem.has_plain_amounts() {
-        return (Aim::of(&problem.goals), 0);
+/// Makes a certificate of each goal's dual and a bonus, which is 0 but for `fill`.
+pub(super) fn certificate(
+    problem: &Problem,
+    proof: Proof,
+    of: impl Fn(&Numbers, i128) -> Result<Certificate, Error>,
+) -> Result<Certificate, Error> {
+    match &proof {
+        Proof::Duals(duals) if problem.rules.goals == [Goal::Fill] && problem.has_plain_amounts() => {
+            let windows = problem.rules.lines.iter().map(|lines| lines.window.unwrap_or(1) as usize);
+            let bonus = fill_bonus(
+                problem,
+                &duals[1],
+                windows.sum::<usize>().min(duals[1].len()) + problem.rules.moves.len(),
+            )?;
+            let mut dual = duals[1].clone();
+            for (place, price) in duals[0].nonzero() {
+                let total = bonus.checked_mul(price).and_then(|own| own.checked_add(dual.get(place)));
+                dual.set(place, total.ok_or(Error::Overflow)?)?;
+            }
+            of(&dual, bonus)
+        }
+        _ => for_each_goal(proof, |dual| of(dual, 0)),
     }
-    let bonus = 1 + problem.uniform_weight().unwrap_or(problem.total_weight);
-    (vec![Aim::fill(bonus)], bonus)
 }

@@ -4,10 +4,10 @@
 use grid_model::{Cell, Legend, Numbers, Role, Step};
 
 use super::pieces;
-use crate::kinds::definition::{for_each_goal, unexpected_proof};
+use crate::kinds::definition::unexpected_proof;
 use crate::kinds::{Decoder, Purpose, Statement, layout};
-use crate::model::{Aim, Choice, Plan, Proof};
-use crate::{Answer, Certificate, Error, Lines, Problem, Segment};
+use crate::stated::{self, Matching, Objective, Primal, Proof};
+use crate::{Answer, Certificate, Error, Goal, Lines, Problem, Segment};
 use base::memory::collected;
 
 /// `None` for any other problem.
@@ -31,13 +31,15 @@ pub(super) fn state<'a>(
     }
     let weight = if rules.uses_weights() { problem.uniform_weight() } else { Some(1) };
     let Some(weight) = weight else { return table(problem, [first, second]) };
-    let aim = match pieces::aims(problem).0[..] {
-        [aim @ Aim::Linear { .. }] if aim.gain(weight) > 0 => aim,
-        _ => return Ok(None),
-    };
+    let objectives = Objective::of(&problem.goals);
+    // A cover proves one goal, or `fill`.
+    let is_covered = objectives.len() == 1 || rules.goals == [Goal::Fill];
+    if !is_covered || Objective::gains_by_count(&objectives, weight).is_none() {
+        return Ok(None);
+    }
     let (graph, legend) = layout::segment_graph(board, [&left.family, &right.family])?;
     let decoder = Rooks { problem, legend, families: [first, second] };
-    Ok(Some(Statement::of(Choice::matching(graph, weight, aim), decoder)))
+    Ok(Some(Statement::of(Matching { graph, weight, objectives }, decoder)))
 }
 
 struct Rooks<'a> {
@@ -47,8 +49,8 @@ struct Rooks<'a> {
 }
 
 impl Decoder for Rooks<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        Ok(Answer::Cells(self.legend.cells(&self.problem.board, plan.chosen().map(|(edge, _)| edge))?))
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        Ok(Answer::Cells(self.legend.cells(&self.problem.board, primal.chosen().map(|(edge, _)| edge))?))
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
@@ -76,17 +78,16 @@ fn table(problem: &Problem, mut families: [u32; 2]) -> Result<Option<Statement<'
     if !is_dense || !runs_along(families[0], Step::ROW) || !runs_along(families[1], Step::COLUMN) {
         return Ok(None);
     }
-    let (aims, bonus) = pieces::aims(problem);
     let allowed = layout::column_by_tile(board, |tile| (tile.role == Role::Open).into())?;
-    let choice = Choice::table(layout::extent(board).sizes, layout::weights(board)?, allowed, aims);
-    Ok(Some(Statement::of(choice, Table { problem, families, bonus })))
+    let (sizes, weights) = (layout::extent(board).sizes, layout::weights(board)?);
+    let table = stated::Table { sizes, weights, allowed, objectives: Objective::of(&problem.goals) };
+    Ok(Some(Statement::of(table, Table { problem, families })))
 }
 
 struct Table<'a> {
     problem: &'a Problem,
     /// The rows' and the columns'.
     families: [u32; 2],
-    bonus: i128,
 }
 
 impl Table<'_> {
@@ -97,18 +98,18 @@ impl Table<'_> {
         }
     }
 
-    fn prices(&self, dual: &Numbers) -> Result<Certificate, Error> {
+    fn prices(&self, dual: &Numbers, bonus: i128) -> Result<Certificate, Error> {
         let prices = collected(dual.nonzero().map(|(group, price)| (self.segment(group), price)))?;
-        Ok(Certificate::Prices { bonus: self.bonus, prices })
+        Ok(Certificate::Prices { bonus, prices })
     }
 }
 
 impl Decoder for Table<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        Ok(Answer::Cells(collected(plan.chosen().map(|(index, _)| self.problem.board.cell(index)))?))
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        Ok(Answer::Cells(collected(primal.chosen().map(|(index, _)| self.problem.board.cell(index)))?))
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
-        for_each_goal(proof, |dual| self.prices(dual))
+        pieces::certificate(self.problem, proof, |dual, bonus| self.prices(dual, bonus))
     }
 }

@@ -10,7 +10,7 @@ use grid_model::{Role, Step};
 
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
-use crate::model::{Aim, Labels, LatticeTies, Obstacle, Pattern, Plan, Proof, State, Tie, Ties};
+use crate::stated::{Labels, Objective, Pattern, Primal, Proof, State, Tie};
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Sides, Status, validate};
 use base::Watch;
 use base::memory::{collected, push};
@@ -56,10 +56,17 @@ impl Definition for Select {
                 ));
             }
         }
-        let ties =
-            LatticeTies { extent: layout::extent(board), patterns, outside_is_no: false, waivers: None };
-        let states = layout::by_tile(board, states)?;
-        let labels = Labels::of(layout::weights(board)?, states, Ties::Lattice(ties), vec![Aim::HEAVIEST]);
+        let labels = Labels {
+            extent: layout::extent(board),
+            weights: layout::weights(board)?,
+            states: layout::by_tile(board, states)?,
+            patterns,
+            outside_is_no: false,
+            waivers: None,
+            objective: Objective::HEAVIEST,
+            chooses_ties: false,
+            chooses_free_ties: false,
+        };
         Ok(Statement::of(labels, Selection { problem, required_steps }))
     }
 
@@ -86,8 +93,8 @@ struct Selection<'a> {
 }
 
 impl Decoder for Selection<'_> {
-    fn answer(&self, plan: &Plan) -> Result<Answer, Error> {
-        Ok(Answer::Cells(collected(plan.chosen().map(|(index, _)| self.problem.board.cell(index)))?))
+    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        Ok(Answer::Cells(collected(primal.chosen().map(|(index, _)| self.problem.board.cell(index)))?))
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
@@ -119,10 +126,13 @@ impl Decoder for Selection<'_> {
         Ok(Certificate::Shares { passed, shared })
     }
 
-    fn why_no_flow(&self, obstacle: Obstacle) -> String {
+    fn why_no_flow(&self, ties: &[usize]) -> String {
         let why = "the rewards of the boundary cross its costs or the requirements";
-        let Obstacle::Frustrated(indices) = obstacle else { return why.into() };
-        let [a, b] = indices.map(|index| self.problem.place_of(self.problem.board.cell(index)));
+        let board = &self.problem.board;
+        let cells =
+            std::collections::BTreeSet::from_iter(ties.iter().map(|tie| board.cell(tie % board.len())));
+        let (Some(&a), Some(&b)) = (cells.first(), cells.last()) else { return why.into() };
+        let [a, b] = [a, b].map(|cell| self.problem.place_of(cell));
         format!("{why}: an odd number of rewards lie on a cycle through ({a}) and ({b})")
     }
 

@@ -1,28 +1,62 @@
 //! Assignment on the table itself, with no list of edges.
 
+use base::{Column, Numbers, Watch};
 use flow::{Algorithm, Assigner, Assignment};
-use grid_model::Numbers;
+use model::Form;
+use model::plain::Run;
 
-use super::stated::Choice;
+use super::rows::Places;
+use super::{Block, Job, Objective, Outcome, Quota, Rows};
 use crate::Error;
-use crate::model::aim::Aim;
-use crate::model::outcome::{Outcome, Plan, Proof};
-use crate::model::run::{Run, WEIGHTED_MATCHING, unblocked};
 
-impl Choice {
-    /// `None` if the aims or the engine that was named need the edges spelled out.
-    pub(super) fn as_assignment(&self, sizes: [usize; 2], run: &mut Run) -> Result<Option<Outcome>, Error> {
-        let Some((Aim::Linear { unit: bonus, sign }, by_size_first)) = self.matching_aim() else {
-            return Ok(None);
+/// Cells of a table, of which each row and each column holds one at most. A dual has the rows, and then the columns.
+pub(crate) struct Table {
+    pub(crate) sizes: [usize; 2],
+    pub(crate) weights: Column,
+    /// 1 for the cells that may be chosen, and 0 for the others.
+    pub(crate) allowed: Column,
+    pub(crate) objectives: Vec<Objective>,
+}
+
+impl Block for Table {
+    fn rows(&self, watch: &Watch) -> Result<Rows, Error> {
+        let [row_count, column_count] = self.sizes;
+        let mut rows = Rows::new(self.objectives.clone());
+        let cells = base::memory::collected(self.allowed.nonzero().map(|(cell, _)| cell as u32))?;
+        for &cell in &cells {
+            watch.tick(rows.add_item(self.weights.get(cell as usize), 0, Some(1))?)?;
+        }
+        let lines = |&cell: &u32| [cell / column_count as u32, row_count as u32 + cell % column_count as u32];
+        rows.add_nodes(std::iter::repeat_n(Quota::ONE, row_count + column_count), || {
+            cells.iter().map(lines)
+        })?;
+        rows.primal = Some(Places { places: cells, len: self.weights.len() });
+        Ok(rows)
+    }
+
+    fn solve(self: Box<Self>, job: &mut Job) -> Result<Outcome, Error> {
+        match self.as_assignment(job.run)? {
+            Some(outcome) => Ok(outcome),
+            None => self.rows(&job.run.watch)?.into_outcome(job),
+        }
+    }
+}
+
+impl Table {
+    /// `None` if the objectives or the engine that was named need the edges written out.
+    fn as_assignment(&self, run: &mut Run) -> Result<Option<Outcome>, Error> {
+        let (sign, fills) = match self.objectives[..] {
+            [Objective::Weight(sign)] => (sign, false),
+            [Objective::MOST, Objective::Weight(sign)] => (sign, true),
+            _ => return Ok(None),
         };
-        if !matches!(run.algorithm, Algorithm::Auto | Algorithm::Hungarian | Algorithm::Auction) {
+        if !matches!(run.algorithm(), Algorithm::Auto | Algorithm::Hungarian | Algorithm::Auction) {
             return Ok(None);
         }
-        let [rows, columns] = sizes;
-        let is_allowed = |item: usize| self.upper.get(item) > 0;
+        let sizes @ [rows, columns] = self.sizes;
+        let is_allowed = |item: usize| self.allowed.get(item) > 0;
         let cost = |item: usize| if sign > 0 { -self.weights.get(item) } else { self.weights.get(item) };
-        // Without a bonus, a line may as well take a cell that gains nothing, so every line of the shorter side gets one.
-        let fills = by_size_first || bonus != 0;
+        // Unless the most are sought, a line may as well take a cell that gains nothing, so every line of the shorter side gets one.
         let entry = |row: usize, column: usize| {
             let item = row * columns + column;
             match is_allowed(item) {
@@ -35,7 +69,7 @@ impl Choice {
             assigner.set_options(options);
             // Copying is most of the work on an easy table, so the common one is read without a branch.
             match self.weights.list().and_then(Numbers::as_slice) {
-                Some(weights) if self.upper.uniform().is_some_and(|upper| upper > 0) => {
+                Some(weights) if self.allowed.uniform().is_some_and(|upper| upper > 0) => {
                     let flip = -i64::from(sign > 0);
                     let ceiling = if fills { i64::MAX } else { 0 };
                     let cost = move |weight: i32| ceiling.min((i64::from(weight) ^ flip) - flip);
@@ -46,31 +80,29 @@ impl Choice {
             }
             .cloned()
         };
-        let best =
-            match run.engine(WEIGHTED_MATCHING, (rows + columns, self.len()), solve, Assignment::engines) {
-                // The engines for edge lists take weights closer to the limit.
-                Err(Error::Overflow) => return Ok(None),
-                solved => unblocked(solved?)?,
-            };
+        let best = match run.engine(
+            Form::Assignment,
+            (rows + columns, self.weights.len()),
+            solve,
+            Assignment::engines,
+        ) {
+            // The engines for edge lists take weights closer to the limit.
+            Err(model::Error::Overflow) => return Ok(None),
+            solved => solved??,
+        };
 
-        let duals = if by_size_first {
+        let duals = if fills {
             let cover = cover(&best, sizes)?;
             let prices = shifted(&best, |line| -best.bonus() * cover.get(line))?;
             vec![cover, prices]
-        } else if !fills {
-            vec![without_bonus(&best, sizes)?]
-        } else if bonus >= best.bonus() {
-            // Each allowed cell lies on a line of the cover, and each chosen cell on just one.
-            let cover = cover(&best, sizes)?;
-            vec![shifted(&best, |line| (bonus - best.bonus()) * cover.get(line))?]
         } else {
-            return Ok(None);
+            vec![without_bonus(&best, sizes)?]
         };
-        let mut amounts = Numbers::zeros(self.len())?;
+        let mut amounts = Numbers::zeros(self.weights.len())?;
         for item in best.pairs().map(|(row, column)| row * columns + column) {
             amounts.set(item, (fills || (is_allowed(item) && cost(item) < 0)).into())?;
         }
-        Ok(Some(Outcome::Optimal(Plan::of(amounts), Proof::Duals(duals))))
+        Ok(Some(Outcome::proved(amounts, duals)))
     }
 }
 

@@ -1,9 +1,27 @@
 //! What a model need not spell out, because it is regular.
 
+use base::Column;
 use flow::{Bipartite, Lattice, Limit};
 
-use super::column::{Column, UNLIMITED, as_limit, sum};
 use crate::Error;
+
+/// Stands for no limit in a column of capacities, which are never negative.
+pub(crate) const UNLIMITED: i128 = -1;
+
+pub(crate) fn from_limit(limit: Option<u64>) -> i128 {
+    limit.map_or(UNLIMITED, i128::from)
+}
+
+/// The sum of two limits.
+#[inline]
+pub(super) fn sum(a: i128, b: i128) -> i128 {
+    if a == UNLIMITED || b == UNLIMITED { UNLIMITED } else { a + b }
+}
+
+#[inline]
+pub(super) fn as_limit(bound: i128) -> Limit<i128> {
+    if bound == UNLIMITED { Limit::Infinite } else { Limit::Finite(bound) }
+}
 
 pub(super) type LatticeError = flow::Error<usize, flow::LatticeEdge>;
 
