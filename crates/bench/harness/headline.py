@@ -23,6 +23,7 @@ WHOLE, FROM_ARRAYS, SOLVE = "Whole process", "From arrays", "Solve"
 GROUPS = [
     Group("Rooks", "boards of peers", "", WHOLE),
     Group("Planners' problems", "planners", "", WHOLE),
+    Group("Models in TOML", "models", "", WHOLE),
     Group("LP files that are flows", "programs", "", WHOLE),
     Group("Assignment tables", "specialists", "assign", FROM_ARRAYS),
     Group("Images", "specialists", "select", FROM_ARRAYS),

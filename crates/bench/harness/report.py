@@ -12,6 +12,7 @@ from .suites import (
     batch,
     boards,
     kinds,
+    models,
     peers,
     petgraph,
     planners,
@@ -27,6 +28,7 @@ SUITES: dict[str, Suite[Any]] = {
     suite.name: suite
     for suite in (
         specialists.SUITE,
+        models.SUITE,
         programs.SUITE,
         planners.SUITE,
         boards.SUITE,

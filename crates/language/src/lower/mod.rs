@@ -195,6 +195,10 @@ impl<'a> Lowering<'a> {
         self.step(linear)?.map(|step| common_step(step, linear.constant)).transpose()
     }
 
+    fn is_binary(&self, atom: Atom) -> bool {
+        matches!(atom, Atom::Variable(variable) if self.binaries[variable as usize])
+    }
+
     /// Whether it is always 0 or 1.
     pub(crate) fn is_truth(&self, linear: &Linear) -> Result<bool> {
         if let Some(Atom::Variable(variable)) = linear.lone_atom() {
