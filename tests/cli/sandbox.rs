@@ -27,14 +27,14 @@ impl Sandbox {
         Sandbox(tempfile::tempdir().unwrap())
     }
 
-    /// With a copy of the gallery in `configs/examples`.
+    /// With a copy of the galleries in `configs`.
     pub(crate) fn with_examples() -> Sandbox {
         let sandbox = Sandbox::new();
-        for entry in project("configs/examples").read_dir().unwrap().flatten() {
-            sandbox.write(
-                &format!("configs/examples/{}", entry.file_name().display()),
-                std::fs::read(entry.path()).unwrap(),
-            );
+        for folder in ["configs/examples", "configs/models"] {
+            for entry in project(folder).read_dir().unwrap().flatten() {
+                let name = format!("{folder}/{}", entry.file_name().display());
+                sandbox.write(&name, std::fs::read(entry.path()).unwrap());
+            }
         }
         sandbox
     }
