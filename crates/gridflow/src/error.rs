@@ -53,6 +53,8 @@ pub struct Position {
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
+    /// How many characters of that line are at fault. It may be 0.
+    pub length: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -250,7 +252,9 @@ impl Error {
 
     /// The place in that file.
     pub fn position(&self) -> Option<Position> {
-        self.0.quote.as_ref().map(|quote| Position { line: quote.line, column: quote.column })
+        let Quote { line, column, text, span, .. } = self.0.quote.as_ref()?;
+        let length = text.get(span.clone()).map_or(0, |marked| marked.chars().count());
+        Some(Position { line: *line, column: *column, length })
     }
 
     /// Several lines that quote the place, with ANSI colour codes.

@@ -111,7 +111,15 @@ impl Instance {
 
     /// Whether there is a board on which to draw the answer.
     pub fn has_board(&self) -> bool {
-        self.problem().is_some() || self.program().is_some_and(|program| program.board().is_some())
+        self.board().is_some()
+    }
+
+    /// The board of a problem or a model, and the labels of its rows and of its columns. Either list may be empty.
+    pub fn board(&self) -> Option<(&reduce::grid_model::Board, [&[String]; 2])> {
+        if let Some(problem) = self.problem() {
+            return Some((problem.board(), [&problem.rules().row_labels, &problem.rules().column_labels]));
+        }
+        self.program().and_then(|program| Some((program.board()?, program.labels())))
     }
 
     /// The labels of the board's rows and of its columns. Either may be empty.
@@ -124,6 +132,20 @@ impl Instance {
 
     pub(crate) fn program(&self) -> Option<&Program> {
         if let Subject::Program(program) = &self.subject { Some(program) } else { None }
+    }
+
+    /// The tiles that its board may be drawn with, each with its exact weight: first those that the rules name, then
+    /// the default ones that suit its kind.
+    ///
+    /// ```
+    /// let tiles = gridflow::Instance::from_toml("size = [1, 1]\ntiles = { P = { weight = 2.5 } }")?.tiles();
+    /// assert_eq!(String::from_iter(tiles.iter().map(|(tile, _)| &*tile.symbol)), "P.Xx#~R");
+    /// assert_eq!(tiles[0].1.to_string(), "2.5");
+    /// # Ok::<(), gridflow::Error>(())
+    /// ```
+    pub fn tiles(&self) -> Vec<(reduce::grid_model::Tile, reduce::Number)> {
+        let kind = self.problem().map(|problem| problem.rules().kind);
+        self.config.all_tiles().filter(|(tile, _)| kind.is_none_or(|kind| kind.allows(tile.role))).collect()
     }
 
     /// A copy of the board, to edit and give to [`Instance::with_grid`].

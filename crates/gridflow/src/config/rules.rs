@@ -35,6 +35,14 @@ impl Config {
         Some((tile, 1.into()))
     }
 
+    /// The tiles that are named, and the default ones that those leave.
+    pub(crate) fn all_tiles(&self) -> impl Iterator<Item = (Tile, Number)> {
+        let is_named = |symbol| self.tiles.iter().any(|tile| same_symbol(&tile.symbol, symbol));
+        let defaults = DEFAULT_TILES.iter().filter(move |tile| !is_named(&tile.symbol));
+        let named = self.tiles.iter().cloned().zip(self.tile_weights.iter().copied());
+        named.chain(defaults.map(|tile| (tile.clone(), 1.into())))
+    }
+
     pub(crate) fn problem(&self, drawing: &mut Drawing, context: &Context) -> Result<Problem> {
         drawing.spread(&context.watch)?;
         let tiles = drawing

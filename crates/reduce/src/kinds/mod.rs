@@ -87,6 +87,12 @@ impl Kind {
         self.definition().stated_goals().contains(&goal)
     }
 
+    /// Whether a board of this kind may have cells of this role.
+    pub fn allows(self, role: grid_model::Role) -> bool {
+        let lists = |kind: &Kind| kind.definition().roles().contains(&role);
+        lists(&self) || !Kind::ALL.iter().any(lists)
+    }
+
     /// Whether its optima can be explained and listed.
     pub fn lists_optima(self) -> bool {
         self.definition().lists_optima()
