@@ -29,7 +29,7 @@ async function exhibit(main: string, files: Map<string, string>): Promise<Exhibi
   const { kind, hasAnswer } = jobs.solve();
   const comment = /^[\\*] *(.*)/.exec(files.get(main) ?? "")?.[1];
   const picture = board
-    ? await jobs.picture(PLAIN).board.text()
+    ? await (await jobs.picture(PLAIN)).board.text()
     : (hasAnswer ? jobs.table(PLAIN, "list").cells : []).slice(0, 6).map((row) => row.slice(-4));
   return { name, description: description ?? comment ?? "", kind: kind ?? "", picture, files: [...files] };
 }

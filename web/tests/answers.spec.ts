@@ -80,3 +80,30 @@ test("a problem too large for the browser is refused, and the page goes on", asy
     await playground.shows(2);
   }
 });
+
+test("a PNG looks like the SVG, and a large board is shown as one", async ({ playground, page }) => {
+  await playground.example("ward");
+  await page.getByLabel("Reduction and proof").check();
+  const address = async (type: string, item: string) =>
+    `data:image/${type};base64,${(await playground.download(item)).bytes.toString("base64")}`;
+  const pictures = [await address("png", "Picture .png"), await address("svg+xml", "Picture .svg")];
+  const shareThatDiffers = await page.evaluate(async (sources) => {
+    const images = sources.map((src) => Object.assign(new Image(), { src }));
+    await Promise.all(images.map((image) => image.decode()));
+    // Both are shrunk, since their edges are smoothed in different ways.
+    const [png = [], svg = []] = images.map((image) => {
+      const pen = new OffscreenCanvas(60, 60).getContext("2d");
+      if (pen) pen.imageSmoothingQuality = "high";
+      const full = new OffscreenCanvas(image.width, image.height);
+      full.getContext("2d")?.drawImage(image, 0, 0);
+      pen?.drawImage(full, 0, 0, 60, 60);
+      return [...(pen?.getImageData(0, 0, 60, 60).data ?? [])];
+    });
+    return png.filter((value, index) => Math.abs(value - (svg[index] ?? 0)) > 40).length / png.length;
+  }, pictures);
+  expect(shareThatDiffers).toBeLessThan(0.005);
+
+  await playground.write("size = [300, 300]");
+  await playground.shows(300);
+  expect(await playground.picture()).toMatch(/^.PNG/);
+});

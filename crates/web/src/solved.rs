@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridflow::{Error, PictureFormat, PictureOptions, PicturePart, Report, SheetFormat, SheetOptions};
+use gridflow::{Error, PictureOptions, PicturePart, Report, SheetFormat, SheetOptions};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::facts::{self, Fault};
@@ -52,10 +52,9 @@ impl Solved {
         self.0.optima().nth(index).map(Solved)
     }
 
-    /// A picture in the format of this file name.
-    pub fn picture(&self, name: &str, part: Part, proof: bool) -> Result<Vec<u8>, Fault> {
+    /// A picture, as SVG.
+    pub fn picture(&self, part: Part, proof: bool) -> Result<Vec<u8>, Fault> {
         let mut options = PictureOptions::default();
-        options.format = PictureFormat::of(Path::new(name))?;
         options.proof = proof;
         options.part = match part {
             Part::Whole => PicturePart::Whole,

@@ -5,10 +5,12 @@ import { Files, Part, type Problem, schema, type Solved } from "../../generated/
 import { bytesOf } from "../work/workspace.ts";
 import type { Choice, Download, Frame, Jobs, Optima, Outline, Proof, Summary, Verdict } from "./protocol.ts";
 import { MOST_VECTOR_CELLS } from "./protocol.ts";
+import { rasterised, unescaped } from "./raster.ts";
 
 /** How long a job runs if nobody stops it. */
 const SECONDS = 600;
 const TABLE = { rows: 300, columns: 60 };
+const SVG = { type: "image/svg+xml" };
 const LONGEST_TEXT = 200_000;
 
 let problem: Problem | undefined;
@@ -34,13 +36,12 @@ function chosen<T>(choice: Choice, use: (solved: Solved) => T): T {
   return using(present(listed?.optimum(choice.optimum)), use);
 }
 
-function blob(bytes: Uint8Array, type = "application/octet-stream"): Blob {
-  return new Blob([bytes as Uint8Array<ArrayBuffer>], { type });
+function decoded(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
 }
 
-function frameOf(svg: Uint8Array): Frame | null {
-  const start = new TextDecoder().decode(svg.subarray(0, 400));
-  const numbers = /viewBox="(\S+) (\S+) (\S+) (\S+)" data-cell="(\S+)"/.exec(start)?.slice(1).map(Number);
+function frameOf(svg: string): Frame | null {
+  const numbers = /viewBox="(\S+) (\S+) (\S+) (\S+)" data-cell="(\S+)"/.exec(svg)?.slice(1).map(Number);
   if (!numbers) return null;
   const [left = 0, top = 0, width = 0, height = 0, cell = 0] = numbers;
   return { left: -left, top: -top, width, height, cell };
@@ -53,7 +54,7 @@ function written(solved: Solved, form: Download, proof: boolean): Uint8Array {
       return solved.sheet(`answer.${form}`);
     case "svg":
     case "png":
-      return solved.picture(`answer.${form}`, Part.Whole, proof);
+      return solved.picture(Part.Whole, proof);
     case "list":
       return solved.list();
     case "json":
@@ -102,23 +103,20 @@ export const jobs: Jobs = {
     return count(present(listed));
   },
 
-  picture(choice) {
-    return chosen(choice, (solved) => {
-      const isVector = cellCount <= MOST_VECTOR_CELLS;
-      const board = solved.picture(isVector ? "board.svg" : "board.png", Part.Board, choice.proof);
-      const legend = solved.picture("legend.svg", Part.Legend, choice.proof);
-      const words = [...new TextDecoder().decode(legend).matchAll(/>([^<]+)<\/text>/g)].map((match) => match[1]);
-      return {
-        board: blob(board, isVector ? "image/svg+xml" : "image/png"),
-        legend: blob(legend, "image/svg+xml"),
-        legendText: words.join("; "),
-        frame: isVector ? frameOf(board) : null,
-      };
-    });
+  async picture(choice) {
+    const draw = (part: Part) => decoded(chosen(choice, (solved) => solved.picture(part, choice.proof)));
+    const [board, legend] = [draw(Part.Board), draw(Part.Legend)];
+    const isVector = cellCount <= MOST_VECTOR_CELLS;
+    return {
+      board: isVector ? new Blob([board], SVG) : await rasterised(board),
+      legend: new Blob([legend], SVG),
+      legendText: Array.from(legend.matchAll(/>([^<]+)<\/text>/g), ([, words = ""]) => unescaped(words)).join("; "),
+      frame: isVector ? frameOf(board) : null,
+    };
   },
 
   table(choice, form) {
-    const text = new TextDecoder().decode(chosen(choice, (solved) => written(solved, form, false)));
+    const text = decoded(chosen(choice, (solved) => written(solved, form, false)));
     const size = { rows: 0, columns: 0 };
     const cells = csvParseRows(text, (row) => {
       size.columns = Math.max(size.columns, row.length);
@@ -134,7 +132,10 @@ export const jobs: Jobs = {
 
   proof: () => JSON.parse(present(first).proof()) as Proof,
 
-  download: (choice, form) => blob(chosen(choice, (solved) => written(solved, form, choice.proof))),
+  async download(choice, form) {
+    const bytes = chosen(choice, (solved) => written(solved, form, choice.proof));
+    return form === "png" ? rasterised(decoded(bytes)) : new Blob([bytesOf(bytes)]);
+  },
 
   verify: (name, bytes) => JSON.parse(present(problem).verify(name, bytes, SECONDS)) as Verdict,
 };

@@ -145,11 +145,11 @@ export interface Jobs {
   read(workspace: Workspace): Outline;
   solve(): Summary;
   optima(most: number, seconds: number): Optima;
-  picture(choice: Choice): Picture;
+  picture(choice: Choice): Promise<Picture>;
   table(choice: Choice, form: "csv" | "list"): Table;
   text(choice: Choice): string;
   proof(): Proof;
-  download(choice: Choice, form: Download): Blob;
+  download(choice: Choice, form: Download): Promise<Blob>;
   verify(name: string, bytes: Uint8Array): Verdict;
 }
 

@@ -28,7 +28,7 @@ export class Solver {
   ask<Job extends keyof Jobs>(
     job: Job,
     ...parameters: Parameters<Jobs[Job]>
-  ): Promise<Outcome<ReturnType<Jobs[Job]>> | undefined> {
+  ): Promise<Outcome<Awaited<ReturnType<Jobs[Job]>>> | undefined> {
     return new Promise((resolve) => {
       this.#queue.push({ job, parameters, settle: resolve as Task["settle"] });
       void this.#next();

@@ -61,14 +61,14 @@ function explained(cause: Fault): Fault {
   return { ...cause, message: "this problem is too large for the browser, where the solver has 1 GB", help };
 }
 
-function run(request: Request): void {
+async function run(request: Request): Promise<void> {
   let outcome: Outcome<unknown>;
   let isBroken = false;
   begin();
   lifeline = request.lifeline;
   nextLook = clock() + MILLISECONDS_BETWEEN_LOOKS;
   try {
-    outcome = { ok: (jobs[request.job] as (...parameters: unknown[]) => unknown)(...request.parameters) };
+    outcome = { ok: await (jobs[request.job] as (...parameters: unknown[]) => unknown)(...request.parameters) };
   } catch (error) {
     isBroken = typeof error !== "string";
     outcome = { fault: explained(typeof error === "string" ? (JSON.parse(error) as Fault) : crash(error)) };
@@ -79,5 +79,5 @@ function run(request: Request): void {
 
 onmessage = ({ data }: MessageEvent<WebAssembly.Module | Request>) => {
   if (data instanceof WebAssembly.Module) memory = initSync({ module: data }).memory;
-  else run(data);
+  else void run(data);
 };

@@ -2,14 +2,15 @@
 
 import { box, element, fill, part, prose, toast } from "../dom.ts";
 import type { Choice, Optima, Outline, Picture, Proof, Summary, Table } from "../solver/protocol.ts";
+import { MOST_VECTOR_CELLS } from "../solver/protocol.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Painter } from "./painter.ts";
 
 const VIEWS = ["picture", "table", "text"] as const;
 type View = (typeof VIEWS)[number];
 
-/** Other optima are sought unasked only after a solve this quick, and only for a moment. */
-const QUICK_MILLISECONDS = 400;
+/** Other optima are sought unasked only after a quick solve of a modest problem, and only for a moment. */
+const QUICK_MILLISECONDS = 2000;
 const UNASKED = { optima: 20, seconds: 2 };
 const ASKED_SECONDS = 60;
 
@@ -132,9 +133,14 @@ export class Answer {
 
   /** Looks for other optima, if that is cheap. */
   async lookFurther(): Promise<void> {
-    const summary = this.#solved?.summary;
-    const isQuick = summary?.status === "optimal" && summary.milliseconds < QUICK_MILLISECONDS;
-    if (isQuick) await this.#seek(UNASKED.optima, UNASKED.seconds);
+    if (this.#isCheap()) await this.#seek(UNASKED.optima, UNASKED.seconds);
+  }
+
+  #isCheap(): boolean {
+    if (!this.#solved) return false;
+    const { outline, summary } = this.#solved;
+    const cells = outline.board ? outline.board.rows * outline.board.columns : 0;
+    return summary.status === "optimal" && summary.milliseconds < QUICK_MILLISECONDS && cells <= MOST_VECTOR_CELLS;
   }
 
   async #render(): Promise<void> {
@@ -194,11 +200,10 @@ export class Answer {
     const optima = this.#optima;
     const isSeveral = optima !== undefined && optima.count > 1;
     const isKnown = optima !== undefined && (isSeveral || optima.isAll);
-    box("optima").hidden = this.#solved?.summary.status !== "optimal";
+    box("optima").inert = this.#solved?.summary.status !== "optimal";
     box("previous").hidden = box("next").hidden = !isSeveral;
     box("shared-switch").hidden = !(isSeveral && optima.isExplained && this.#solved?.outline.board);
-    box("seek").hidden =
-      isKnown || !(this.#isSeeking || optima || (this.#solved?.summary.milliseconds ?? 0) >= QUICK_MILLISECONDS);
+    box("seek").hidden = isKnown || (optima === undefined && this.#isCheap());
     fill(box("seek"), this.#isSeeking ? "Stop looking" : "Look for other optima");
     fill(box("position"), optima && optimaSentence(optima, this.#optimum));
   }

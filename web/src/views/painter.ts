@@ -34,6 +34,14 @@ function between(from: Cell, to: Cell): Cell[] {
   return Array.from({ length: steps }, (_, step) => [at(0, step + 1), at(1, step + 1)]);
 }
 
+/** What stands above the board keeps its height during a stroke, or the board would move under the hand. */
+function holdStill(isHeld: boolean): void {
+  for (const above of ["status", "doubts", "verdict", "optima", "reduction"].map(box)) {
+    above.style.height = isHeld ? `${above.getBoundingClientRect().height}px` : "";
+    above.style.overflow = isHeld ? "clip" : "";
+  }
+}
+
 export class Painter {
   readonly #editor: Editor;
   readonly #surface = box("surface");
@@ -55,12 +63,16 @@ export class Painter {
     this.#surface.onpointerdown = (event) => {
       if (event.button !== 0 || !event.isPrimary) return;
       this.#surface.setPointerCapture(event.pointerId);
+      holdStill(true);
       this.#begin(this.#cellAt(event));
     };
     this.#surface.onpointermove = (event) => {
       if (event.isPrimary) this.#moveTo(this.#cellAt(event));
     };
-    this.#surface.onpointerup = this.#surface.onpointercancel = () => (this.#stroke = undefined);
+    this.#surface.onpointerup = this.#surface.onpointercancel = () => {
+      holdStill(false);
+      this.#stroke = undefined;
+    };
     this.#surface.onkeydown = (event) => {
       this.#press(event);
     };
