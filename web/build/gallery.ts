@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Plugin } from "vite";
 import { initSync, variants } from "../generated/gridflow_web.js";
 import { jobs } from "../src/solver/jobs.ts";
-import { findString, remove } from "../src/toml/edit.ts";
+import { findString, quoted, remove, set } from "../src/toml/edit.ts";
 import type { Exhibit, Gallery } from "../src/views/exhibit.ts";
 import { extension, isToml, mentions, stem } from "../src/work/workspace.ts";
 
@@ -34,31 +34,44 @@ async function exhibit(main: string, files: Map<string, string>): Promise<Exhibi
   return { name, description: description ?? comment ?? "", kind: kind ?? "", picture, files: [...files] };
 }
 
-async function collect(project: string): Promise<Gallery> {
-  initSync({ module: readFileSync(join(project, "web/generated/gridflow_web_bg.wasm")) });
-  const path = join(project, "configs/examples");
+function variantOf({ files: [[main, text] = ["", ""]] }: Exhibit): string | undefined {
+  return isToml(main) ? findString(text, "variant") : undefined;
+}
+
+/** Puts the rules of the example's built-in variant into a file beside it, where they can be read and changed. */
+function opened(example: Exhibit, variant: string, toml: string): Exhibit {
+  const [[main, text] = ["", ""], ...data] = example.files;
+  const rules = `${variant}-rules.toml`;
+  return { ...example, files: [[main, set(text, ["variant"], quoted(rules))], [rules, toml], ...data] };
+}
+
+async function exhibits(path: string): Promise<Exhibit[]> {
   const names = readdirSync(path).sort();
   const folder = new Map(names.map((name) => [name, readFileSync(join(path, name), "utf8")]));
-  const examples: Exhibit[] = [];
-  for (const name of names.filter(
-    (file) => ["toml", "lp", "mps"].includes(extension(file)) && !mentions(folder, file),
-  )) {
-    examples.push({ ...(await exhibit(name, withItsFiles(name, folder))), name: stem(name) });
-  }
+  const problems = names.filter((name) => ["toml", "lp", "mps"].includes(extension(name)) && !mentions(folder, name));
+  const found: Exhibit[] = [];
+  for (const name of problems) found.push({ ...(await exhibit(name, withItsFiles(name, folder))), name: stem(name) });
+  return found;
+}
+
+async function collect(project: string): Promise<Gallery> {
+  initSync({ module: readFileSync(join(project, "web/generated/gridflow_web_bg.wasm")) });
+  const examples = await exhibits(join(project, "configs/examples"));
+  const models = await exhibits(join(project, "configs/models"));
+  const known = JSON.parse(variants()) as { name: string; toml: string }[];
+  const withRules = (example: Exhibit) => {
+    const variant = known.find(({ name }) => name === variantOf(example));
+    return variant ? opened(example, variant.name, variant.toml) : example;
+  };
   // A variant has no board, so it is shown on that of its shortest example.
-  const builtIn = (JSON.parse(variants()) as { name: string; toml: string }[]).map(({ name, toml }) => {
-    const text = ({ files }: Exhibit) => files[0]?.[1] ?? "";
-    const [example] = examples
-      .filter(({ files }) => isToml(files[0]?.[0] ?? ""))
-      .filter((candidate) => findString(text(candidate), "variant") === name)
-      .sort((a, b) => text(a).length - text(b).length);
-    if (!example) throw new Error(`no file in configs/examples has the variant ${name}`);
-    const rules = remove(toml, "description").trim().replace(/^/gm, "#   ").replace(/ +$/gm, "");
-    const problem = `${text(example).trimEnd()}\n\n# The variant "${name}" stands for these rules:\n${rules}\n`;
-    const files: Exhibit["files"] = [[`${name}.toml`, problem], ...example.files.slice(1)];
-    return { ...example, name, description: `${findString(toml, "description") ?? ""}.`, files };
+  const builtIn = known.map(({ name, toml }) => {
+    const [example] = [...examples, ...models]
+      .filter((candidate) => variantOf(candidate) === name)
+      .sort((a, b) => a.files.join().length - b.files.join().length);
+    if (!example) throw new Error(`no example has the variant ${name}`);
+    return { ...opened(example, name, toml), name, description: findString(toml, "description") ?? "" };
   });
-  return { examples, variants: builtIn };
+  return { examples, models: models.map(withRules), variants: builtIn };
 }
 
 export function gallery(project: string): Plugin {

@@ -15,8 +15,8 @@ const EXAMPLE = "#example=";
 
 async function linked(fragment: string): Promise<Workspace | undefined> {
   if (fragment.startsWith(PREFIX)) return fromFragment(fragment);
-  const { examples, variants } = (await import("virtual:gallery")).default;
-  const named = [...examples, ...variants].find(({ name }) => EXAMPLE + name === fragment);
+  const { examples, models } = (await import("virtual:gallery")).default;
+  const named = [...examples, ...models].find(({ name }) => EXAMPLE + name === fragment);
   return named && workspaceOf(named);
 }
 

@@ -76,3 +76,32 @@ test("a sheet is verified, and an edit that breaks a rule is named", async ({ pl
   await expect(verdict).toContainText(/mine.txt: refused.*not optimal/s);
   await playground.shows(5);
 });
+
+test("an LP file is solved, edited and proved", async ({ playground, page }) => {
+  const program = (most: number) => `Maximize\n 2 x + y\nSubject To\n both: x + y <= ${most}\n x <= 3\nEnd\n`;
+  await playground.drop({ "plan.lp": program(4) });
+  await playground.shows(7);
+  await expect(page.locator("#table tbody tr")).toHaveText([/x.*3/, /y.*1/]);
+  await playground.write(program(5));
+  await playground.shows(8);
+  await page.getByLabel("Reduction and proof").check();
+  await expect(page.locator("#reduction")).toContainText(/Reduction.*(flow|cut).*certificate/s);
+  await playground.write(program(-1).replace("x <= 3", "x - y <= 3"));
+  await expect(playground.badge).toHaveText("Infeasible");
+  await expect(page.locator("#conclusion")).toContainText("both");
+});
+
+test("several sheets become the data of a model", async ({ playground, page }) => {
+  await playground.drop({ "Items 2031.csv": "Name,Worth\nLamp,4\nVase,9\nRug,6\n", "bags.csv": "Name,Room\nRed,2\n" });
+  await playground.shows(1);
+  const text = await playground.text();
+  expect(text).toContain("Name, Worth");
+  await playground.write(
+    text
+      .replace("maximize sum(pick)", "maximize sum(item.Worth * pick[item] for item in pick)")
+      .replace("<= 1", "<= sum(bag.Room for bag in bags)"),
+  );
+  await playground.shows(15);
+  await playground.write(text.replace("<= 1", "<= romm"));
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("romm");
+});

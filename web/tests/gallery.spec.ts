@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, gridflow, project, test } from "./playground.ts";
 
@@ -11,19 +11,21 @@ test("the page opens on Fire Net, solved and drawn", async ({ playground, page }
 
 test("each example gives the native result", async ({ playground, page }) => {
   test.slow();
-  const problems = readdirSync(project("configs/examples")).filter((name) => /\.(toml|lp|mps)$/.test(name));
+  const problems = ["configs/examples", "configs/models"]
+    .flatMap((folder) => readdirSync(project(folder)).map((name) => project(`${folder}/${name}`)))
+    .filter((path) => /\.(toml|lp|mps)$/.test(path));
   let compared = 0;
   for (const file of problems) {
-    const json = gridflow("solve", project(`configs/examples/${file}`), "--format", "json");
+    const json = gridflow("solve", file, "--format", "json");
     // A variant has no board, and so no result.
     if (json === "") continue;
     const { status, value } = JSON.parse(json) as { status: string; value: number | null };
-    await playground.example(file.replace(/\.\w+$/, ""));
+    await playground.example(parse(file).name);
     await expect(page.locator("#answer"), file).toHaveAttribute("data-state", status);
     await expect(page.locator("#value"), file).toHaveText(String(value ?? ""));
     compared++;
   }
-  expect(compared).toBeGreaterThan(30);
+  expect(compared).toBeGreaterThan(40);
 });
 
 test("the gallery has every built-in variant, with a picture and a line", async ({ playground, page }) => {

@@ -38,8 +38,7 @@ function proofOf({ reduction, stats, whySearched, certificate }: Proof): HTMLEle
   const engines = stats && stats.algorithm !== "" ? stats : undefined;
   const size = (count: number) => count.toLocaleString("en");
   const network = engines && `a network of ${size(engines.nodes)} nodes and ${size(engines.edges)} edges`;
-  const found =
-    whySearched === null ? (reduction ?? network) : `none, so it was searched: ${whySearched}`;
+  const found = whySearched === null ? (reduction ?? network) : `none, so it was searched: ${whySearched}`;
   const proof =
     type === undefined
       ? "none, because the solve did not finish"

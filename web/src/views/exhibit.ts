@@ -12,5 +12,6 @@ export interface Exhibit {
 
 export interface Gallery {
   examples: Exhibit[];
+  models: Exhibit[];
   variants: Exhibit[];
 }

@@ -5,6 +5,8 @@ import * as store from "../work/store.ts";
 import type { Workspace } from "../work/workspace.ts";
 import type { Exhibit } from "./exhibit.ts";
 
+const SHELVES = ["examples", "models", "variants"] as const;
+
 export function workspaceOf({ files }: Exhibit): Workspace {
   return { main: files[0]?.[0] ?? "", files: new Map(files) };
 }
@@ -37,9 +39,8 @@ export class Gallery {
   }
 
   async #show(): Promise<void> {
-    const { examples, variants } = (await import("virtual:gallery")).default;
-    fill(box("examples"), ...examples.map((exhibit) => this.#card(exhibit)));
-    fill(box("variants"), ...variants.map((exhibit) => this.#card(exhibit)));
+    const exhibits = (await import("virtual:gallery")).default;
+    for (const shelf of SHELVES) fill(box(shelf), ...exhibits[shelf].map((exhibit) => this.#card(exhibit)));
     this.#search.value = "";
     await this.#listOwn();
     this.#dialog.showModal();
@@ -86,7 +87,7 @@ export class Gallery {
 
   #filter(): void {
     const words = this.#search.value.toLowerCase().split(/\s+/);
-    for (const list of ["own", "examples", "variants"].map(box)) {
+    for (const list of ["own", ...SHELVES].map(box)) {
       const cards = [...list.children] as HTMLElement[];
       for (const card of cards) card.hidden = !words.every((word) => card.textContent.toLowerCase().includes(word));
       if (list.parentElement) list.parentElement.hidden = cards.every((card) => card.hidden);

@@ -16,10 +16,17 @@ function count(outline: Outline, { symbol }: Brush): number {
   return outline.board?.tiles.find((tile) => tile.symbol === symbol)?.count ?? 0;
 }
 
+/** On a model's board any symbol is a tile, named or not. */
+function allBrushes({ brushes, board }: Outline): Brush[] {
+  const isUnnamed = (symbol: string) => brushes.every((brush) => brush.symbol !== symbol);
+  const unnamed = board?.tiles.filter(({ symbol, role }) => role === "open" && isUnnamed(symbol)) ?? [];
+  return [...brushes, ...unnamed.map(({ symbol, role }) => ({ symbol, role, weight: "1" }))];
+}
+
 /** The most used come first. A default symbol is left out if the board or the rules have another for its role. */
 function palette(outline: Outline): Brush[] {
   const rank = (brush: Brush) => DEFAULTS.indexOf(brush.symbol);
-  const all = outline.brushes
+  const all = allBrushes(outline)
     .filter((brush) => symbols(brush.symbol).length === 1)
     .sort((a, b) => count(outline, b) - count(outline, a) || rank(a) - rank(b));
   const isFirstOfItsSort = (brush: Brush) =>
@@ -106,9 +113,12 @@ export class Painter {
 
     // Painting changes the counts, and the buttons must not move under the hand.
     const place = (brush: Brush) => this.#brushes.findIndex((old) => old.symbol === brush.symbol) >>> 0;
-    const kept = outline.brushes.filter((brush) => place(brush) < this.#brushes.length);
+    const offered = palette(outline).map((brush) => brush.symbol);
+    const isKept = (brush: Brush) => place(brush) < this.#brushes.length || offered.includes(brush.symbol);
     const isNew = this.#brushes.length === 0;
-    this.#brushes = [...new Set([...kept, ...palette(outline)])].sort((a, b) => place(a) - place(b));
+    this.#brushes = allBrushes(outline)
+      .filter(isKept)
+      .sort((a, b) => place(a) - place(b) || offered.indexOf(a.symbol) - offered.indexOf(b.symbol));
     const has = (symbol: string | undefined) => this.#brushes.some((brush) => brush.symbol === symbol);
     if (isNew || !has(this.#blank)) {
       const dot = this.#brushes.find((brush) => brush.symbol === "." && count(outline, brush) > 0);
