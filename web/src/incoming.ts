@@ -2,7 +2,7 @@
 
 import { box, button, element, fill, part, prose, refill, toast } from "./dom.ts";
 import type { Session } from "./session.ts";
-import { REFUSED } from "./solver/protocol.ts";
+import { type Fault, REFUSED } from "./solver/protocol.ts";
 import { Solver } from "./solver/solver.ts";
 import { findString } from "./toml/edit.ts";
 import { arrange, hasTotals, isAnswer, readAll } from "./work/intake.ts";
@@ -11,6 +11,17 @@ import { bytesOf, type Content, mentions } from "./work/workspace.ts";
 
 type Files = Map<string, Content>;
 type Purpose = "open" | "add" | "verify";
+
+/** The message has the first breach, so a list is needed only for more. */
+function breachesOf({ brokenRules }: Fault): HTMLElement | false {
+  const entries = brokenRules.flatMap(({ rule, breaches, count }) => [
+    element("dt", {}, element("code", {}, rule)),
+    ...breaches.map((breach) => element("dd", {}, ...prose(breach))),
+    count > breaches.length && element("dd", {}, `and ${count - breaches.length} more`),
+  ]);
+  const total = brokenRules.reduce((sum, { count }) => sum + count, 0);
+  return total > 1 && element("dl", { className: "breaches", tabIndex: 0 }, ...entries);
+}
 
 export class Incoming {
   readonly #session: Session;
@@ -115,6 +126,7 @@ export class Incoming {
       { className: `notice ${"ok" in checked ? "success" : "error"}` },
       element("p", {}, element("b", {}, `${name}: ${title}`)),
       element("p", {}, ...prose(sentence)),
+      "fault" in checked && breachesOf(checked.fault),
       help !== "" && element("p", { className: "help" }, ...prose(help)),
       element(
         "div",

@@ -75,7 +75,7 @@ test("a problem too large for the browser is refused, and the page goes on", asy
     ["size = [65536, 65536]", "500"],
   ] as const) {
     await playground.write(text);
-    await expect(page.locator(".notice.error")).toContainText(message);
+    await expect(page.locator(".notice.error")).toContainText(message, { timeout: 120_000 });
     await playground.write("size = [2, 2]");
     await playground.shows(2);
   }

@@ -29,7 +29,7 @@ test("painting changes the text and the picture, and a stroke is undone as one",
   const [text, picture] = [await playground.text(), await playground.picture()];
   await playground.paint([3, 0], [3, 3], [1, 3]);
   expect(await playground.text()).toContain(".X..\n...X\nXX.X\nXXXX");
-  await playground.shows(3);
+  await playground.shows(4);
   expect(await playground.picture()).not.toBe(picture);
 
   await playground.paint([0, 1]);

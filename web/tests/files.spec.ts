@@ -38,8 +38,10 @@ test("a problem finds its data, whether that comes with it, before it or after i
 });
 
 test("a workbook, an image, a map and a graph are read", async ({ playground }) => {
-  await playground.pick({ ...stored("tests/workbooks/rota.xlsx"), "week.toml": 'board-file = "data/rota.xlsx"' });
-  await playground.shows(gridflow("solve", project("tests/workbooks/rota.xlsx"), "--format", "value").trim());
+  const workbook = "tests/workbooks/two-sheets.xlsx";
+  await playground.pick({ ...stored(workbook), "week.toml": 'board-file = "data/two-sheets.xlsx"
+read.sheet = "Costs"' });
+  await playground.shows(gridflow("solve", project(workbook), "--input-sheet", "Costs", "--format", "value").trim());
   await playground.pick(stored("configs/examples/pipes.max"));
   await playground.shows(10);
   await playground.pick({ "mask.pbm": Buffer.from("P4\n3 2\n\x40\x00", "latin1") });
@@ -72,6 +74,7 @@ test("a sheet is verified, and an edit that breaks a rule is named", async ({ pl
   const sheet = (await playground.download("Sheet .csv")).bytes.toString();
   await playground.drop({ "edited.csv": sheet.replace(/^4,.*/m, "4,1,1,1,1,4") });
   await expect(verdict).toContainText(/edited.csv: refused.*row 4/s);
+  await expect(verdict.locator("dt")).toHaveCount(2);
   await playground.pick({ "mine.txt": "RX..\n....\nXX..\n....\n" }, "Verify a sheet…");
   await expect(verdict).toContainText(/mine.txt: refused.*not optimal/s);
   await playground.shows(5);

@@ -6,13 +6,13 @@ function link(json: string): string {
 }
 
 test("a reload loses nothing, and nor does opening another problem", async ({ playground, page }) => {
-  await playground.pick({ ...stored("tests/workbooks/rota.xlsx"), "week.toml": "size = [2, 2]" });
+  await playground.pick({ ...stored("tests/workbooks/two-sheets.xlsx"), "week.toml": "size = [2, 2]" });
   await playground.shows(2);
   await playground.write("size = [7, 7] # half a thought");
   await playground.shows(7);
   await page.reload();
   await playground.shows(7);
-  await expect(playground.button("rota.xlsx")).toBeVisible();
+  await expect(playground.button("two-sheets.xlsx")).toBeVisible();
 
   await playground.example("knights");
   await playground.button("Gallery").click();
@@ -22,9 +22,9 @@ test("a reload loses nothing, and nor does opening another problem", async ({ pl
 });
 
 test("a link holds the problem and its files, for another browser", async ({ playground, page, browser }) => {
-  await playground.pick(stored("tests/workbooks/rota.xlsx"));
-  await expect(playground.button("rota.xlsx")).toBeVisible();
-  await playground.write('# Zoë’s\nboard-file = "rota.xlsx"');
+  await playground.pick(stored("tests/workbooks/two-sheets.xlsx"));
+  await expect(playground.button("two-sheets.xlsx")).toBeVisible();
+  await playground.write('# Zoë’s\nboard-file = "two-sheets.xlsx"\nread.sheet = "Costs"');
   await playground.settled();
   await playground.button("Share").click();
   await expect(page.getByLabel("Link")).toHaveValue(/#p1=/);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gridflow::grid_model::{Board, Tile};
-use gridflow::{Error, Instance, Number, Report, Warning};
+use gridflow::{BrokenRule, Error, Instance, Number, Report, Warning};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
@@ -30,10 +30,15 @@ pub(crate) fn error(error: &Error) -> Value {
         "exit": error.exit() as u8,
         "message": error.message(),
         "help": error.help(),
+        "brokenRules": Value::from_iter(error.broken_rules().iter().map(broken_rule)),
         "file": error.file(),
         "place": error.position().map(|at| json!({ "line": at.line, "column": at.column, "length": at.length })),
         "cures": Value::from_iter(cures.map(|cure| json!({ "label": cure.label(), "key": cure.key(), "value": cure.value() }))),
     })
+}
+
+fn broken_rule(BrokenRule { rule, breaches, count, .. }: &BrokenRule) -> Value {
+    json!({ "rule": rule, "breaches": breaches, "count": count })
 }
 
 fn exact(number: Option<Number>) -> Option<String> {

@@ -19,8 +19,11 @@ let readingTime = 0;
 let first: Solved | undefined;
 let listed: Solved | undefined;
 
+/** A job asks for a result that was lost with an earlier worker. */
+export class Forgotten extends Error {}
+
 function present<T>(value: T | undefined): T {
-  if (value === undefined) throw new Error("the problem has not been solved");
+  if (value === undefined) throw new Forgotten();
   return value;
 }
 

@@ -25,6 +25,8 @@ export interface Fault {
   file: string | null;
   place: Place | null;
   cures: Cure[];
+  /** For an illegal answer. `count` includes the breaches that are not listed. */
+  brokenRules: { rule: string; breaches: string[]; count: number }[];
 }
 
 export const REFUSED = 1;
@@ -32,8 +34,10 @@ export const BAD_INPUT = 2;
 export const STOPPED = 4;
 
 export function fault(message: string, help: string | null = null, exit = BAD_INPUT): Fault {
-  return { exit, message, help, file: null, place: null, cures: [] };
+  return { exit, message, help, file: null, place: null, cures: [], brokenRules: [] };
 }
+
+export const UNANSWERED = fault("stopped before there was an answer", null, STOPPED);
 
 export type Outcome<T> = { ok: T } | { fault: Fault };
 

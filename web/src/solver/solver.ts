@@ -1,7 +1,7 @@
 // The page's side of the worker: a queue of jobs that can be stopped or dropped.
 
 import moduleUrl from "../../generated/gridflow_web_bg.wasm?url";
-import { fault, type Jobs, type Outcome, type Progress, type Reply, type Request, STOPPED } from "./protocol.ts";
+import { fault, type Jobs, type Outcome, type Progress, type Reply, type Request, UNANSWERED } from "./protocol.ts";
 
 /** How long a job may take to notice that it is unwanted or stopped, before its worker is replaced. */
 const PATIENCE = { dropped: 700, stopped: 5000 };
@@ -10,6 +10,7 @@ const MOST_IDLE_MEMORY = 256 << 20;
 
 interface Task extends Omit<Request, "lifeline"> {
   lifeline?: string;
+  isCut?: boolean;
   settle: (outcome: Outcome<unknown> | undefined) => void;
 }
 
@@ -48,11 +49,12 @@ export class Solver {
   }
 
   #cut(patience: number): void {
+    if (this.#running) this.#running.isCut = true;
     if (this.#running?.lifeline === undefined) return;
     URL.revokeObjectURL(this.#running.lifeline);
     // Typing on must not put off the end of a job that does not listen.
     this.#deadline ??= window.setTimeout(() => {
-      this.#finish({ fault: fault("stopped before there was an answer", null, STOPPED) }, true);
+      this.#finish({ fault: UNANSWERED }, true);
     }, patience);
   }
 
@@ -115,6 +117,10 @@ export class Solver {
     if (task.job === "read" && this.#isBloated) this.#retire();
     try {
       const worker = await (this.#worker ??= this.#spawn());
+      if (task.isCut) {
+        this.#finish({ fault: UNANSWERED }, false);
+        return;
+      }
       task.lifeline = URL.createObjectURL(new Blob(["."]));
       const request: Request = { job: task.job, parameters: task.parameters, lifeline: task.lifeline };
       worker.postMessage(request);

@@ -5,8 +5,17 @@
 // this worker's `performance.now`, and there we look whether that URL still resolves.
 
 import { begin, initSync, interrupt, last_panic, progress } from "../../generated/gridflow_web.js";
-import { jobs } from "./jobs.ts";
-import { type Fault, fault, type Outcome, type Progress, type Reply, type Request } from "./protocol.ts";
+import { Forgotten, jobs } from "./jobs.ts";
+import {
+  type Fault,
+  fault,
+  type Outcome,
+  type Progress,
+  type Reply,
+  type Request,
+  STOPPED,
+  UNANSWERED,
+} from "./protocol.ts";
 
 const MILLISECONDS_BETWEEN_LOOKS = 150;
 const BUG = 5;
@@ -48,14 +57,18 @@ performance.now = () => {
 
 /** An allocation that fails traps without a panic, and one beyond 32 bits panics with a capacity overflow. */
 function crash(error: unknown): Fault {
+  if (error instanceof Forgotten) return fault("the solver had to be restarted; reload the page to solve it again");
   const panic = error instanceof WebAssembly.RuntimeError ? last_panic() : String(error);
   if (panic === undefined || panic.includes("capacity overflow") || error instanceof RangeError) {
     return fault("there is not enough memory");
   }
+  // Elsewhere the library catches these panics, which WebAssembly cannot do.
+  if (panic.includes("calamine")) return fault("the workbook is damaged", "save it again from a spreadsheet program");
   return fault(panic, "this is a bug in gridflow; please report it with the problem file", BUG);
 }
 
 function explained(cause: Fault): Fault {
+  if (cause.exit === STOPPED) return UNANSWERED;
   if (!cause.message.includes("enough memory")) return cause;
   const help = "make it smaller, or download the problem and run `gridflow solve` on it";
   return { ...cause, message: "this problem is too large for the browser, where the solver has 1 GB", help };

@@ -39,7 +39,7 @@ function drawingText(grid: Grid, old?: AST.TOMLContentNode): string {
 /** Why this problem's board cannot be written into its text, if it cannot. */
 export function obstacle(text: string, { board, codes }: Outline): string | undefined {
   if (!codes) return "This board is too large to paint.";
-  const isSheet = board?.hasLabels || (board?.hasWeights && find(text, "board-file"));
+  const isSheet = board?.hasLabels || (board?.hasWeights && /^\s*board-file/m.test(text));
   return isSheet ? "This board is a sheet: edit its file to change it." : undefined;
 }
 

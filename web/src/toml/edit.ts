@@ -70,11 +70,13 @@ function lineEnd(text: string, position: number): number {
   return end < 0 ? text.length : end;
 }
 
-/** Removes a top-level key, whether it has a line, dotted keys or tables of its own. */
-export function remove(text: string, key: string): string {
+/** Removes a key, whether it has a line, dotted keys or tables of its own. */
+export function remove(text: string, ...key: Path): string {
   const { entries, holders } = outline(text);
+  const isAbove = (parent: AST.TOMLNode) =>
+    parent.type === "TOMLTopLevelTable" || (parent.type === "TOMLTable" && !startsWith(parent.resolvedKey, key));
   const nodes = [...entries, ...holders]
-    .filter(({ path, node }) => path[0] === key && node.parent.type === "TOMLTopLevelTable")
+    .filter(({ path, node }) => startsWith(path, key) && isAbove(node.parent))
     .map(({ node }) => node.range)
     .sort(([a], [b]) => b - a);
   return nodes.reduce((rest, [from, to]) => splice(rest, [from, lineEnd(rest, to) + 1], ""), text);
@@ -84,7 +86,7 @@ export function remove(text: string, key: string): string {
 export function set(text: string, path: readonly string[], value: string): string {
   const old = find(text, ...path);
   if (old) return splice(text, old.range, value);
-  if (path.length === 1) text = remove(text, String(path[0]));
+  text = remove(text, ...path);
 
   const { entries, holders } = outline(text);
   const holder = holders
