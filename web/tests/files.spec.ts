@@ -1,4 +1,4 @@
-import { expect, gridflow, project, stored, test } from "./playground.ts";
+import { expect, gridflow, project, stored, test, WEEK } from "./playground.ts";
 
 test("a bare sheet gets starter rules with its own names", async ({ playground }) => {
   await playground.drop({ "week.csv": "Week 12\nWho;Mon;Tue;Most days\nAda;5;4;2\nBen;1;3;1\nStaff needed;2;1;\n" });
@@ -38,10 +38,8 @@ test("a problem finds its data, whether that comes with it, before it or after i
 });
 
 test("a workbook, an image, a map and a graph are read", async ({ playground }) => {
-  const workbook = "tests/workbooks/two-sheets.xlsx";
-  await playground.pick({ ...stored(workbook), "week.toml": 'board-file = "data/two-sheets.xlsx"
-read.sheet = "Costs"' });
-  await playground.shows(gridflow("solve", project(workbook), "--input-sheet", "Costs", "--format", "value").trim());
+  await playground.pick({ ...stored("tests/workbooks/rota.xlsx"), "week.toml": WEEK.replace("rota", "data/rota") });
+  await playground.shows(12.3);
   await playground.pick(stored("configs/examples/pipes.max"));
   await playground.shows(10);
   await playground.pick({ "mask.pbm": Buffer.from("P4\n3 2\n\x40\x00", "latin1") });

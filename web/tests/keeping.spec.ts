@@ -1,18 +1,18 @@
 import { deflateRawSync } from "node:zlib";
-import { expect, Playground, stored, test } from "./playground.ts";
+import { expect, Playground, stored, test, WEEK } from "./playground.ts";
 
 function link(json: string): string {
   return `./#p1=${deflateRawSync(json).toString("base64url")}`;
 }
 
 test("a reload loses nothing, and nor does opening another problem", async ({ playground, page }) => {
-  await playground.pick({ ...stored("tests/workbooks/two-sheets.xlsx"), "week.toml": "size = [2, 2]" });
+  await playground.pick({ ...stored("tests/workbooks/rota.xlsx"), "week.toml": "size = [2, 2]" });
   await playground.shows(2);
   await playground.write("size = [7, 7] # half a thought");
   await playground.shows(7);
   await page.reload();
   await playground.shows(7);
-  await expect(playground.button("two-sheets.xlsx")).toBeVisible();
+  await expect(playground.button("rota.xlsx")).toBeVisible();
 
   await playground.example("knights");
   await playground.button("Gallery").click();
@@ -22,15 +22,15 @@ test("a reload loses nothing, and nor does opening another problem", async ({ pl
 });
 
 test("a link holds the problem and its files, for another browser", async ({ playground, page, browser }) => {
-  await playground.pick(stored("tests/workbooks/two-sheets.xlsx"));
-  await expect(playground.button("two-sheets.xlsx")).toBeVisible();
-  await playground.write('# Zoë’s\nboard-file = "two-sheets.xlsx"\nread.sheet = "Costs"');
+  await playground.pick(stored("tests/workbooks/rota.xlsx"));
+  await expect(playground.button("rota.xlsx")).toBeVisible();
+  await playground.write(WEEK);
   await playground.settled();
   await playground.button("Share").click();
   await expect(page.getByLabel("Link")).toHaveValue(/#p1=/);
   const other = new Playground(await browser.newPage());
   await other.page.goto(await page.getByLabel("Link").inputValue());
-  await other.shows(await page.locator("#value").innerText());
+  await other.shows(12.3);
   expect(await other.text()).toBe(await playground.text());
   await other.write("size = [9, 9]");
   await other.shows(9);

@@ -26,6 +26,11 @@ export function stored(...paths: string[]): Files {
   return Object.fromEntries(paths.map((path) => [basename(path), readFileSync(project(path))]));
 }
 
+/** Rules for tests/workbooks/rota.xlsx. */
+export const WEEK = `board-file = "rota.xlsx"
+lines = [{ along = "row", min = "Max shifts", max = { "Zoë" = 2 } }, "column"]
+read = { header = 2, ignore = ["Notes"] }`;
+
 export class Playground {
   readonly page: Page;
   readonly editor: Locator;

@@ -264,6 +264,7 @@ impl Opener {
     }
 
     /// Returns `None` for a variant: a TOML file without a board, or a model that waits for its board or its data.
+    #[cfg(feature = "batch")]
     pub(crate) fn load(&self, file: File, context: Context) -> Result<Option<Instance>> {
         self.problem_or_lack(file, context).map(Result::ok)
     }
