@@ -63,6 +63,35 @@ fn exports() {
 }
 
 #[test]
+fn an_export_reads_back_as_the_flow_that_it_is() {
+    for name in ["knights", "rota", "depots", "open-pit", "sheep-pen", "escape", "ward"] {
+        let sandbox = Sandbox::with_examples();
+        let file = format!("configs/examples/{name}.toml");
+        let value = sandbox.run(&format!("solve {file} --format value")).exits(0).out;
+        let program = sandbox.run(&format!("export {file} --format lp")).exits(0).out;
+        let text = sandbox.write("a.lp", program).run("solve a.lp").exits(0).out;
+        assert!(
+            text.contains(&format!("value {}", value.trim())) && !text.contains("search"),
+            "{name}: {text}"
+        );
+    }
+}
+
+#[test]
+fn an_export_suits_stricter_programs() {
+    let export =
+        |input: &str, flags: &str| Sandbox::new().feed(&format!("export - {flags}"), input).exits(0).out;
+    assert!(export("##\n##\n", "").ends_with("p max 2 1\nn 1 s\nn 2 t\na 1 2 0\n"));
+    for (weight, has_note) in [("1e20", true), ("1e-12", true), ("123456.789", false)] {
+        let problem = format!("board = [\"..\"]\nlines = [\"row\"]\nweights = [[{weight}, 0]]\n");
+        assert_eq!(
+            export(&problem, "--input-format toml --format lp").contains("in floats may misread"),
+            has_note
+        );
+    }
+}
+
+#[test]
 fn generated_boards_are_seeded_and_can_be_solved() {
     let sandbox = Sandbox::new();
     for style in ["scattered", "rooms", "maze"] {

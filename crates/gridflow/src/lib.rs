@@ -82,3 +82,7 @@ pub use render::sheet::{SheetFormat, SheetOptions};
 pub use report::{Report, Status};
 pub use variant::Variant;
 pub use verify::Verdict;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct LibraryPage;

@@ -66,6 +66,19 @@ pub struct Network {
     pub arcs: Vec<Arc>,
 }
 
+/// The comment that heads an LP file with these numbers. It is empty unless a solver that works in floats may misread one:
+/// those take 10²⁰ for infinity and less than 10⁻⁷ for 0, and keep 15 digits.
+#[doc(hidden)]
+pub fn float_note(mut numbers: impl Iterator<Item = Number>) -> String {
+    let is_risky = |number: &Number| {
+        let digits = number.units().unsigned_abs().checked_ilog10();
+        digits.is_some_and(|digits| digits >= 15 || number.decimals() > digits + 7)
+    };
+    numbers.find(is_risky).map_or(String::new(), |number| {
+        format!("\\ Note: a solver that works in floats may misread {number}, and so give another optimum.\n")
+    })
+}
+
 impl Model {
     /// A model with one linear goal and the same optimum. Earlier goals and squares are solved for that.
     pub(crate) fn with_one_goal(&self, run: &mut Run) -> Result<Cow<'_, Model>, Error> {
@@ -148,7 +161,7 @@ impl Model {
     ) -> fmt::Result {
         let goal = self.goals.last().unwrap_or(&NO_GOAL);
         let number = |units| Number::new(goal.sense.sign() * units, goal.decimals);
-        let gains = goal.gains().map(|(variable, gain)| (names[variable].as_str(), number(gain)));
+        let gains = || goal.gains().map(|(variable, gain)| (names[variable].as_str(), number(gain)));
         let constant = (goal.constant != 0).then(|| ("one", number(goal.constant)));
         let zero = names.first().map_or("one", String::as_str);
         let write_sum = |out: &mut dyn Write, terms: &mut dyn Iterator<Item = (&str, Number)>| {
@@ -162,8 +175,18 @@ impl Model {
                 write!(out, "{gap} {sign} {} {name}", Number::new(factor.units().abs(), factor.decimals()))
             })
         };
+        let rows = (0..self.row_count()).map(Row::from_index);
+        let ends = rows
+            .clone()
+            .map(|row| self.limits(row))
+            .chain((0..names.len()).map(|v| self.bounds(Variable::from_index(v))));
+        let factors = gains()
+            .chain(constant)
+            .map(|term| term.1)
+            .chain(rows.flat_map(|row| self.terms(row)).map(|term| term.1));
+        out.write_str(&float_note(factors.chain(ends.flat_map(|(lower, upper)| [lower, upper]).flatten())))?;
         out.write_str(if goal.sense == Sense::Maximize { "Maximize\n value:" } else { "Minimize\n value:" })?;
-        write_sum(out, &mut gains.chain(constant))?;
+        write_sum(out, &mut gains().chain(constant))?;
         out.write_str("\nSubject To\n")?;
         let rows = (0..self.row_count()).map(Row::from_index).filter(|&row| self.limits(row) != (None, None));
         if constant.is_some() || names.is_empty() {

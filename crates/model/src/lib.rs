@@ -51,7 +51,7 @@ mod what_if;
 pub use base::Number;
 pub use check::{Breach, Refusal};
 pub use error::Error;
-pub use export::{Arc, Names, Network, Part};
+pub use export::{Arc, Names, Network, Part, float_note};
 pub use model::{Domain, Ends, Model, Sense};
 pub use options::{Method, Options, Stats, Status};
 pub use solution::{Certificate, Dual, Form, Proof, Reduction, Solution, Values};

@@ -57,6 +57,8 @@ pub(crate) fn dimacs(out: &mut dyn Write, plain: &Plain) -> io::Result<()> {
     let ample =
         amounts.chain(plain.supplies.iter().map(|&supply| supply.max(0))).fold(1, i128::saturating_add);
     writeln!(out, "c {}", plain.formula)?;
+    // Some programs refuse a network with no arc, so that gets one with no room.
+    let is_bare = plain.edges.is_empty();
     if plain.edges.iter().any(|edge| edge.capacity == Limit::Infinite) {
         writeln!(
             out,
@@ -67,8 +69,8 @@ pub(crate) fn dimacs(out: &mut dyn Write, plain: &Plain) -> io::Result<()> {
         out,
         "p {} {} {}",
         if plain.terminals.is_some() { "max" } else { "min" },
-        plain.supplies.len(),
-        plain.edges.len()
+        plain.supplies.len().max(2),
+        plain.edges.len().max(1)
     )?;
     if let Some([source, sink]) = plain.terminals {
         writeln!(out, "n {} s\nn {} t", source + 1, sink + 1)?;
@@ -83,6 +85,9 @@ pub(crate) fn dimacs(out: &mut dyn Write, plain: &Plain) -> io::Result<()> {
             Some(_) => writeln!(out, "a {from} {to} {capacity}")?,
             None => writeln!(out, "a {from} {to} {} {capacity} {}", edge.lower, edge.cost)?,
         }
+    }
+    if is_bare {
+        writeln!(out, "a 1 2 0{}", if plain.terminals.is_some() { "" } else { " 0 0" })?;
     }
     Ok(())
 }
@@ -119,6 +124,10 @@ pub(crate) fn linear_program(out: &mut dyn Write, plain: &Plain) -> io::Result<(
         balances[source] += " - total";
         balances[sink] += " + total";
     }
+    let costs = plain.edges.iter().map(|edge| Number::new(edge.cost, plain.decimals));
+    let amounts =
+        plain.edges.iter().filter_map(|edge| finite(edge.capacity)).chain(plain.supplies.iter().copied());
+    out.write_all(model::float_note(costs.chain(amounts.map(Number::from))).as_bytes())?;
     match (plain.terminals, plain.decimals) {
         (None, _) => writeln!(out, "Minimize\n value: 0 zero")?,
         (Some(_), 0) => writeln!(out, "Maximize\n value: total")?,
