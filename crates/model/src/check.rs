@@ -1,10 +1,11 @@
 //! The one check of values and of a certificate, in exact arithmetic. It knows no presolve, network or engine.
 //!
-//! It does share with the solver how a model is written out: its denominator, its chords and its bottlenecks.
+//! It does share with the solver how a model is written out: its denominator, absolute values, chords and bottlenecks.
 
 use base::memory::collected;
 use base::{Number, Numbers};
 
+use crate::absolute::Folded;
 use crate::bottleneck::Bottleneck;
 use crate::interval::{Interval, fitting, gcd, plus, power_of_ten, times};
 use crate::model::{Ends, Goal, Matrix, NO_GOAL};
@@ -107,6 +108,15 @@ impl Model {
             return Err(Refusal::Illegal(breach));
         }
         if matches!(certificate.proofs[..], [] | [Proof::Search, ..]) {
+            return Ok(());
+        }
+        // Either form may have been solved, and a proof for one holds for both.
+        if let Some(folded) = Folded::of(self)?
+            && folded
+                .model
+                .check(values.map(|values| folded.fold(values)).transpose()?.as_ref(), certificate)
+                .is_ok()
+        {
             return Ok(());
         }
         require(

@@ -256,6 +256,9 @@ impl Model {
     ///
     /// [`Error::NoNetwork`] if that goal takes a search or a bisection, or if presolve finds that nothing is legal.
     pub fn network(&self, options: &Options) -> Result<Network, Error> {
+        if let Some(folded) = crate::absolute::Folded::of(self)? {
+            return folded.model.network(options);
+        }
         let mut run = Run::new(options);
         let model = self.with_one_goal(&mut run)?;
         let (solver, parts) = model.one_network(Reading::Flows, &run).map_err(|mut error| {

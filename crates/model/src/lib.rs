@@ -22,6 +22,7 @@
 //! Each goal goes through `presolve`, and then through `network`, which looks for a flow with the test in
 //! `realization`. What is no flow goes to `search`. `check` then judges the answer and its proof on the model alone.
 
+mod absolute;
 mod bottleneck;
 mod check;
 mod error;

@@ -3,6 +3,7 @@
 use base::{Number, Numbers, Stage};
 use web_time::Instant;
 
+use crate::absolute::Folded;
 use crate::bottleneck::Bottleneck;
 use crate::interval::{Interval, plus, times};
 use crate::model::{Goal, NO_GOAL};
@@ -58,8 +59,13 @@ impl Model {
         Ok(solution)
     }
 
-    fn solve_unchecked(&self, options: &Options, run: &mut Run) -> Result<Solution, Error> {
+    pub(crate) fn solve_unchecked(&self, options: &Options, run: &mut Run) -> Result<Solution, Error> {
         run.enter(Stage::Reducing);
+        if let Some(folded) = Folded::of(self)?
+            && let Some(solution) = folded.solve(self, options, run)?
+        {
+            return Ok(solution);
+        }
         let lists = options.explain || options.optima > 0;
         self.pursue(Reading::Flows, self.goal_count().max(1), lists, run, |progress, run| {
             let mut solution = self.solution(progress, run)?;

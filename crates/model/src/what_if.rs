@@ -230,6 +230,9 @@ impl Model {
 
     /// The checked goals, or `None` if there is no optimum.
     fn optimum(&self, options: &Options) -> Result<Option<Vec<Number>>, Error> {
+        if let Some(folded) = crate::absolute::Folded::of(self)? {
+            return folded.model.optimum(options);
+        }
         self.pursue(Reading::Flows, self.goal_count(), false, &mut Run::new(options), |progress, _| {
             let values = match (progress.status, &progress.solver.best) {
                 (Status::Limit, _) => return Err(Error::TimedOut),

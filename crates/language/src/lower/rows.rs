@@ -181,7 +181,9 @@ impl Lowering<'_> {
             }
         }
         // A truth that is there twice counts once, which keeps the coefficients of a flow.
-        if count.constant == Number::ZERO && count.terms.iter().all(|term| term.is_positive() && self.is_binary(term.atom())) {
+        if count.constant == Number::ZERO
+            && count.terms.iter().all(|term| term.is_positive() && self.is_binary(term.atom()))
+        {
             count.tidy()?;
             count.terms.iter_mut().for_each(|term| *term = Term::new(term.atom(), Number::ONE));
         }

@@ -87,6 +87,17 @@ fn squares_keep_a_flow_a_flow() {
 }
 
 #[test]
+fn an_absolute_value_in_two_rows_keeps_a_flow_a_flow() {
+    for (case, seed) in cases(1000, Case::add_absolute) {
+        assert!(solved(&case, seed).certificate.is_proof() || seed.is_multiple_of(5), "{seed}: {case:?}");
+    }
+    for (mut case, seed) in cases(300, Case::spoil) {
+        case.add_absolute(&mut Rng::with_seed(seed));
+        solved(&case, seed);
+    }
+}
+
+#[test]
 fn a_bottleneck_is_a_bisection_of_flows() {
     let mut bisections = 0;
     for (mut case, seed) in cases(1200, Case::add_bottleneck) {

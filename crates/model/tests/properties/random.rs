@@ -103,6 +103,27 @@ impl Case {
         }
     }
 
+    /// Adds a variable above both signs of a row's sum, which the first goal presses down.
+    pub(crate) fn add_absolute(&mut self, rng: &mut Rng) {
+        let row = &self.rows[rng.usize(..self.rows.len())].0;
+        let mut sum: Vec<_> = row.iter().map(|entry| entry.signum()).collect();
+        sum.resize(self.bounds.len(), 0);
+        let (centre, least) = (rng.i128(-1..=1), rng.i128(0..=1));
+        for sign in [1, -1] {
+            let row = sum
+                .iter()
+                .map(|entry| sign * entry)
+                .chain([-1])
+                .map(|entry| 10i128.pow(self.rows.len() as u32 % 3) * entry);
+            let max = 10i128.pow(self.rows.len() as u32 % 3) * (sign * centre - least);
+            self.rows.push((row.collect(), None, Some(max)));
+        }
+        self.bounds.push((0, rng.i128(1..=5)));
+        self.goals.resize(self.goals.len().max(1), (1, vec![0; sum.len()], Vec::new()));
+        let (sign, gains, _) = &mut self.goals[0];
+        gains.push(-*sign * rng.i128(1..=3));
+    }
+
     /// Adds a variable above some rows' sums and some multiples of variables, and a goal that presses it down.
     pub(crate) fn add_bottleneck(&mut self, rng: &mut Rng) {
         let count = self.bounds.len();
