@@ -165,7 +165,7 @@ fn a_list_of_pairs_comes_out_as_a_list() {
     sandbox.write("a.toml", "board-file = 'bids.csv'\nread = { layout = 'long' }");
     sandbox.run("solve a.toml --format value --sheet out.csv").gives("9");
     let list = sandbox.read("out.csv");
-    assert_eq!(list.split_once('\n').unwrap().1, "Ada,P1,5\nBen,P2,4\nCy,,\n");
+    assert_eq!(list, "Reviewer,Paper,Score\nAda,P1,5\nBen,P2,4\nCy,,\n");
     sandbox.run("verify a.toml out.csv").exits(0);
     sandbox
         .write("out.csv", list.replace("Cy,,", "Cy,P1,"))

@@ -1,6 +1,7 @@
 //! End-to-end tests of the real binary.
 
 mod batch;
+mod beside;
 mod docs;
 mod doubts;
 mod errors;

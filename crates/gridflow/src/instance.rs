@@ -14,7 +14,7 @@ use crate::formats::form::Form;
 use crate::formats::graph::Graph;
 use crate::formats::weights::Weights;
 use crate::grid::Grid;
-use crate::program::{Program, Solved};
+use crate::program::{Program, Solved, hindsight};
 use crate::report::{About, Outcome, Report};
 
 /// A board with its rules, a model, or a graph file's problem.
@@ -40,6 +40,7 @@ pub(crate) fn locked(graph: &Mutex<Graph>) -> MutexGuard<'_, Graph> {
 impl Instance {
     /// `stem` is its name, unless the rules give one.
     pub(crate) fn new(config: Arc<Config>, source: Source, stem: &str, context: Context) -> Result<Instance> {
+        let (mut form, mut earlier) = (Form::Grid, Vec::new());
         let subject = match source {
             Source::Graph(graph) => Subject::Graph(Mutex::new(graph)),
             Source::Program(program) => Subject::Program(Arc::new(program)),
@@ -54,8 +55,19 @@ impl Instance {
                         "the board is all walls; a space is not a cell, so draw open cells with `.`",
                     ));
                 }
-                drawing.forget_places();
-                Subject::Board(Arc::new(problem), drawing)
+                form = Form::of(&drawing.margins);
+                earlier = config.earlier(&problem, &form, &context)?;
+                if config.has_expressions() {
+                    Subject::Program(Arc::new(config.beside(
+                        Arc::new(problem),
+                        &drawing.margins,
+                        &earlier,
+                        &context,
+                    )?))
+                } else {
+                    drawing.forget_places();
+                    Subject::Board(Arc::new(problem), drawing)
+                }
             }
         };
         let about = About {
@@ -64,11 +76,8 @@ impl Instance {
             expect: config.expect(),
             warnings: context.warnings.into_inner(),
             readings: context.readings.into_inner(),
-            form: if let Subject::Board(_, drawing) = &subject {
-                Form::of(&drawing.margins)
-            } else {
-                Form::Grid
-            },
+            form,
+            earlier: earlier.into_iter().next(),
             paths: context.paths,
             fingerprint: context.fingerprint ^ u128::from(context.is_revised.get()),
             reading_time: context.started.elapsed(),
@@ -190,12 +199,14 @@ impl Instance {
     ///
     /// As for [`Instance::solve`], or an engine that does not suit the problem.
     pub fn solve_with(&self, options: &Options) -> Result<Report> {
+        let mut what_if = None;
         let outcome = match (&self.subject, options.method) {
             (Subject::Board(problem, _), _) => {
-                let solution = reduce::solve(problem, options).map_err(|error| match error {
+                let mut solution = reduce::solve(problem, options).map_err(|error| match error {
                     reduce::Error::Inapplicable(why) => Error::new(why).cure("leave out `--algorithm`"),
                     other => other.into(),
                 })?;
+                what_if = hindsight::add(&self.config, problem, &mut solution, options)?;
                 Outcome::Board(problem.clone(), solution)
             }
             (Subject::Program(program), Method::Flow(_)) => Outcome::Program(Solved::new(program, options)?),
@@ -207,7 +218,9 @@ impl Instance {
                     .cure("leave out `--algorithm`"));
             }
         };
-        Ok(Report::new(self.about.clone(), outcome, options))
+        let mut report = Report::new(self.about.clone(), outcome, options);
+        report.what_if = what_if;
+        Ok(report)
     }
 }
 

@@ -39,6 +39,7 @@ mod breaches;
 mod config;
 mod context;
 mod cure;
+mod earlier;
 mod error;
 mod export;
 mod formats;

@@ -2,6 +2,7 @@
 //!
 //! An answer with a certificate stands or falls with it. One without is compared with a checked optimum.
 
+mod legal;
 mod program;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,6 +24,7 @@ use crate::formats::graph::Graph;
 use crate::formats::reading::Reading;
 use crate::formats::text::Text;
 use crate::instance::{Instance, Subject, locked};
+use crate::program::claimed::Claimed;
 use crate::render::sheet::{Origin, read};
 use crate::report::claims::{is_same_answer, nothing_found, part_names, same_segments, same_status};
 use crate::report::record::Record;
@@ -102,8 +104,14 @@ impl Instance {
     ///
     /// As for [`Instance::verify`], or if the time runs out.
     pub fn verify_answer(&self, answer: &Answer, options: &Options) -> Result<Verdict> {
-        let problem = self.problem().ok_or_else(|| refused("a graph file has no board"))?;
         let mut audit = Audit { instance: self, options, best: None, open: BTreeSet::new() };
+        if let Some(program) = self.program() {
+            let mut claimed = Claimed::new(program);
+            claimed.place(answer.clone())?;
+            let (summary, value) = audit.on_values(program, &claimed)?;
+            return Ok(audit.verdict(summary, value));
+        }
+        let problem = self.problem().ok_or_else(|| refused("a graph file has no board"))?;
         let reached = self.score(problem, answer, None)?;
         audit.as_good_as_ours(&reached)?;
         Ok(audit.verdict(optimal(reached.value()), reached.value()))
@@ -129,14 +137,15 @@ impl Instance {
         let content = Content::new(file, &Reading::default(), &[])?;
         let is_json =
             |text: &Text| extension.starts_with("json") || text.content.trim_start().starts_with('{');
-        if let Some(program) = self.program()
+        let placed = self.program().and_then(|program| Some(&*program.placement.as_ref()?.problem));
+        if let Some(program) = self.program().filter(|_| placed.is_none())
             && !matches!(&content, Content::Text(_, text) if is_json(text))
         {
             let mut audit = Audit { instance: self, options, best: None, open: BTreeSet::new() };
             let (summary, value) = audit.on_values(program, &read::values(content, program, options)?)?;
             return Ok(audit.verdict(summary, value));
         }
-        let (claim, open) = match (&content, self.problem()) {
+        let (claim, open) = match (&content, self.problem().or(placed)) {
             (Content::Text(_, text), problem) if problem.is_none() || is_json(text) => claim(text)?,
             (_, Some(problem)) => {
                 let board = (problem, &self.about.form);
@@ -327,11 +336,25 @@ impl Audit<'_> {
                 truth.join(", ")
             )));
         }
+        self.changes(problem, &answer, claim)?;
         self.settle(&[field, "values"]);
         if matches!(answer, Answer::Amounts(_)) {
             self.settle(&["amounts"]);
         }
         Ok((answer, reached))
+    }
+
+    /// Without the earlier answer, the field stays unchecked.
+    fn changes(&mut self, problem: &Problem, answer: &Answer, claim: &Record) -> Result<()> {
+        let Some((earlier, claimed)) = self.instance.about.earlier.as_ref().zip(claim.changes.as_ref())
+        else {
+            return Ok(());
+        };
+        if *claimed != earlier.changes(problem, answer) {
+            return Err(refused(format!("the result's `changes` are not those from {}", earlier.file)));
+        }
+        self.settle(&["changes"]);
+        Ok(())
     }
 
     fn on_graph(&mut self, graph: &Graph, claim: &Record) -> Result<(String, Option<Number>)> {
@@ -448,6 +471,9 @@ impl Audit<'_> {
     /// Sentences can be confirmed only where they are our own.
     fn words(&mut self, claim: &Record) {
         let Some(best) = self.best.take() else { return };
+        if best.what_if.is_some() && claim.what_if == best.what_if {
+            self.settle(&["what_if"]);
+        }
         if claim.reason.as_deref() == best.reason() {
             self.settle(&["reason"]);
         }

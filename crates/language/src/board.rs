@@ -45,8 +45,8 @@ impl BoardName {
 
 impl Function {
     pub(crate) fn needs_board(self) -> bool {
-        use Function::{Abs, Ceil, Floor, Len, Number, Range};
-        !matches!(self, Abs | Len | Range | Floor | Ceil | Number)
+        use Function::{Abs, Ceil, Floor, Len, Number, Range, Split};
+        !matches!(self, Abs | Len | Range | Floor | Ceil | Number | Split)
     }
 }
 

@@ -119,6 +119,7 @@ pub(crate) enum Function {
     Floor,
     Ceil,
     Number,
+    Split,
     Side,
     Neighbours,
     Pairs,

@@ -22,13 +22,14 @@ const AGGREGATES: [(&str, Aggregate); 6] = [
 ];
 
 /// Each with the number of its arguments, and a call that shows them.
-const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 13] = [
+const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 14] = [
     ("abs", Function::Abs, 1..=1, "abs(a - b)"),
     ("len", Function::Len, 1..=1, "len(items)"),
     ("range", Function::Range, 1..=3, "range(start, end)"),
     ("floor", Function::Floor, 1..=1, "floor(2.5)"),
     ("ceil", Function::Ceil, 1..=1, "ceil(2.5)"),
     ("number", Function::Number, 1..=1, "number('12')"),
+    ("split", Function::Split, 1..=2, "split('Mon, Wed')"),
     ("side", Function::Side, 1..=1, "side('Hours')"),
     ("neighbours", Function::Neighbours, 1..=2, "neighbours((r, c), 'king')"),
     ("pairs", Function::Pairs, 0..=1, "pairs('king')"),

@@ -21,6 +21,8 @@ pub struct World {
     /// The name of a family over all cells, and for each cell in reading order a variable that the model has already.
     /// The family is 0 where there is none.
     pub cell_family: Option<(String, Vec<Option<Variable>>)>,
+    /// Further data by name, with a number for each cell in reading order.
+    pub cell_data: Vec<(String, Vec<Number>)>,
 }
 
 /// A board, with what its table says around it.

@@ -37,6 +37,11 @@ impl Specification {
     ) -> Result<(Expansion, Vec<(Sense, Objective)>)> {
         let ground = world.scene.map(Ground::new).transpose()?;
         let mut given: Vec<_> = world.data.into_iter().map(|(name, datum)| (name, datum.0)).collect();
+        if let Some(ground) = &ground {
+            for (name, numbers) in world.cell_data {
+                given.push((name, ground.by_cell(numbers.into_iter().map(Value::number))?));
+            }
+        }
         if let (Some((name, variables)), Some(ground)) = (world.cell_family, &ground) {
             let member = |variable: Option<model::Variable>| {
                 variable.map_or(Value::ZERO, |variable| Value::Variable(variable.index() as u32))

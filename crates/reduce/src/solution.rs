@@ -35,3 +35,24 @@ pub struct Solution {
     /// What ran.
     pub stats: Stats,
 }
+
+impl Solution {
+    /// A result that has only its status so far.
+    pub fn new(status: Status) -> Solution {
+        Solution {
+            status,
+            answer: None,
+            value: None,
+            score: None,
+            bound: None,
+            certificate: None,
+            reason: None,
+            why_searched: None,
+            explanation: None,
+            others: Vec::new(),
+            listed_all: false,
+            why_unexplained: None,
+            stats: Stats::default(),
+        }
+    }
+}

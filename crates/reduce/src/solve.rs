@@ -7,7 +7,7 @@ use crate::kinds::{Purpose, Statement, Verdict};
 use crate::stated::{Job, Outcome, Proof};
 use crate::verify::score_side_by_side;
 use crate::{
-    Certificate, Error, Method, Options, Problem, Solution, Stage, Stats, Status, check_impossible, explain,
+    Certificate, Error, Method, Options, Problem, Solution, Stage, Status, check_impossible, explain,
 };
 
 /// Solves a problem and checks the result.
@@ -73,21 +73,7 @@ fn by_model(problem: &Problem, run: &mut Run, why_searched: &mut Option<String>)
 }
 
 fn checked(problem: &Problem, verdict: Verdict, threads: usize) -> Result<Solution, Error> {
-    let mut solution = Solution {
-        status: Status::Limit,
-        answer: None,
-        value: None,
-        score: None,
-        bound: None,
-        certificate: None,
-        reason: None,
-        why_searched: None,
-        explanation: None,
-        others: Vec::new(),
-        listed_all: false,
-        why_unexplained: None,
-        stats: Stats::default(),
-    };
+    let mut solution = Solution::new(Status::Limit);
     match verdict {
         Verdict::Optimal(answer, certificate) => {
             solution.status = Status::Optimal;

@@ -23,6 +23,11 @@ use crate::formats::{Content, numerals};
 pub(super) enum Data {
     Given(Datum),
     File(Box<DataFile>),
+    /// An earlier sheet or result, and the folder of the file that names it.
+    Answer {
+        path: At<String>,
+        folder: PathBuf,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +40,13 @@ pub(super) struct DataFile {
 
 impl FromToml for Data {
     fn from_toml(value: Value) -> Result<Self> {
+        if let Some((table, path)) =
+            value.get().as_table().and_then(|table| Some((table, table.get("answer")?)))
+            && path.get_ref().is_str()
+            && table.len() == 1
+        {
+            return Ok(Data::Answer { path: value.child(path).read()?, folder: PathBuf::new() });
+        }
         let Some((table, path)) = value.get().as_table().and_then(|table| Some((table, table.get("file")?)))
         else {
             return Converter::default().datum(value).map(Data::Given);
@@ -124,10 +136,12 @@ impl<'a> DataReader<'a> {
         DataReader { specification, general, texts: Texts::default(), spellings: HashMap::new() }
     }
 
-    pub(super) fn read(&mut self, data: &Data, context: &mut Context) -> Result<Datum> {
+    pub(super) fn read(&mut self, data: &Data, context: &mut Context) -> Result<Option<Datum>> {
         match data {
-            Data::Given(datum) => Ok(datum.clone()),
-            Data::File(file) => self.file(file, context).map_err(|error| file.path.locate(error)),
+            Data::Given(datum) => Ok(Some(datum.clone())),
+            // It has a number for each cell, so it waits for the board.
+            Data::Answer { .. } => Ok(None),
+            Data::File(file) => self.file(file, context).map(Some).map_err(|error| file.path.locate(error)),
         }
     }
 

@@ -75,9 +75,15 @@ impl FromToml for Expression {
 
 /// One goal: a word of a kind, or `maximize …` or `minimize …`.
 #[derive(Clone, Debug)]
-pub(super) enum Sought {
+pub(crate) enum Sought {
     Word(Goal),
     Expression(String),
+}
+
+impl Sought {
+    pub(crate) fn word(&self) -> Option<Goal> {
+        if let Sought::Word(word) = *self { Some(word) } else { None }
+    }
 }
 
 pub(super) fn is_goal_expression(text: &str) -> bool {

@@ -156,7 +156,7 @@ impl AnyKind {
     pub(super) fn uses(self, key: &str) -> bool {
         let is_for_expressions = ["data", "variables", "let", "rules", "show"].contains(&key);
         match self {
-            AnyKind::Board(kind) => kind.uses(key) && !is_for_expressions,
+            AnyKind::Board(kind) => kind.uses(key) && (kind == Kind::Place || !is_for_expressions),
             AnyKind::Model => {
                 ["goal", "wrap", "weights", "weights-file", "weight", "blocks"].contains(&key)
                     || key != "graph-file" && Kind::ALL.iter().all(|kind| kind.uses(key))
@@ -362,8 +362,7 @@ impl Goals {
 
     /// Those that are words.
     pub(super) fn list(&self) -> Vec<Goal> {
-        let word = |goal: &At<Sought>| if let Sought::Word(word) = goal.value { Some(word) } else { None };
-        self.all().iter().filter_map(word).collect()
+        self.all().iter().filter_map(|goal| goal.word()).collect()
     }
 
     /// Whether it is one of the words that stand alone, in a kind that has none of those.

@@ -1,5 +1,6 @@
 //! Problem and variant files: parsing and inheritance here, boards in `board`, and rules in `rules`.
 
+mod beside;
 mod board;
 mod data;
 mod expressions;
@@ -26,7 +27,8 @@ use toml::de::{DeTable, DeValue};
 
 pub(crate) use self::board::Source;
 use self::data::Data;
-use self::expressions::{Expressions, Sought, merged};
+pub(crate) use self::expressions::Sought;
+use self::expressions::{Expressions, merged};
 pub(crate) use self::keys::Expected as Expect;
 use self::keys::{AnyKind, Keys, LineEntry, TileEntry, TileKeys, few_enough};
 use self::value::{At, Value};
@@ -78,6 +80,8 @@ pub(crate) struct Config {
     expressions: Option<Arc<Expressions>>,
     /// The values of `[data]`, once its files are read.
     data: Vec<(String, language::Datum)>,
+    /// The files of the earlier answers in `[data]`, by name.
+    answers: Vec<(String, File)>,
     /// The names in the variants' `[data]`.
     defaults: Vec<String>,
     /// Whether the weights are the ranks of choices, and so costs unless `goal` says otherwise.
@@ -224,8 +228,10 @@ impl Config {
     fn extended(mut self, mut own: Keys, folder: &Path) -> Result<Config> {
         refuse_unused_keys(&own, kind_of(&[&own, &self.keys]))?;
         for (_, entry) in own.data.iter_mut().flat_map(|data| &mut data.value.0) {
-            if let Data::File(file) = &mut entry.value {
-                file.folder = folder.to_owned();
+            match &mut entry.value {
+                Data::File(file) => file.folder = folder.to_owned(),
+                Data::Answer { folder: own, .. } => *own = folder.to_owned(),
+                Data::Given(_) => {}
             }
         }
         if let Some(goals) = own.goal.as_ref().filter(|goals| goals.all().is_empty()) {
@@ -259,7 +265,9 @@ impl Config {
             show: own.show.or(inherited.show),
             ..own
         };
-        let expressions = Expressions::parse(&keys)?.map(Arc::new);
+        // Only a variant of another kind can have left expressions for one that takes none.
+        let expressions =
+            Expressions::parse(&keys)?.filter(|_| kind_of(&[&keys]).uses("rules")).map(Arc::new);
         Ok(Config { keys, folder: folder.to_owned(), expressions, defaults, ..self })
     }
 

@@ -52,7 +52,7 @@ impl Config {
         let (mut tiles, weights): (Vec<Tile>, Vec<Number>) = tiles.collect::<Result<_>>()?;
 
         let mut rules = self.aims();
-        let is_weighted = rules.uses_weights();
+        let is_weighted = rules.uses_weights() || self.mentions("weight");
         self.warn_of_dropped_weights(drawing, context);
         let numbers = std::mem::take(&mut drawing.weights);
         if is_weighted {

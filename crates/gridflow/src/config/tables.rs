@@ -127,7 +127,7 @@ impl Config {
             tiles.push(Tile::new("0", Role::Open));
         }
         let (tiles, sides, ordered) = (&tiles, &self.side_names(), &self.ordered_axes());
-        let ignores_weights = infinity.is_none() && !self.is_model();
+        let ignores_weights = infinity.is_none() && !self.is_model() && !self.mentions("weight");
         let request =
             Request { reading, tiles, sides, ordered, infinity, ignores_weights, purpose: Purpose::Board };
         let has_board = board.is_some() || self.keys.board.is_some() || self.keys.size.is_some();
@@ -213,6 +213,7 @@ impl Config {
     /// Warns if the board's numbers differ, but the rules treat their cells alike.
     pub(super) fn warn_of_dropped_weights(&self, drawing: &Drawing, context: &Context) {
         if self.seeks_least_weight().is_some()
+            || self.mentions("weight")
             || self.tiles.iter().any(|tile| tile.symbol.parse::<gridflow_reduce::Number>().is_ok())
         {
             return;

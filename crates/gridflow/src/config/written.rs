@@ -21,10 +21,14 @@ use crate::program::Program;
 use crate::program::statement::{Family, Judgement, Key, Member, Scenery, Statement, Table};
 use crate::watch::Watch;
 
+/// The side line that holds the lowest of several header rows.
+const SUBHEADER: &str = "subheader";
+
 impl Config {
     /// Reads the files that `[data]` names, so that the rules can be put on any number of boards without them.
     /// Values that the caller supplies replace entries of the same name.
     pub(crate) fn read_data(&mut self, flags: &Reading, context: &mut Context) -> Result<()> {
+        self.open_answers(context)?;
         let Some(expressions) = self.expressions.clone() else { return Ok(()) };
         let general = super::read::reading(self.keys.read.as_deref(), flags)?;
         let (mut reader, specification) =
@@ -35,7 +39,7 @@ impl Config {
                 self.refuse_stray_data(name, expressions.as_ref()).map_err(|error| entry.locate(error))?;
             }
             if !context.data.iter().any(|given| given.0 == *name) {
-                data.push((name.clone(), reader.read(entry, context)?));
+                data.extend(reader.read(entry, context)?.map(|datum| (name.clone(), datum)));
             }
         }
         for (name, _) in context.data.iter().filter(|given| !specification.mentions(&given.0)) {
@@ -78,7 +82,9 @@ impl Config {
     /// The side lines that expressions name.
     pub(super) fn named_sides(&self) -> impl Iterator<Item = (Axis, String)> {
         let names = self.expressions.iter().flat_map(|expressions| expressions.specification.sides());
-        names.flat_map(|(name, _)| [Axis::Rows, Axis::Columns].map(|axis| (axis, name.to_owned())))
+        names
+            .filter(|(name, _)| *name != SUBHEADER)
+            .flat_map(|(name, _)| [Axis::Rows, Axis::Columns].map(|axis| (axis, name.to_owned())))
     }
 
     /// The drawing gives up its cells and weights.
@@ -94,7 +100,7 @@ impl Config {
             decimals: scene.decimals,
         });
         let mut model = Model::new();
-        let (written, goals) = self.expand(scene, None, &mut model, context)?;
+        let (written, goals) = self.expand(World { scene, ..World::default() }, &mut model, context)?;
         for (sense, objective) in goals {
             model.add_goal(sense, objective)?;
         }
@@ -104,15 +110,14 @@ impl Config {
     /// Adds the variables and the rules to a model, and gives the goals that are expressions, in order.
     pub(super) fn expand(
         &self,
-        scene: Option<Scene>,
-        cell_family: Option<(String, Vec<Option<Variable>>)>,
+        world: World,
         model: &mut Model,
         context: &Context,
     ) -> Result<(Written, Vec<(Sense, Objective)>)> {
         let expressions = self.expressions.clone().ok_or_else(|| {
             Error::new("this model has no variables").cure("add `[variables]`").lacking_input(true)
         })?;
-        let world = World { data: self.data.clone(), scene, cell_family };
+        let world = World { data: self.data.clone(), ..world };
         let expanded = expressions.specification.expand(world, model, &context.watch.plain());
         let (expansion, goals) = expanded.map_err(|error| expressions.error(error))?;
         let family = |family: &language::Variables| Family {
@@ -164,6 +169,14 @@ impl Config {
         };
         if let Some(expressions) = &self.expressions {
             for (name, place) in expressions.specification.sides() {
+                let labels = &margins.columns.labels;
+                if name == SUBHEADER && !labels.is_empty() {
+                    let lowest =
+                        |(column, whole)| labels.parts(column).last().unwrap_or(whole).as_str().into();
+                    let values = labels.names().iter().enumerate().map(lowest).collect();
+                    sides.push(Side { name: name.to_owned(), is_by_row: false, values });
+                    continue;
+                }
                 let (is_by_row, cells) = match [Axis::Rows, Axis::Columns]
                     .map(|axis| margins.side(axis, name))
                 {

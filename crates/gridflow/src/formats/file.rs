@@ -7,6 +7,7 @@ use super::unpack::unpacked;
 use crate::context::Context;
 use crate::error::{Error, Result};
 
+#[derive(Clone)]
 pub(crate) struct File {
     /// For messages.
     pub(crate) name: String,

@@ -2,28 +2,57 @@
 
 use std::collections::HashMap;
 
+use gridflow_reduce::Answer;
 use model::{Number, Variable};
 
 use super::Program;
 use super::statement::{Family, Key};
 use crate::error::{Error, Result, excerpt, suggestion};
 use crate::formats::labels::normalised;
+use crate::render::places::amounts;
 
 /// A value for each variable that has a name. Those of a family that is neither shown nor mentioned have none.
 pub(crate) struct Claimed<'a> {
     program: &'a Program,
     pub(crate) values: Vec<Option<Number>>,
     is_given: Vec<bool>,
+    /// For a `place` problem, its answer. It may hold cells that have no variable.
+    pub(crate) answer: Option<Answer>,
 }
 
 impl<'a> Claimed<'a> {
     pub(crate) fn new(program: &'a Program) -> Self {
         let count = program.named_count();
-        let mut claimed = Claimed { program, values: vec![None; count], is_given: vec![false; count] };
-        for family in program.statement.families().iter().filter(|family| family.is_shown) {
+        let mut claimed =
+            Claimed { program, values: vec![None; count], is_given: vec![false; count], answer: None };
+        // A placement is an answer on its own, and the other variables follow from it.
+        for family in program
+            .statement
+            .families()
+            .iter()
+            .filter(|family| family.is_shown && program.placement.is_none())
+        {
             claimed.mention(family);
         }
         claimed
+    }
+
+    /// Gives a `place` problem its amounts.
+    pub(crate) fn place(&mut self, answer: Answer) -> Result<()> {
+        let (placement, held) = self
+            .program
+            .placement
+            .as_ref()
+            .zip(amounts(&answer))
+            .ok_or_else(|| crate::error::refused("the answer is illegal: it is no choice of cells"))?;
+        self.values[..placement.cells.len()].fill(Some(Number::ZERO));
+        for (cell, amount) in held {
+            if let Some(variable) = placement.variable(cell) {
+                self.values[variable.index()] = Some(Number::new(amount.into(), 0));
+            }
+        }
+        self.answer = Some(answer);
+        Ok(())
     }
 
     /// What an answer leaves out of a family is 0.

@@ -101,7 +101,11 @@ pub(crate) fn indexed(name: &str, key: &Key, labels: Labels) -> String {
 
 impl Member<'_> {
     pub(crate) fn words(&self, labels: Labels) -> String {
-        indexed(&self.rule, &self.key, labels)
+        match &self.key {
+            // An entry of `lines` goes by its own text.
+            Key::Text(segment) if self.rule.starts_with('{') => format!("{segment} in {}", self.rule),
+            key => indexed(&self.rule, key, labels),
+        }
     }
 }
 

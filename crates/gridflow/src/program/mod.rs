@@ -5,15 +5,20 @@
 
 pub(crate) mod claimed;
 mod export;
+pub(crate) mod hindsight;
 pub(crate) mod key;
+pub(crate) mod placement;
 mod reasons;
 mod solved;
 pub(crate) mod statement;
+
+use std::sync::Arc;
 
 use gridflow_reduce::grid_model::Board;
 use model::{Model, Number, Row, Values, Variable};
 
 use self::key::{Labels, indexed};
+use self::placement::Placement;
 pub(crate) use self::solved::{Shared, Solved};
 use self::statement::{Family, Scenery, Statement, Table};
 
@@ -21,14 +26,18 @@ pub(crate) struct Program {
     pub(crate) model: Model,
     pub(crate) statement: Box<dyn Statement>,
     pub(crate) scenery: Option<Scenery>,
+    /// If it is a `place` problem with rules beside it.
+    pub(crate) placement: Option<Arc<Placement>>,
 }
 
 impl Program {
     /// Its `kind` in results.
-    pub(crate) const KIND: &str = "model";
+    pub(crate) fn kind(&self) -> &'static str {
+        if self.placement.is_some() { "place" } else { "model" }
+    }
 
     pub(crate) fn new(model: Model, statement: Box<dyn Statement>, scenery: Option<Scenery>) -> Program {
-        let mut program = Program { model, statement, scenery };
+        let mut program = Program { model, statement, scenery, placement: None };
         program.model.show(program.named_count());
         program
     }
@@ -49,9 +58,20 @@ impl Program {
         families.flat_map(|family| family.variables.clone()).map(Variable::from_index)
     }
 
-    /// The number of shown variables that are not 0.
+    /// The number of shown variables that are not 0, or of a placement's cells.
     pub(crate) fn count(&self, values: &Values) -> usize {
+        if let Some(placement) = &self.placement {
+            return placement.answer(values).count();
+        }
         self.shown().filter(|&variable| values.get(variable) != Number::ZERO).count()
+    }
+
+    /// The values of the goals, but for a placement's bottleneck if nothing is chosen.
+    pub(crate) fn reached(&self, goals: &[Number], values: &Values) -> Vec<Option<Number>> {
+        match &self.placement {
+            Some(placement) => placement.reached(goals, values),
+            None => goals.iter().copied().map(Some).collect(),
+        }
     }
 
     /// The families that are shown, with the variables that have an entry.

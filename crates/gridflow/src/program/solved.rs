@@ -25,6 +25,8 @@ pub(crate) struct Solved {
     pub(crate) reason: Option<String>,
     pub(crate) why_searched: Option<String>,
     pub(crate) what_if: Option<WhatIf>,
+    /// If the model is a `place` problem, this optimum on its board.
+    pub(crate) placed: Option<gridflow_reduce::Solution>,
 }
 
 /// The shown variables by what all optima make of them.
@@ -73,6 +75,7 @@ impl Solved {
             reason: program.reason(&solution),
             why_searched: (!solution.reduction.is_flow()).then(|| program.obstacle(&solution.obstacle)),
             what_if: None,
+            placed: None,
             solution: Arc::new(solution),
         };
         if options.explain {
@@ -80,14 +83,22 @@ impl Solved {
                 .limits(options)
                 .or_else(|error| if error.exit() == Exit::Bug { Err(error) } else { Ok(None) })?;
         }
-        Ok(solved)
+        Ok(solved.with_placement())
     }
 
-    fn limits(&self, options: &Options) -> Result<Option<WhatIf>> {
+    fn with_placement(self) -> Solved {
+        Solved { placed: self.program.placement.as_ref().map(|placement| placement.solution(&self)), ..self }
+    }
+
+    pub(super) fn limits(&self, options: &Options) -> Result<Option<WhatIf>> {
         let program = &*self.program;
         let counts = |part| match part {
             Part::Row(row) => program.statement.is_limit(row) && program.statement.member(row).is_some(),
-            Part::Variable(_) => true,
+            // That a cell is chosen once at most is no limit that anybody set.
+            Part::Variable(variable) => program
+                .placement
+                .as_ref()
+                .is_none_or(|own| own.has_amounts() || variable.index() >= own.cells.len()),
         };
         let name = |part| match part {
             Part::Row(row) => program.row_name(row),
@@ -99,6 +110,7 @@ impl Solved {
     /// The optimum at this position, from 0, with nothing that `--explain` adds unless it is the first.
     pub(crate) fn optimum(&self, position: usize) -> Solved {
         Solved { position, what_if: self.what_if.clone().filter(|_| position == 0), ..self.clone() }
+            .with_placement()
     }
 
     pub(crate) fn values(&self) -> Option<&Values> {
@@ -114,7 +126,12 @@ impl Solved {
 
     /// Without a goal, any legal answer is worth 0.
     pub(crate) fn value(&self) -> Option<Number> {
-        self.values().map(|_| self.goals.last().copied().unwrap_or_default())
+        self.values().and_then(|_| self.reached().last().copied().unwrap_or(Some(Number::ZERO)))
+    }
+
+    /// The value of each goal, where it has one.
+    pub(crate) fn reached(&self) -> Vec<Option<Number>> {
+        self.values().map_or(Vec::new(), |values| self.program.reached(&self.goals, values))
     }
 
     pub(crate) fn bound(&self) -> Option<Number> {

@@ -7,7 +7,7 @@ mod figure;
 mod loads;
 pub(crate) mod network;
 pub(crate) mod picture;
-mod places;
+pub(crate) mod places;
 pub(crate) mod sheet;
 #[cfg(test)]
 mod tests;

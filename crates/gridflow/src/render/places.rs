@@ -11,7 +11,7 @@ pub(super) const SIDES: [Step; 4] =
     [Step { down: -1, right: 0 }, Step { down: 0, right: -1 }, Step::ROW, Step::COLUMN];
 
 /// The chosen cells in reading order, each with its amount, if that is the form of the answer.
-pub(super) fn amounts(answer: &Answer) -> Option<Vec<(Cell, u64)>> {
+pub(crate) fn amounts(answer: &Answer) -> Option<Vec<(Cell, u64)>> {
     if let Answer::Cells(cells) = answer {
         Some(cells.iter().map(|&cell| (cell, 1)).collect())
     } else if let Answer::Amounts(amounts) = answer {

@@ -70,7 +70,7 @@ pub(crate) fn values(score: &Score) -> Vec<Option<Exact>> {
     score.goals().iter().map(|(_, value)| value.map(Exact)).collect()
 }
 
-fn write_answer(record: &mut Record, problem: &Problem, answer: &Answer) -> Result<()> {
+pub(super) fn write_answer(record: &mut Record, problem: &Problem, answer: &Answer) -> Result<()> {
     match answer {
         Answer::Cells(cells) => record.cells = Some(places(cells)),
         Answer::Amounts(amounts) => {

@@ -24,10 +24,12 @@ use serde::{Serialize, Serializer};
 pub use self::record::Status;
 use self::record::{End, Record, Stats};
 use crate::config::Expect;
+use crate::earlier::{Change, Earlier};
 use crate::error::{Error, Exit, Result, Warning};
 use crate::formats::form::Form;
+use crate::program::Solved;
 use crate::program::statement::Table;
-use crate::program::{Program, Solved};
+use crate::what_if::WhatIf;
 
 /// What a problem passes on to its reports.
 #[derive(Debug, Default)]
@@ -39,6 +41,8 @@ pub(crate) struct About {
     /// How each table was read.
     pub(crate) readings: Vec<String>,
     pub(crate) form: Form,
+    /// The answer from which changes are listed.
+    pub(crate) earlier: Option<Earlier>,
     pub(crate) paths: Vec<PathBuf>,
     #[cfg_attr(not(feature = "batch"), allow(dead_code, reason = "only a batch's log holds it"))]
     pub(crate) fingerprint: u128,
@@ -68,6 +72,8 @@ pub struct Report {
     /// How many optima were asked for. An explanation may have brought one more.
     wanted: usize,
     lists_all: bool,
+    /// For a board. A model has its own.
+    pub(crate) what_if: Option<WhatIf>,
 }
 
 impl Report {
@@ -101,6 +107,7 @@ impl Report {
             position: None,
             wanted,
             lists_all,
+            what_if: None,
         }
     }
 
@@ -129,7 +136,7 @@ impl Report {
     pub fn kind(&self) -> Option<String> {
         match &self.outcome {
             Outcome::Board(problem, _) => Some(problem.rules().kind.to_string()),
-            Outcome::Program(_) => Some(Program::KIND.into()),
+            Outcome::Program(solved) => Some(solved.program.kind().into()),
             Outcome::Graph(record) => record.kind.clone(),
         }
     }
@@ -244,8 +251,9 @@ impl Report {
     /// This result, and then one for each other optimum that [`Options::optima`] asked for. They share one
     /// certificate, and their JSON says which of the list each is, and whether the list is whole.
     pub fn optima(&self) -> impl Iterator<Item = Report> {
-        let others = self.solution().map_or(&[][..], |solution| &solution.others);
-        let mut bare = self.clone();
+        let others =
+            self.solution().filter(|_| self.solved().is_none()).map_or(&[][..], |solution| &solution.others);
+        let mut bare = Report { what_if: None, ..self.clone() };
         if let Outcome::Board(_, solution) = &mut bare.outcome {
             solution.others = Vec::new();
             solution.explanation = None;
@@ -319,8 +327,22 @@ impl Report {
     pub(crate) fn on_board(&self) -> Option<(&Problem, &Solution)> {
         match &self.outcome {
             Outcome::Board(problem, solution) => Some((problem, solution)),
-            Outcome::Graph(_) | Outcome::Program(_) => None,
+            Outcome::Program(solved) => {
+                Some((&solved.program.placement.as_ref()?.problem, solved.placed.as_ref()?))
+            }
+            Outcome::Graph(_) => None,
         }
+    }
+
+    /// A model that is no `place` problem, and so is shown by its variables.
+    pub(crate) fn plain_model(&self) -> Option<&Solved> {
+        self.solved().filter(|solved| solved.placed.is_none())
+    }
+
+    /// The earlier answer's file, and what has changed since.
+    pub(crate) fn changes(&self) -> Option<(&str, Vec<Change>)> {
+        let earlier = self.about.earlier.as_ref()?;
+        Some((&earlier.file, earlier.changes(self.problem()?, self.answer()?)))
     }
 
     pub(crate) fn solved(&self) -> Option<&Solved> {
@@ -338,6 +360,8 @@ impl Report {
             Outcome::Board(problem, solution) => board::record(self.name(), problem, solution, in_full)?,
             Outcome::Program(solved) => program::record(self.name(), solved, in_full)?,
         };
+        record.changes = in_full.then(|| self.changes()).flatten().map(|(_, changes)| changes);
+        record.what_if = record.what_if.or_else(|| self.what_if.clone());
         record.solution = self.position;
         record.all_listed = self.position.map(|_| self.lists_all);
         record.stats = self.stats().cloned();

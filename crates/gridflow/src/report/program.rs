@@ -4,6 +4,7 @@ use base::Numbers;
 use model::{Dual, Form, Model, Number, Proof, Variable};
 use serde_json::value::RawValue;
 
+use super::board;
 use super::record::{Certificate, Exact, Labels, Parts, Record, Reduction, Stats, Status, required};
 use super::variables::variables;
 use crate::error::{Error, Result, excerpt, refused};
@@ -46,21 +47,29 @@ pub(super) fn record(name: &str, solved: &Solved, in_full: bool) -> Result<Recor
     let program = &*solved.program;
     let figures = |solved: &Solved| -> Result<Record> {
         let tables = || solved.tables_with(program.is_literal());
-        Ok(Record {
-            kind: Some(Program::KIND.into()),
+        let mut record = Record {
+            kind: Some(program.kind().into()),
             status: status(solved.solution.status),
             value: solved.value().map(Exact),
             bound: solved.bound().map(Exact),
             count: solved.count(),
             values: (solved.goals.len() > 1)
-                .then(|| solved.goals.iter().map(|&goal| Some(Exact(goal))).collect()),
+                .then(|| solved.reached().into_iter().map(|goal| goal.map(Exact)).collect()),
             variables: solved
                 .values()
                 .filter(|_| in_full)
                 .map(|_| variables(program, &tables()))
                 .transpose()?,
             ..Record::named(name)
-        })
+        };
+        if let (Some(placement), Some(placed), true) = (&program.placement, &solved.placed, in_full) {
+            placed
+                .answer
+                .iter()
+                .try_for_each(|answer| board::write_answer(&mut record, &placement.problem, answer))?;
+            record.variables.take_if(|variables| variables.get() == "{}");
+        }
+        Ok(record)
     };
     let mut record = Record {
         reason: solved.reason.clone(),
@@ -75,7 +84,12 @@ pub(super) fn record(name: &str, solved: &Solved, in_full: bool) -> Result<Recor
     record.certificate =
         certificate(&program.model, &solved.solution.certificate).filter(|_| record.status != Status::Limit);
     if let Some([always, never]) = shared_parts(solved)? {
-        (record.always, record.never) = (Some(Parts::Variables(always)), Some(Parts::Variables(never)));
+        let explanation = solved.placed.as_ref().and_then(|placed| placed.explanation.as_ref());
+        [record.always, record.never] = match program.placement.as_ref().zip(explanation) {
+            Some((placement, explanation)) => board::shared_parts(&placement.problem, explanation)?,
+            None => [always, never].map(Parts::Variables),
+        }
+        .map(Some);
         record.unique = solved.is_unique();
         record.another =
             solved.others().first().map(|_| figures(&solved.optimum(1)).map(Box::new)).transpose()?;

@@ -8,6 +8,7 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use crate::earlier::Change;
 use crate::error::{Result, Warning, refused};
 use crate::what_if::WhatIf;
 
@@ -167,6 +168,8 @@ object! {
         /// A second optimum, with only its answer and figures.
         another: Box<Record>,
         what_if: WhatIf,
+        /// How the answer differs from an earlier one.
+        changes: Vec<Change>,
         /// Where optima are listed, this one's position from 1, and whether the list holds them all.
         solution: usize,
         all_listed: bool,

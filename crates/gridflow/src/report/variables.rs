@@ -133,6 +133,11 @@ pub(crate) struct Listed<'a> {
 }
 
 impl<'a> Listed<'a> {
+    /// What an answer says that lists nothing.
+    pub(crate) fn new(program: &'a Program) -> Self {
+        Listed { claimed: Claimed::new(program), variables: Vec::new(), derived: BTreeMap::new() }
+    }
+
     pub(crate) fn read(program: &'a Program, json: &RawValue, field: &str) -> Result<Self> {
         let (names, entries) = entries(json).map_err(|why| {
             let form = if program.is_literal() { "its value" } else { "a list of `[key…, value]` rows" };
@@ -140,8 +145,7 @@ impl<'a> Listed<'a> {
                 .cure(format!("give an object from each name to {form}"))
         })?;
         let (families, derived_names) = (program.statement.families(), program.statement.derived_names());
-        let mut listed =
-            Listed { claimed: Claimed::new(program), variables: Vec::new(), derived: BTreeMap::new() };
+        let mut listed = Listed::new(program);
         let mut lookups: Vec<Option<Lookup>> = families.iter().map(|_| None).collect();
         let empty_lists = names.into_iter().map(|name| (name, None));
         for (name, entry) in

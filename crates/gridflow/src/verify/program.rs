@@ -1,31 +1,16 @@
 //! Judges an answer to a model.
 
-use model::{Domain, Number, Options, Proof, Refusal, Values, Variable};
+use model::{Number, Proof, Refusal};
 
+use super::legal::{Legal, completed, legal};
 use super::{Audit, loss, optimal};
-use crate::breaches::{Breaches, illegal};
 use crate::error::{Error, Exit, Result, refused};
 use crate::program::Program;
 use crate::program::claimed::Claimed;
 use crate::report::claims::{nothing_found, same_status};
 use crate::report::record::{Parts, Record, Status};
 use crate::report::variables::Listed;
-use crate::report::{Report, program as json};
-use crate::watch::Watch;
-
-/// A legal answer, and what it reaches in each goal.
-pub(super) struct Legal {
-    /// Its helpers are 0, unless it is complete.
-    values: Values,
-    is_complete: bool,
-    goals: Vec<Number>,
-}
-
-impl Legal {
-    fn value(&self) -> Number {
-        self.goals.last().copied().unwrap_or_default()
-    }
-}
+use crate::report::{Report, board, program as json};
 
 fn unproved(program: &Program, refusal: Refusal) -> Error {
     let why = match refusal {
@@ -34,73 +19,6 @@ fn unproved(program: &Program, refusal: Refusal) -> Error {
     };
     refused(format!("the answer is not proved: {why}"))
         .cure("leave out `certificate` to have it compared with an optimum")
-}
-
-/// The values that are out of their bounds, or not whole.
-fn out_of_range(program: &Program, given: &[Option<Number>]) -> Breaches {
-    let mut list = Breaches::default();
-    for (variable, value) in (0..).map(Variable::from_index).zip(given) {
-        let (Some(value), (lower, upper)) = (*value, program.model.bounds(variable)) else { continue };
-        let fault = match (lower, upper) {
-            (Some(lower), _) if value < lower => format!("the least is {lower}"),
-            (_, Some(upper)) if value > upper => format!("the most is {upper}"),
-            _ if value.decimals() > 0 && program.model.domain(variable) == Domain::Integer => {
-                "it must be whole".into()
-            }
-            _ => continue,
-        };
-        list.add("the variables' ranges", || {
-            format!("{} is {value}, but {fault}", program.variable_name(variable))
-        });
-    }
-    list
-}
-
-/// The best values for the variables that are not given: helpers, and families that are not shown.
-fn completed(program: &Program, given: &[Option<Number>], options: &Options) -> Result<Values> {
-    let (mut model, mut plain) = (program.model.clone(), Options::default());
-    (plain.deadline, plain.monitor) = (options.deadline, options.monitor);
-    for (variable, &value) in (0..).map(Variable::from_index).zip(given).filter(|entry| entry.1.is_some()) {
-        model.set_bounds(variable, value, value)?;
-    }
-    let solution = model.solve_with(&plain).map_err(|error| program.error(error))?;
-    match (json::status(solution.status), program.reason(&solution), solution.values) {
-        (Status::Infeasible, Some(why), _) => {
-            Err(refused(format!("the answer is illegal: with its values, {why}")))
-        }
-        (Status::Optimal | Status::Unbounded, _, Some(values)) => Ok(values),
-        _ => Err(Error::stopped()),
-    }
-}
-
-fn legal(program: &Program, claimed: &Claimed, options: &Options) -> Result<Legal> {
-    let (given, count) = (&claimed.values, program.model.variable_count());
-    let mut list = out_of_range(program, given);
-    let has_gaps = given.contains(&None);
-    let values = match has_gaps {
-        true if !list.is_empty() => return Err(illegal(list)),
-        true => completed(program, given, options)?,
-        false => {
-            let helpers = std::iter::repeat(Number::ZERO);
-            Values::new(&given.iter().flatten().copied().chain(helpers).take(count).collect::<Vec<_>>())?
-        }
-    };
-    let judgement = match program.statement.judge(&program.model, &values, &Watch::new(options)) {
-        Err(_) if !list.is_empty() => return Err(illegal(list)),
-        judgement => judgement?,
-    };
-    for (member, detail) in &judgement.breaches {
-        let name = || member.words(program.labels());
-        list.add(&member.rule, || match detail.as_str() {
-            "" => format!("{} does not hold", name()),
-            _ if program.is_literal() => detail.clone(),
-            _ => format!("{}: {detail}", name()),
-        });
-    }
-    if !list.is_empty() {
-        return Err(illegal(list));
-    }
-    Ok(Legal { values, is_complete: has_gaps || given.len() == count, goals: judgement.goals })
 }
 
 impl Audit<'_> {
@@ -120,14 +38,14 @@ impl Audit<'_> {
         program: &Program,
         claim: &Record,
     ) -> Result<(String, Option<Number>)> {
-        self.kind(claim, Program::KIND)?;
+        self.kind(claim, program.kind())?;
         if claim.labels.is_some() && claim.labels != json::labels(program) {
             return Err(refused("the result's `labels` are not those of the board"));
         }
         self.settle(&["labels", "status", "certificate"]);
         let proof = json::proof(claim, &program.model)?;
         if matches!(claim.status, Status::Infeasible | Status::Unbounded) {
-            nothing_found(claim, claim.variables.is_some())?;
+            nothing_found(claim, claim.variables.is_some() || claim.cells.is_some())?;
             return self.without_optimum(program, claim, proof);
         }
 
@@ -140,7 +58,7 @@ impl Audit<'_> {
             let values = if answer.is_complete {
                 answer.values.clone()
             } else {
-                completed(program, &listed.claimed.values, self.options)?
+                completed(program, &listed.claimed.values, self.options)?.0.unwrap_or_default()
             };
             program.model.check(Some(&values), &proof).map_err(|refusal| unproved(program, refusal))?;
         } else {
@@ -149,9 +67,10 @@ impl Audit<'_> {
         if let Some(another) = &claim.another {
             let (_, other) =
                 Audit { open: Default::default(), best: None, ..*self }.legal_values(program, another)?;
-            let is_same =
-                program.shown().all(|variable| other.values.get(variable) == answer.values.get(variable));
-            if other.goals != answer.goals || is_same && program.shown().count() == program.named_count() {
+            let amounts = program.placement.as_ref().map_or(0, |placement| placement.cells.len());
+            let shown = || (0..amounts).map(model::Variable::from_index).chain(program.shown());
+            let is_same = shown().all(|variable| other.values.get(variable) == answer.values.get(variable));
+            if other.goals != answer.goals || is_same && shown().count() == program.named_count() {
                 return Err(refused("the result's `another` is not a second optimum"));
             }
             self.settle(&["another"]);
@@ -199,10 +118,27 @@ impl Audit<'_> {
     /// The answer of a result, if it is legal and has the figures that the result claims.
     fn legal_values<'p>(&mut self, program: &'p Program, claim: &Record) -> Result<(Listed<'p>, Legal)> {
         let missing = || refused("the field that holds the answer is missing").cure("give `variables`");
-        let listed = Listed::read(program, claim.variables.as_ref().ok_or_else(missing)?, "variables")?;
+        let mut listed = match (&claim.variables, &program.placement) {
+            (Some(variables), _) => Listed::read(program, variables, "variables")?,
+            (None, Some(_)) => Listed::new(program),
+            (None, None) => return Err(missing()),
+        };
+        if program.placement.is_some() {
+            let cells = board::answers(claim).into_iter().find(|(field, _)| *field == "cells");
+            listed.claimed.place(cells.ok_or_else(|| missing().cure("give `cells`"))?.1?)?;
+        }
         let answer = legal(program, &listed.claimed, self.options)?;
-        self.figures(claim, Some(answer.value()), program.count(&answer.values))?;
-        let goals = || answer.goals.iter().map(|&goal| Some(goal));
+        if let Some((placement, cells)) = program.placement.as_ref().zip(listed.claimed.answer.as_ref()) {
+            self.changes(&placement.problem, cells, claim)?;
+            self.settle(&["cells", "amounts"]);
+        }
+        let reached = program.reached(&answer.goals, &answer.values);
+        self.figures(
+            claim,
+            reached.last().copied().unwrap_or(Some(Number::ZERO)),
+            program.count(&answer.values),
+        )?;
+        let goals = || reached.iter().copied();
         if claim
             .values
             .as_ref()
@@ -262,6 +198,11 @@ impl Audit<'_> {
     /// If ours cannot be found in time, or at all, these fields stay unchecked.
     fn shared_values(&mut self, program: &Program, claim: &Record) -> Result<()> {
         let Some(ours) = self.proved().ok().and_then(Report::solved) else { return Ok(()) };
+        if let Some(placement) = &program.placement {
+            let is_ours = claim.what_if == ours.what_if;
+            self.settle(if is_ours { &["what_if"] } else { &[] });
+            return self.explanation(&placement.problem, claim);
+        }
         let (Some(shared), Some(values)) = (ours.shared(), ours.values()) else { return Ok(()) };
         for (field, claimed, truth) in
             [("always", &claim.always, shared.always), ("never", &claim.never, shared.never)]

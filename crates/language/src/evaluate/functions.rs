@@ -89,6 +89,7 @@ impl Evaluator<'_> {
         let (first, number) = (&arguments[0], arguments[0].as_number());
         match (function, first) {
             (Function::Range, _) => self.range(&arguments, codes),
+            (Function::Split, _) => self.split(&arguments),
             (Function::Len, _) => Ok(Value::whole(self.iterable(first.clone())?.1 as i64)),
             (Function::Abs, Value::Infinity(_)) => Ok(Value::Infinity(1)),
             (Function::Abs, Value::Variable(_) | Value::Formula(_)) => {
@@ -124,6 +125,29 @@ impl Evaluator<'_> {
                 }))
             }
         }
+    }
+
+    /// Each part is a number if it reads as one, as a field of a file is. So a field that is a number has one part.
+    fn split(&self, arguments: &[Value]) -> Result<Value> {
+        let (text, separators) = match arguments {
+            [only, ..] if only.as_number().is_some() => return Value::list(vec![only.clone()]),
+            [Value::Text(_, text)] => (text, ",;\n"),
+            [Value::Text(_, text), Value::Text(_, separators)] => (text, separators.as_str()),
+            _ => {
+                return Err(Error::new(
+                    "`split` takes only texts",
+                    "write `split(text)` or `split(text, ';')`",
+                ));
+            }
+        };
+        self.budget.spend(text.len().saturating_mul(separators.len().div_ceil(32)))?;
+        let parts = text
+            .split(|character| separators.contains(character))
+            .map(str::trim)
+            .filter(|part| !part.is_empty());
+        Value::list(
+            parts.map(|part| part.parse().map_or_else(|_| Value::text(part), Value::number)).collect(),
+        )
     }
 
     fn range(&self, arguments: &[Value], codes: &[Code]) -> Result<Value> {

@@ -103,7 +103,7 @@ impl Report {
     }
 
     fn scene(&self, options: &PictureOptions, watch: &Watch) -> Result<scene::Scene> {
-        if let Some(solved) = self.solved() {
+        if let Some(solved) = self.plain_model() {
             return program::scene(self, solved, options, watch);
         }
         let problem = self.problem().ok_or_else(|| {

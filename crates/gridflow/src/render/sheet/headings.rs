@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
-use gridflow_reduce::Number;
+use gridflow_reduce::grid_model::Cell;
+use gridflow_reduce::{Number, Problem};
 
-use super::marks::key;
+use super::finder::Stranger;
+use super::marks::{headings, headings_of, key};
 use crate::error::{Error, Result, excerpt, suggestion};
 use crate::formats::labels::Axis;
 use crate::formats::sheet::Sheet;
+use crate::render::loads::line_count;
 
 /// A row and a column of the sheet.
 pub(super) type At = (usize, usize);
@@ -27,6 +30,36 @@ pub(super) struct Headings {
 fn loose_key(heading: &str) -> String {
     let key = key(heading);
     key.parse::<Number>().map_or_else(|_| key.to_lowercase(), |number| number.to_string())
+}
+
+/// The marks that have a cell on this board, and those that have none.
+pub(crate) type Matched = (Vec<(Cell, u64)>, Vec<Stranger>);
+
+/// Moves the amounts on another board, which has these labels of rows and columns, to this one.
+pub(crate) fn by_labels(
+    problem: &Problem,
+    labels: [Option<&[String]>; 2],
+    amounts: &[(Cell, u64)],
+) -> Matched {
+    let [row, column] = [(Axis::Rows, labels[0]), (Axis::Columns, labels[1])].map(|(axis, labels)| {
+        let here = Headings::new(axis, headings(problem, axis), line_count(problem.board(), axis));
+        let there = labels.map(|labels| (headings_of(labels, labels.len()), labels.len()));
+        move |line: u32| {
+            let label = there.as_ref().and_then(|(names, count)| names[..*count].get(line as usize).cloned());
+            let name = label.unwrap_or_else(|| (u64::from(line) + 1).to_string());
+            // A result without labels goes by position.
+            let found = if there.is_some() { here.find(&name) } else { Some(line as usize) };
+            (found.filter(|&line| line < here.count).map(|line| line as u32), name)
+        }
+    });
+    let (mut kept, mut strangers) = Matched::default();
+    for &(cell, amount) in amounts {
+        match (row(cell.row), column(cell.column)) {
+            ((Some(row), _), (Some(column), _)) => kept.push((Cell { row, column }, amount)),
+            ((_, row), (_, column)) => strangers.push((row, column, amount)),
+        }
+    }
+    (kept, strangers)
 }
 
 impl Headings {

@@ -149,12 +149,17 @@ pub(super) fn entries(problem: &Problem, answer: &Answer) -> Result<Vec<(Cell, E
 
 /// The heading of each row or column, and then that of the totals. No two are alike, so that the lines can be told
 /// apart in any order: a second `Ann` is `Ann (2)`. A line without a label has its number.
-pub(super) fn headings(problem: &Problem, axis: Axis) -> Vec<String> {
-    let label = |line: usize| match labels(problem, axis).get(line) {
+pub(crate) fn headings(problem: &Problem, axis: Axis) -> Vec<String> {
+    headings_of(labels(problem, axis), line_count(problem.board(), axis))
+}
+
+/// The same for so many lines with these labels.
+pub(super) fn headings_of(labels: &[String], count: usize) -> Vec<String> {
+    let label = |line: usize| match labels.get(line) {
         Some(label) if !label.trim().is_empty() => printable(label),
         _ => (line + 1).to_string(),
     };
-    let mut headings: Vec<String> = (0..line_count(problem.board(), axis)).map(label).collect();
+    let mut headings: Vec<String> = (0..count).map(label).collect();
     headings.push("Total".into());
     distinct(headings)
 }

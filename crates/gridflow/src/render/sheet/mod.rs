@@ -26,9 +26,11 @@ use std::path::Path;
 
 use gridflow_reduce::{Answer, Options};
 
-pub(crate) use self::finder::Origin;
+pub(crate) use self::finder::{Origin, Stranger};
 use self::grid::Grid;
 use self::handout::List;
+pub(crate) use self::headings::{Matched, by_labels};
+pub(crate) use self::marks::headings;
 use super::places;
 use crate::error::{Error, Result};
 use crate::formats::form::Form;
@@ -96,7 +98,7 @@ impl Report {
     /// If there is no answer or no board, the board is too large for a workbook, the time runs out, or `out` fails.
     pub fn write_sheet(&self, options: &SheetOptions, out: &mut dyn Write) -> Result<()> {
         let watch = Watch::new(&options.limits);
-        if let Some(solved) = self.solved() {
+        if let Some(solved) = self.plain_model() {
             let values = solved.values().ok_or_else(no_answer)?;
             let (lines, pivot) = families::sheet(&solved.program, &solved.tables(), values, &watch)?;
             return match (options.format, pivot) {

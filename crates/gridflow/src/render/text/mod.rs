@@ -1,5 +1,6 @@
 //! A result for people to read.
 
+mod changes;
 mod families;
 mod listing;
 mod optima;
@@ -15,7 +16,9 @@ use self::listing::has_labels;
 use self::sketch::{Sketch, is_drawn};
 use super::places::share_cells;
 use super::{counted, noun};
+use crate::config::Sought;
 use crate::error::printable;
+use crate::program::Solved;
 use crate::report::record::Record;
 use crate::report::{Outcome, Report, Status};
 
@@ -30,18 +33,21 @@ impl Report {
         if let Some(board) = self.problem().map(Problem::board).or_else(|| self.solved()?.program.board()) {
             _ = write!(text, " on {} × {}", board.rows(), board.columns());
         }
-        if let Some(solved) = self.solved() {
+        if let Some(solved) = self.plain_model() {
             _ = write!(text, " with {}", program::size(solved));
         }
         for reading in &self.about.readings {
             _ = write!(text, "\n{}", printable(reading));
         }
         if let Some((problem, _)) = self.on_board() {
-            _ = write!(text, "\nsought: {}", sought(problem));
+            _ = write!(text, "\nsought: {}", sought(problem, self.solved()));
         }
         text.push_str("\n\n");
         if let Some((problem, solution)) = self.on_board() {
             on_board(&mut text, problem, self.answer(), colour);
+            if let Some((file, changes)) = self.changes() {
+                changes::write(&mut text, file, &changes);
+            }
             if let Some(answer) = self.answer().filter(|_| self.about.form.is_ranked()) {
                 listing::ranks(&mut text, problem, answer);
             }
@@ -60,13 +66,19 @@ impl Report {
             _ = writeln!(text, "This is no flow problem: {}.", printable(why));
         }
         match self.problem() {
-            _ if self.count().is_none() || self.solved().is_some() => {}
+            _ if self.count().is_none() || self.plain_model().is_some() => {}
             Some(problem) if is_drawn(problem) || has_labels(problem) => {}
             Some(_) => text.push_str("The board is too big to draw here: use --picture, or --format json.\n"),
             None => text.push_str("For the answer and its proof, use --format json.\n"),
         }
         if let Some((problem, solution)) = self.on_board() {
             optima::write(&mut text, problem, solution, colour);
+            if let Some(what_if) = &self.what_if {
+                what_if.write(&mut text, problem.goals().len() > 1);
+            }
+        }
+        if let Some(solved) = self.solved() {
+            program::explanation(&mut text, solved);
         }
         if let Some(stats) = self.stats() {
             let (seconds, sizes) = (&stats.seconds, format!("{} nodes, {} edges", stats.nodes, stats.edges));
@@ -87,7 +99,10 @@ impl Report {
                 let by_search = solution.certificate == Some(gridflow_reduce::Certificate::Search);
                 (solution.answer.as_ref().map(size), by_search)
             }
-            Outcome::Program(solved) => (solved.count().map(program::chosen), solved.was_searched()),
+            Outcome::Program(solved) => (
+                self.answer().map(size).or_else(|| solved.count().map(program::chosen)),
+                solved.was_searched(),
+            ),
             Outcome::Graph(record) => (record.count.map(|count| counted(count, graph_noun(record))), false),
         };
         let outline = Outline {
@@ -119,7 +134,7 @@ fn on_board(text: &mut String, problem: &Problem, answer: Option<&Answer>, colou
 
 /// The goals in words, so that nobody takes costs for gains.
 #[allow(clippy::wildcard_enum_match_arm, reason = "a new kind or goal has a fair default")]
-fn sought(problem: &Problem) -> String {
+fn sought(problem: &Problem, solved: Option<&Solved>) -> String {
     let rules = problem.rules();
     let things = match rules.kind {
         Kind::Pairs => "pairs",
@@ -142,7 +157,14 @@ fn sought(problem: &Problem) -> String {
         Goal::MaxMin => "the greatest least weight".to_owned(),
         _ => goal.to_string(),
     };
-    Vec::from_iter(problem.goals().iter().map(words)).join(", then ")
+    let Some(placement) = solved.and_then(|solved| solved.program.placement.as_ref()) else {
+        return Vec::from_iter(problem.goals().iter().map(words)).join(", then ");
+    };
+    let stated = |goal: &Sought| match goal {
+        Sought::Word(word) => words(word),
+        Sought::Expression(text) => printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")),
+    };
+    Vec::from_iter(placement.goals.iter().map(stated)).join(", then ")
 }
 
 /// What is reached in each goal, if the rules list several.

@@ -25,13 +25,19 @@ pub(super) fn chosen(count: u64) -> String {
 
 /// What is reached in each goal, if there are several.
 pub(in crate::render) fn goals(solved: &Solved) -> Option<String> {
-    let each: Vec<String> = solved.goals.iter().map(Number::to_string).collect();
+    let word =
+        |goal: usize| solved.program.placement.as_ref().and_then(|placement| placement.goals[goal].word());
+    let words = |(goal, value): (usize, Option<Number>)| {
+        let value = value.map_or("none".into(), |value| value.to_string());
+        word(goal).map_or_else(|| value.clone(), |word| format!("{word} {value}"))
+    };
+    let each: Vec<String> = solved.reached().into_iter().enumerate().map(words).collect();
     (each.len() > 1).then(|| format!("goals: {}", each.join(", then ")))
 }
 
 /// What stands above the conclusion.
 pub(super) fn answer(text: &mut String, solved: &Solved, colour: bool) {
-    if solved.values().is_some() {
+    if solved.values().is_some() && (solved.placed.is_none() || !solved.tables().is_empty()) {
         families::write(text, &solved.program, &solved.tables(), colour);
     }
     if let Some(goals) = goals(solved) {
@@ -46,7 +52,11 @@ pub(super) fn remarks(text: &mut String, solved: &Solved) {
     } else if let Some(reduction) = solved.reduction() {
         _ = writeln!(text, "Solved as {reduction}.");
     }
-    if let Some(shared) = solved.shared() {
+}
+
+/// What `--explain` adds. The optima of a placement are shown on its board.
+pub(super) fn explanation(text: &mut String, solved: &Solved) {
+    if let Some(shared) = solved.shared().filter(|_| solved.placed.is_none()) {
         optima(text, solved, &shared);
     }
     if let Some(what_if) = &solved.what_if {
