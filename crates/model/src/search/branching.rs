@@ -60,6 +60,12 @@ impl Pseudocosts {
         })
     }
 
+    /// For a dive: one of the `candidates` that are nearest to their next whole number, with some chance in it.
+    pub(super) fn choose_to_raise(&self, candidates: &[Fractional], rng: &mut fastrand::Rng) -> Fractional {
+        let scored = candidates.iter().map(|&split| (split.fraction + 0.1 * rng.f64(), split));
+        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(candidates[0], |best| best.1)
+    }
+
     /// Returns one of the `candidates`, and whether to try its upper side first.
     pub(super) fn choose(
         &mut self,

@@ -6,18 +6,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cliques::ConflictGraph;
 use super::domain::Domain;
 use super::matrix::{Matrix, float};
-use super::program::gcd;
+use super::program::{Limits, gcd};
 use super::relaxation::Relaxation;
-use super::simplex::Status;
-use base::memory::collected;
+use base::memory::{collected, filled};
 use base::{Halt, Meter};
 
 /// A cut must be broken by this much.
 const LEAST_VIOLATION: f64 = 0.02;
-/// Rows are combined with multipliers of at most this denominator, which keeps the cuts' coefficients small.
-const LARGEST_DENOMINATOR: i128 = 12;
+/// Rows are combined with multipliers of a small denominator if one fits, or else rounded to this fine one.
+const SMALL_DENOMINATOR: i128 = 24;
+const FINE_DENOMINATOR: i128 = 55_440;
+/// Rows with larger coefficients are not combined. With the limits on terms, that keeps all sums under 2^125.
+const LARGEST_SOURCE: i128 = 1 << 16;
 const LARGEST_COEFFICIENT: i128 = 1 << 10;
 const MOST_TERMS: usize = 200;
+/// Of two cuts at an angle with a greater cosine, only the better is taken.
+const PARALLEL: f64 = 0.7;
 
 /// The sum of the terms is at most `max`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -26,9 +30,10 @@ pub(super) struct Cut {
     pub(super) max: i128,
 }
 
-/// The cuts that are most broken for their length come first.
+/// Cliques, and mixed-integer roundings of the first `own_rows` rows and of the tableau's. The best come first.
 pub(super) fn separate(
     matrix: &Matrix,
+    own_rows: usize,
     domain: &Domain,
     relaxation: &mut Relaxation,
     meter: &Meter,
@@ -54,11 +59,21 @@ pub(super) fn separate(
         }
     }
 
+    for row in 0..own_rows {
+        meter.spend(matrix.rows[row].len())?;
+        let divisors = matrix.row(row).filter(|term| is_fractional(term.0)).map(|term| term.1.abs());
+        let divisors: BTreeSet<_> = divisors.flat_map(|divisor| [divisor, divisor / 2]).collect();
+        for &divisor in divisors.range(2..=FINE_DENOMINATOR).rev().take(6) {
+            cuts.extend(rounding_cut(&[(row, 1)], divisor, matrix, domain, relaxation, meter));
+        }
+    }
+
     for position in 0..matrix.rows.len() {
         if is_fractional(relaxation.simplex.basis[position] as usize) {
             meter.spend(relaxation.simplex.inverse.size() + matrix.rows.len())?;
             relaxation.simplex.load_ray(position, 1.0);
-            cuts.extend(gomory_cut(matrix, domain, relaxation, meter));
+            let (multiples, modulus) = as_fractions(relaxation);
+            cuts.extend(rounding_cut(&multiples, modulus, matrix, domain, relaxation, meter));
         }
     }
 
@@ -70,27 +85,55 @@ pub(super) fn separate(
         let violation = float(whole - cut.max) + rest;
         let length = float(cut.terms.iter().map(|term| term.1 * term.1).sum()).sqrt();
         if violation > LEAST_VIOLATION * length {
-            scored.push((violation / length, cut));
+            scored.push((violation / length, length, cut));
         }
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    Ok(scored.into_iter().map(|(_, cut)| cut).collect())
+    let mut chosen: Vec<(f64, Cut)> = Vec::new();
+    let mut dense = filled(values.len(), 0.0)?;
+    for (_, length, cut) in scored.into_iter().take(20 + own_rows) {
+        cut.terms.iter().for_each(|&(variable, factor)| dense[variable] = float(factor) / length);
+        let is_new = chosen.iter().all(|(length, other)| {
+            meter.count(other.terms.len());
+            other.terms.iter().map(|term| dense[term.0] * float(term.1)).sum::<f64>() < PARALLEL * length
+        });
+        meter.spend(cut.terms.len())?;
+        cut.terms.iter().for_each(|term| dense[term.0] = 0.0);
+        if is_new && chosen.len() < 20 + own_rows / 4 {
+            chosen.push((length, cut));
+        }
+    }
+    Ok(chosen.into_iter().map(|(_, cut)| cut).collect())
 }
 
-/// Gomory's cut from the row of the inverse in `ray`, if its entries are simple fractions. For an odd cycle of pairs
-/// they are halves, and the cut is Edmonds' blossom inequality.
+/// The row of the inverse in `ray`, as numerators by row and their denominator. Whole entries change no cut.
+fn as_fractions(relaxation: &Relaxation) -> (Vec<(usize, i128)>, i128) {
+    let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
+    let entries =
+        relaxation.simplex.ray.iter().zip(&relaxation.row_scales).map(|(entry, scale)| entry / scale);
+    let entries = entries.enumerate().filter(|&(_, entry)| entry != 0.0 && !is_whole(entry));
+    let entries: Vec<_> = entries.take(MOST_TERMS + 1).collect();
+    let modulus = (2..=SMALL_DENOMINATOR)
+        .find(|&modulus| entries.iter().all(|(_, entry)| is_whole(entry * float(modulus))))
+        .unwrap_or(FINE_DENOMINATOR);
+    let numerator = |entry: f64| ((entry * float(modulus)).round() as i128).rem_euclid(modulus);
+    (entries.into_iter().map(|(row, entry)| (row, numerator(entry))).collect(), modulus)
+}
+
+/// Gomory's mixed-integer cut from a combination of rows. For halves of an odd cycle of pairs, it is Edmonds' blossom
+/// inequality.
 ///
 /// Whole multiples of rows add up to an equation on the distances `z` of variables and row sums from one of their
-/// bounds. Modulo the denominator `d` it reads `sum(f * z) = g`. Distances are whole and not negative, so
+/// bounds. Modulo `d` it reads `sum(f * z) = g`. Distances are whole and not negative, so
 /// `sum(min(f * (d - g), (d - f) * g) * z) >= g * (d - g)`.
-fn gomory_cut(matrix: &Matrix, domain: &Domain, relaxation: &Relaxation, meter: &Meter) -> Option<Cut> {
-    let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
-    let multipliers =
-        relaxation.simplex.ray.iter().zip(&relaxation.row_scales).map(|(entry, scale)| entry / scale);
-    let multipliers = multipliers.enumerate().filter(|&(_, entry)| entry != 0.0 && !is_whole(entry));
-    let multipliers: Vec<_> = multipliers.take(MOST_TERMS + 1).collect();
-    let modulus = (2..=LARGEST_DENOMINATOR)
-        .find(|&modulus| multipliers.iter().all(|(_, entry)| is_whole(entry * float(modulus))))?;
+fn rounding_cut(
+    multipliers: &[(usize, i128)],
+    modulus: i128,
+    matrix: &Matrix,
+    domain: &Domain,
+    relaxation: &Relaxation,
+    meter: &Meter,
+) -> Option<Cut> {
     let length: usize = multipliers.iter().map(|&(row, _)| matrix.rows[row].len()).sum();
     if length > 20 * MOST_TERMS || multipliers.len() > MOST_TERMS {
         return None;
@@ -98,26 +141,27 @@ fn gomory_cut(matrix: &Matrix, domain: &Domain, relaxation: &Relaxation, meter: 
     meter.count(60 * length);
 
     // The equation is `sum(multiple * (row's terms - row's sum)) = 0`. Each distance is `sign * (quantity - bound)`.
-    let status = |index: usize| relaxation.simplex.columns[index].status;
+    let is_high = |index: usize| {
+        let column = &relaxation.simplex.columns[index];
+        column.upper - column.value < column.value - column.lower
+    };
     let mut factors: BTreeMap<usize, i128> = BTreeMap::new();
     let mut rows = Vec::new();
-    for &(row, multiplier) in &multipliers {
-        let multiple = ((multiplier * float(modulus)).round() as i128).rem_euclid(modulus);
+    for &(row, multiple) in multipliers {
         for (variable, coefficient) in matrix.row(row) {
-            if coefficient.abs() > LARGEST_COEFFICIENT {
+            if coefficient.abs() > LARGEST_SOURCE {
                 return None;
             }
             *factors.entry(variable).or_default() += multiple * coefficient;
         }
-        rows.push(match status(matrix.variables.len() + row) {
-            Status::AtUpper => (row, -multiple, 1, matrix.limits[row].min),
-            _ => (row, -multiple, -1, matrix.limits[row].max),
-        });
+        let Limits { min, max } = matrix.limits[row];
+        let (sign, bound) = if is_high(matrix.variables.len() + row) { (1, min) } else { (-1, max) };
+        rows.push((row, -multiple, sign, bound));
     }
     let variables: Vec<_> = (factors.into_iter())
-        .map(|(variable, factor)| match status(variable) {
-            Status::AtUpper => (variable, factor, -1, i128::from(domain.upper[variable])),
-            _ => (variable, factor, 1, i128::from(domain.lower[variable])),
+        .map(|(variable, factor)| match is_high(variable) {
+            true => (variable, factor, -1, i128::from(domain.upper[variable])),
+            false => (variable, factor, 1, i128::from(domain.lower[variable])),
         })
         .collect();
     let constant: i128 = rows.iter().chain(&variables).map(|&(_, factor, _, bound)| factor * bound).sum();
@@ -144,9 +188,22 @@ fn gomory_cut(matrix: &Matrix, domain: &Domain, relaxation: &Relaxation, meter: 
             *term -= weight(factor, sign);
         }
     }
-    terms.retain(|_, factor| *factor != 0);
-    let divisor = terms.values().fold(0, |divisor, factor| gcd(divisor, factor.abs())).max(1);
-    let terms: Vec<_> = terms.into_iter().map(|(variable, factor)| (variable, factor / divisor)).collect();
-    let is_small = terms.len() <= MOST_TERMS && terms.iter().all(|term| term.1.abs() <= LARGEST_COEFFICIENT);
-    is_small.then_some(Cut { terms, max: max.div_euclid(divisor) })
+
+    // Large coefficients are rounded to multiples of a divisor, and the maximum pays for the worst that can do.
+    let mut divisor = terms.values().fold(0, |divisor, factor| gcd(divisor, factor.abs())).max(1);
+    let largest = terms.values().map(|factor| factor.abs()).max()?;
+    divisor = divisor.max(largest / LARGEST_COEFFICIENT);
+    let mut rounded = Vec::new();
+    for (variable, factor) in terms {
+        let (lower, upper) = (i128::from(domain.lower[variable]), i128::from(domain.upper[variable]));
+        let below = factor.rem_euclid(divisor);
+        let is_noise = |error: i128| error * (upper - lower) <= divisor / 50;
+        let is_up = !is_noise(below) && (is_noise(divisor - below) || is_high(variable));
+        let error = if is_up { below - divisor } else { below };
+        max -= (error * lower).min(error * upper);
+        if factor != error {
+            rounded.push((variable, (factor - error) / divisor));
+        }
+    }
+    (rounded.len() <= MOST_TERMS).then_some(Cut { terms: rounded, max: max.div_euclid(divisor) })
 }

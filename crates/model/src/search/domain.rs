@@ -4,6 +4,14 @@ use super::matrix::Matrix;
 use base::memory::{collected, push};
 use base::{Halt, Meter};
 
+/// A variable keeps to a range within its bounds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Assumption {
+    pub(super) variable: usize,
+    pub(super) lower: i64,
+    pub(super) upper: i64,
+}
+
 /// How far a row is from failing, if every variable takes the bound that suits it best.
 #[derive(Clone, Copy)]
 struct Slack {

@@ -2,8 +2,8 @@
 
 use super::cliques;
 use super::matrix::Matrix;
-use super::parts::{self, Keep, Parts};
-use super::portfolio::{Portfolio, State};
+use super::parts::{self, Keep, Part, Parts};
+use super::portfolio::{Portfolio, Scope, State};
 use super::program::Program;
 use crate::Error;
 use base::memory::{collected, push};
@@ -70,61 +70,87 @@ pub(super) fn improve(
     if state.is_proved() {
         return Ok(());
     }
-    let Some(Parts { mut fixed, parts }) = parts::split(&cliques::merge(matrix, meter)?, Keep::One, meter)?
-    else {
-        state.limit(i128::MIN);
-        return Ok(());
-    };
-
-    let mut states = Vec::new();
-    for part in &parts {
-        meter.spend(2 * part.matrix.size())?;
-        let mut own = State::new(&part.matrix);
-        if let Some((_, best)) = &state.incumbent {
-            let values = part.gather(best)?;
-            if part.matrix.is_legal(&values) {
-                own.offer(part.matrix.gain_of(&values), &values)?;
-            }
-        }
-        push(&mut states, (own, None))?;
-    }
-    let fixed_gain = program.gain_of(&fixed);
-    let total = |states: &[(State, _)], share: fn(&State) -> Option<i128>| {
-        let shares = states.iter().zip(&parts).map(|(state, part)| Some(share(&state.0)? * part.unit));
-        Some(fixed_gain + shares.sum::<Option<i128>>()?)
-    };
-
-    let mut unsolved = collected(0..parts.len())?;
+    let mut search = Search::new(matrix, state, Scope::Whole, meter)?;
     let mut reported = (state.value(), state.bound);
-    let mut result = Ok(());
-    loop {
-        state.limit(total(&states, |own| own.is_feasible().then_some(own.bound)).unwrap_or(i128::MIN));
-        let value = total(&states, State::value).max(state.value());
-        if (value, state.bound) != reported {
-            reported = (value, state.bound);
-            report(value, state.bound);
+    while !state.is_proved() {
+        let result = search.take_turns(state, meter);
+        if (state.value(), state.bound) != reported {
+            reported = (state.value(), state.bound);
+            report(reported.0, reported.1);
         }
-        if result.is_err() || state.is_proved() || value == Some(state.bound) {
-            break;
-        }
-        result = unsolved.iter().try_for_each(|&index| {
-            let (own, portfolio): &mut (State, Option<Box<Portfolio>>) = &mut states[index];
-            let matrix = &parts[index].matrix;
-            portfolio
-                .get_or_insert_with(|| Box::new(Portfolio::new(matrix)))
-                .take_turns(matrix, own, meter)?;
-            if own.is_proved() {
-                *portfolio = None;
+        result?;
+    }
+    Ok(())
+}
+
+/// A program after presolving, with a state and a portfolio for each part.
+pub(super) struct Search {
+    /// The values of the variables that are in no part, and what they gain. The others' are scratch.
+    values: Vec<i64>,
+    fixed_gain: i128,
+    parts: Vec<Part>,
+    states: Vec<State>,
+    /// A portfolio is made at its part's first turn, and dropped once the part is solved.
+    unsolved: Vec<(usize, Option<Box<Portfolio>>)>,
+    scope: Scope,
+}
+
+impl Search {
+    /// Each part starts from the incumbent, if that is legal there.
+    pub(super) fn new(matrix: Matrix, state: &mut State, scope: Scope, meter: &Meter) -> Result<Self, Halt> {
+        let matrix = cliques::merge(matrix, meter)?;
+        let Parts { fixed, parts } = parts::split(&matrix, Keep::One, meter)?.unwrap_or_else(|| {
+            state.limit(i128::MIN);
+            Parts::default()
+        });
+        let mut states = Vec::new();
+        for part in &parts {
+            meter.spend(2 * part.matrix.size())?;
+            let mut own = State::new(&part.matrix);
+            if let Some((_, best)) = &state.incumbent {
+                let values = part.gather(best)?;
+                if part.matrix.is_legal(&values) {
+                    own.offer(part.matrix.gain_of(&values), &values)?;
+                }
             }
+            push(&mut states, own)?;
+        }
+        let unsolved = collected((0..parts.len()).map(|index| (index, None)))?;
+        Ok(Search { fixed_gain: matrix.gain_of(&fixed), values: fixed, parts, states, unsolved, scope })
+    }
+
+    fn total(&self, share: fn(&State) -> Option<i128>) -> Option<i128> {
+        let shares = self.states.iter().zip(&self.parts).map(|(own, part)| Some(share(own)? * part.unit));
+        Some(self.fixed_gain + shares.sum::<Option<i128>>()?)
+    }
+
+    /// Gives each unsolved part its turns, and then tells `state` what they found, even if time ran out.
+    pub(super) fn take_turns(&mut self, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        if state.is_proved() {
+            return Ok(());
+        }
+        let bound = |own: &State| own.is_feasible().then_some(own.bound);
+        let gap = self.total(bound).map_or(-1, |bound| bound.saturating_sub(state.target()));
+        let result = self.unsolved.iter_mut().try_for_each(|(index, portfolio)| {
+            let (part, own) = (&self.parts[*index], &mut self.states[*index]);
+            // No part may fall short of its bound by more than the whole may.
+            own.require(own.bound.saturating_sub(gap.div_euclid(part.unit)));
+            if self.parts.len() == 1 {
+                own.limit((state.bound - self.fixed_gain).div_euclid(part.unit));
+            }
+            let new = || Box::new(Portfolio::new(&part.matrix, self.scope));
+            portfolio.get_or_insert_with(new).take_turns(&part.matrix, own, meter)?;
+            portfolio.take_if(|_| own.is_proved());
             Ok(())
         });
-        unsolved.retain(|&index| !states[index].0.is_proved());
-    }
-    if let Some(gain) = total(&states, State::value) {
-        for ((own, _), part) in states.iter().zip(&parts) {
-            part.scatter(own.incumbent.as_ref().map_or(&[], |best| &best.1), &mut fixed);
+        self.unsolved.retain(|&(index, _)| !self.states[index].is_proved());
+        if let Some(gain) = self.total(State::value).filter(|&gain| Some(gain) > state.value()) {
+            for (own, part) in self.states.iter().zip(&self.parts) {
+                part.scatter(own.incumbent.as_ref().map_or(&[], |best| &best.1), &mut self.values);
+            }
+            state.offer(gain, &self.values)?;
         }
-        state.offer(gain, &fixed)?;
+        state.limit(self.total(bound).unwrap_or(i128::MIN));
+        result
     }
-    result
 }

@@ -15,6 +15,7 @@ mod cuts;
 mod domain;
 mod factor;
 mod gradient;
+mod learning;
 mod matrix;
 mod maximise;
 mod neighbourhood;

@@ -5,7 +5,7 @@ use super::matrix::{Background, Matrix};
 use super::parts::cut_out;
 use super::point::shuffled_row;
 use super::program::Program;
-use super::tree::{Step, Tree};
+use super::tree::{Outcome, Tree};
 use base::memory::filled;
 use base::{Halt, Meter};
 
@@ -119,7 +119,7 @@ impl Neighbourhoods {
         let mut target = gain;
         loop {
             match tree.run(target, until, meter)? {
-                Step::Found(values) => {
+                Outcome::Found(values) => {
                     let found: i128 =
                         gains.iter().zip(&values).map(|(gain, &value)| gain * i128::from(value)).sum();
                     for (&variable, &value) in open.iter().zip(&values) {
@@ -129,8 +129,8 @@ impl Neighbourhoods {
                     gain = found;
                     target = found + 1;
                 }
-                Step::Exhausted => return Ok(true),
-                Step::Paused => return Ok(false),
+                Outcome::Exhausted => return Ok(true),
+                Outcome::Paused => return Ok(false),
             }
         }
     }

@@ -2,10 +2,10 @@
 //! all the combinations of its parts' optima.
 
 use super::cliques;
-use super::domain::Domain;
+use super::domain::{Assumption, Domain};
 use super::matrix::Matrix;
 use super::maximise::unless_expired;
-use super::oracle::{Assumption, Oracle, solve_afresh};
+use super::oracle::{Oracle, solve_afresh};
 use super::parts::{self, Keep, Part};
 use super::program::Program;
 use crate::Error;

@@ -1,22 +1,15 @@
 //! Answers one question many times: is there an optimum under these assumptions?
 
+use super::domain::Assumption;
 use super::matrix::Matrix;
 use super::maximise::improve;
 use super::portfolio::State;
 use super::program::Program;
-use super::tree::{Step, Tree};
+use super::tree::{Outcome, Tree};
 use base::{Halt, Meter};
 
 /// The work spent on the root's relaxation and cuts before the search goes on without them.
 const ROOT_EFFORT: u64 = 200_000_000;
-
-/// A variable keeps to a range within its bounds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Assumption {
-    pub(super) variable: usize,
-    pub(super) lower: i64,
-    pub(super) upper: i64,
-}
 
 pub(super) struct Oracle<'a> {
     matrix: &'a Matrix,
@@ -43,14 +36,11 @@ impl<'a> Oracle<'a> {
         assumptions: &[Assumption],
         meter: &Meter,
     ) -> Result<Option<Vec<i64>>, Halt> {
-        self.tree.restart();
-        for assumption in assumptions {
-            self.tree.assume(assumption.variable, (assumption.lower, assumption.upper))?;
-        }
+        self.tree.assume(assumptions)?;
         match self.tree.run(self.optimum, meter.spent() + self.effort, meter)? {
-            Step::Found(values) => return Ok(Some(values)),
-            Step::Exhausted => return Ok(None),
-            Step::Paused => {}
+            Outcome::Found(values) => return Ok(Some(values)),
+            Outcome::Exhausted => return Ok(None),
+            Outcome::Paused => {}
         }
         // A fresh search has its own cuts and the local searches. The tree may next take as long as it did.
         let before = meter.spent();

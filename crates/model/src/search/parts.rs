@@ -38,6 +38,7 @@ impl Part {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Parts {
     /// The values of the variables that are in no part, and zero for the others.
     pub(super) fixed: Vec<i64>,

@@ -3,11 +3,13 @@
 
 use super::anneal::Annealer;
 use super::gradient::Gradient;
+use super::learning::Learner;
 use super::matrix::{Matrix, float};
+use super::maximise::Search;
 use super::neighbourhood::Neighbourhoods;
 use super::point::Point;
 use super::program::Program;
-use super::tree::{Step, Tree};
+use super::tree::{Outcome, Tree};
 use base::memory::collected;
 use base::{Halt, Meter};
 
@@ -22,6 +24,7 @@ const SMALL: usize = 10_000;
 const CLOSABLE_GAP: f64 = 6.0;
 
 /// The incumbent and the bound.
+#[derive(Clone)]
 pub(super) struct State {
     /// The best legal values, with their gain.
     pub(super) incumbent: Option<(i128, Vec<i64>)>,
@@ -47,7 +50,7 @@ impl State {
     }
 
     /// The least gain that would be news.
-    fn target(&self) -> i128 {
+    pub(super) fn target(&self) -> i128 {
         self.value().map_or(self.floor, |value| self.floor.max(value + 1))
     }
 
@@ -67,6 +70,11 @@ impl State {
             self.incumbent = Some((gain, collected(values.iter().copied())?));
         }
         Ok(is_better)
+    }
+
+    /// Values that gain less are of no more interest.
+    pub(super) fn require(&mut self, gain: i128) {
+        self.floor = self.floor.max(gain);
     }
 
     /// Takes a bound on the values that would be news.
@@ -107,10 +115,26 @@ impl Share {
     }
 }
 
+/// A search of a neighbourhood looks into no neighbourhoods of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Whole,
+    Neighbourhood,
+}
+
 pub(super) struct Portfolio {
+    scope: Scope,
+    /// The search of what is left, once the incumbent has ruled out most variables. It then has all the turns.
+    core: Option<Search>,
+    /// The target for which the core was last measured.
+    core_target: i128,
+    learning_share: Share,
+    agreement_share: Share,
+    agreement_rest: u64,
     turn: u64,
     has_guessed: bool,
     tree: Option<Tree>,
+    learner: Option<Learner>,
     gradient: Option<Gradient>,
     annealer: Option<Annealer>,
     neighbourhoods: Option<Neighbourhoods>,
@@ -123,17 +147,24 @@ pub(super) struct Portfolio {
 }
 
 impl Portfolio {
-    pub(super) fn new(matrix: &Matrix) -> Self {
+    pub(super) fn new(matrix: &Matrix, scope: Scope) -> Self {
         Portfolio {
+            scope,
+            core: None,
+            core_target: i128::MIN,
+            learning_share: Share { now: 0.3, least: 0.2 },
+            agreement_share: Share { now: 1.0, least: 0.2 },
+            agreement_rest: 0,
             turn: FIRST_TURN * matrix.size() as u64,
             has_guessed: false,
             tree: None,
+            learner: None,
             gradient: None,
             annealer: None,
             neighbourhoods: None,
             gradient_failures: 0,
             gradient_rest: 0,
-            annealing_share: Share { now: 1.0, least: 0.7 },
+            annealing_share: Share { now: 1.0, least: 0.2 },
             neighbourhood_share: Share { now: 0.3, least: 0.1 },
             rng: fastrand::Rng::with_seed(0),
         }
@@ -146,10 +177,16 @@ impl Portfolio {
         state: &mut State,
         meter: &Meter,
     ) -> Result<(), Halt> {
+        if let Some(core) = &mut self.core {
+            return core.take_turns(state, meter);
+        }
         if !std::mem::replace(&mut self.has_guessed, true) {
             state.guess(matrix, true, meter)?;
+            self.learner = Learner::new(matrix, meter)?;
+            let gradient = Gradient::new(matrix, meter)?;
+            state.limit(gradient.bound(matrix, meter)?);
             if matrix.size() > SMALL {
-                state.limit(self.gradient.insert(Gradient::new(matrix, meter)?).bound(matrix, meter)?);
+                self.gradient = Some(gradient);
                 // If the two are this near, the bound may well be the optimum, and annealing goes first.
                 self.gradient_rest = u64::from(state.bound - state.target() < state.bound.abs() / 20);
             }
@@ -157,9 +194,12 @@ impl Portfolio {
         let methods = [
             Portfolio::descend,
             Portfolio::repair,
+            Portfolio::learn,
             Portfolio::anneal,
             Portfolio::branch,
             Portfolio::search_patches,
+            Portfolio::search_agreement,
+            Portfolio::shrink,
         ];
         for method in methods {
             if !state.is_proved() {
@@ -216,6 +256,23 @@ impl Portfolio {
         Ok(())
     }
 
+    fn learn(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        let Some(learner) = &mut self.learner else { return Ok(()) };
+        if let Some((_, best)) = &state.incumbent {
+            learner.prefer(best);
+        }
+        let share = if state.incumbent.is_some() { self.learning_share.now } else { 2.0 };
+        let until = meter.spent() + (share * self.turn as f64) as u64;
+        while !state.is_proved() {
+            match learner.run(state.target(), until, meter)? {
+                Outcome::Found(values) => _ = state.offer(matrix.gain_of(&values), &values)?,
+                Outcome::Exhausted => state.limit(i128::MIN),
+                Outcome::Paused => break,
+            }
+        }
+        Ok(())
+    }
+
     fn anneal(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
         let Some((_, best)) = &state.incumbent else { return Ok(()) };
         let annealer = match &mut self.annealer {
@@ -229,7 +286,9 @@ impl Portfolio {
     }
 
     fn search_patches(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
-        let Some((_, best)) = state.incumbent.as_ref().filter(|_| self.turn > 2_000_000) else {
+        let Some((_, best)) =
+            state.incumbent.as_ref().filter(|_| self.scope == Scope::Whole && self.turn > 2_000_000)
+        else {
             return Ok(());
         };
         let search = match &mut self.neighbourhoods {
@@ -240,6 +299,41 @@ impl Portfolio {
             search.run(matrix, best, state.bound, self.neighbourhood_share.until(self.turn, meter), meter);
         self.neighbourhood_share.judge(state.offer(search.best_gain, &search.best.values)?);
         result
+    }
+
+    /// Relaxation-induced neighbourhood search: each variable keeps between its values in the tree and the incumbent.
+    fn search_agreement(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        let Some(tree) = self.tree.as_ref().filter(|tree| self.scope == Scope::Whole && tree.has_branched())
+        else {
+            return Ok(());
+        };
+        let until = self.agreement_share.until(self.turn, meter);
+        let mut own = state.clone();
+        let near = narrowed(matrix, state, |variable| tree.around(variable), meter)?;
+        let mut search = Search::new(near, &mut own, Scope::Neighbourhood, meter)?;
+        while !own.is_proved() && meter.spent() < until {
+            search.take_turns(&mut own, meter)?;
+        }
+        if let Some((gain, values)) = own.incumbent {
+            self.agreement_share.judge(state.offer(gain, &values)?);
+        }
+        Ok(())
+    }
+
+    /// Starts again on what reduced costs leave, if that is much less.
+    fn shrink(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        let Some(tree) = self.tree.as_ref().filter(|_| state.target() > self.core_target) else {
+            return Ok(());
+        };
+        let Some(domain) = tree.core(state.target(), meter)? else { return Ok(()) };
+        self.core_target = state.target();
+        let core =
+            narrowed(matrix, state, |variable| (domain.lower[variable], domain.upper[variable]), meter)?;
+        if 2 * core.variables.iter().filter(|own| own.lower < own.upper).count() < core.variables.len() {
+            let core = Some(Search::new(core, state, self.scope, meter)?);
+            *self = Portfolio { core, ..Portfolio::new(matrix, self.scope) };
+        }
+        Ok(())
     }
 
     fn branch(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
@@ -261,12 +355,28 @@ impl Portfolio {
         };
         while !state.is_proved() {
             match tree.run(state.target(), until, meter)? {
-                Step::Found(values) => _ = state.offer(matrix.gain_of(&values), &values)?,
-                Step::Exhausted => state.limit(i128::MIN),
-                Step::Paused => break,
+                Outcome::Found(values) => _ = state.offer(matrix.gain_of(&values), &values)?,
+                Outcome::Exhausted => state.limit(i128::MIN),
+                Outcome::Paused => break,
             }
         }
         state.limit(tree.bound());
         Ok(())
     }
+}
+
+/// The program within the given bounds, which are widened to take in the incumbent.
+fn narrowed(
+    matrix: &Matrix,
+    state: &State,
+    bounds: impl Fn(usize) -> (i64, i64),
+    meter: &Meter,
+) -> Result<Matrix, Halt> {
+    let mut program = Program::clone(matrix);
+    for (variable, own) in program.variables.iter_mut().enumerate() {
+        let (lower, upper) = bounds(variable);
+        let best = state.incumbent.as_ref().map_or(lower, |best| best.1[variable]);
+        (own.lower, own.upper) = (lower.min(best).max(own.lower), upper.max(best).min(own.upper));
+    }
+    Matrix::new(program, meter)
 }

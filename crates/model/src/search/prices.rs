@@ -13,6 +13,7 @@ use base::{Halt, Meter};
 const ROUND_NUMBER: i128 = 720_720;
 
 /// All numbers are in units of `1 / scale`. An overflow loses the prices, and with them only the bound.
+#[derive(Clone)]
 pub(super) struct Prices {
     scale: i128,
     of_rows: Vec<i128>,

@@ -30,6 +30,8 @@ pub(super) struct Relaxation {
     pub(super) prices: Prices,
     /// Nothing in the domain of the last solve gains more.
     pub(super) bound: i128,
+    /// What was rounded off it.
+    pub(super) fraction: f64,
     /// How far the bound, before it was rounded down, lies above the target.
     pub(super) gap: f64,
     pub(super) row_scales: Vec<f64>,
@@ -62,6 +64,7 @@ impl Relaxation {
             simplex: Simplex::new(rows, count, meter)?,
             prices: Prices::new(matrix)?,
             bound: i128::MAX,
+            fraction: 0.0,
             gap: 0.0,
             row_scales,
             origin: filled(count, 0)?,
@@ -117,7 +120,7 @@ impl Relaxation {
             }
             self.refine_prices(matrix, meter)?;
             let (bound, fraction) = self.prices.bound_within(matrix, domain);
-            self.bound = bound;
+            (self.bound, self.fraction) = (bound, fraction);
             self.gap = float(bound.saturating_sub(target)) + fraction;
             if bound < target {
                 return Ok(Solved::Pruned);

@@ -9,7 +9,7 @@ use super::anneal::Annealer;
 use super::gradient::Gradient;
 use super::matrix::Matrix;
 use super::neighbourhood::Neighbourhoods;
-use super::tree::{Step, Tree};
+use super::tree::{Outcome, Tree};
 use super::{Program, backbone, maximise, optima};
 use crate::Error;
 use base::{Meter, Watch};
@@ -168,7 +168,7 @@ fn the_tree_alone_and_the_gradient_bound_agree_with_brute_force() {
         let mut tree = Tree::new(matrix, &meter).unwrap();
         let mut best = None;
         let floor = program.range_of(program.gains()).min;
-        while let Step::Found(values) =
+        while let Outcome::Found(values) =
             tree.run(best.map_or(floor, |best| best + 1), u64::MAX, &meter).unwrap()
         {
             assert!(is_legal(&program, &values), "seed {seed}");

@@ -1,11 +1,16 @@
-//! Branch and cut, depth first. It can be paused, and looks only for values that gain at least a target.
+//! Branch and cut. It can be paused, and looks only for values that gain at least a target.
+//!
+//! It goes depth first while the bound holds up, and then turns to the open node with the best bound. Between nodes it
+//! dives for answers.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::branching::{Fractional, Pseudocosts};
 use super::cuts;
-use super::domain::Domain;
-use super::matrix::Matrix;
+use super::domain::{Assumption, Domain};
+use super::matrix::{Matrix, float};
+use super::prices::Prices;
 use super::program::Limits;
 use super::relaxation::{Relaxation, Solved};
 use super::simplex::Status;
@@ -18,29 +23,51 @@ const WHOLE: f64 = 1e-6;
 /// Cutting stops after this many rounds that hardly lowered the bound.
 const WEAK_ROUNDS: u32 = 3;
 
-/// How many columns of saved bases the path may hold.
+/// How many columns of saved bases the path may hold, and as many the shelf. A full shelf leaves the search depth first.
 const MOST_SAVED: usize = 1 << 24;
 
-pub(super) enum Step {
+/// The search leaves a subtree whose bound has lost this share of the gap between the best bound and the target.
+const PLUNGE: f64 = 0.25;
+
+/// A dive is given up after so many dead ends.
+const DEAD_ENDS: u32 = 6;
+
+pub(super) enum Outcome {
     Found(Vec<i64>),
     /// Nothing more reaches the target.
     Exhausted,
     Paused,
 }
 
+/// An exact bound, and the thousandths that were rounded off it, which only order the nodes.
+type Bound = (i128, u32);
+
 /// A split on the path to the current node.
 struct Branch {
     /// The domain before the split.
     mark: usize,
-    variable: usize,
-    /// The variable's values on the side that is still to be searched.
-    rest: Option<(i64, i64)>,
+    /// The side that is being searched, and the one that is still to be.
+    taken: Assumption,
+    rest: Option<Assumption>,
     /// The bound of the node that was split.
-    bound: i128,
+    bound: Bound,
     /// For the pseudocosts: the variable's value there, and the bound's height above the target.
     measured: Option<(Fractional, f64, i128)>,
     /// The basis there, from which the other side starts too.
     basis: Vec<(Status, f32)>,
+}
+
+/// An open node off the path: the sides that lead to its parent, and the parent's split.
+struct Shelved {
+    sides: Vec<Assumption>,
+    branch: Branch,
+}
+
+/// A greedy descent, under a split whose two sides are both the whole node. So it may be given up at any time.
+#[derive(Clone, Copy)]
+struct Dive {
+    depth: usize,
+    dead_ends: u32,
 }
 
 pub(super) struct Tree {
@@ -51,13 +78,24 @@ pub(super) struct Tree {
     relaxation: Relaxation,
     pseudocosts: Pseudocosts,
     path: Vec<Branch>,
+    /// By bound, and then by age.
+    shelf: BTreeMap<(Bound, u64), Shelved>,
+    shelved_count: u64,
+    shelved_size: usize,
     /// The current node's bound, and whether the node is done with.
-    bound: i128,
+    bound: Bound,
     is_closed: bool,
     /// Whether the last split has yet to be recorded in the pseudocosts.
     is_fresh: bool,
+    dive: Option<Dive>,
+    /// The work that dives may still take. Other nodes earn it.
+    dive_credit: i64,
+    dives: u32,
+    rng: fastrand::Rng,
     weak_rounds: u32,
-    gap_before_cuts: f64,
+    /// The root's bound before all cuts, and how far it had fallen before the last round.
+    uncut: Option<(i128, f64)>,
+    root_prices: Option<Prices>,
 }
 
 impl Tree {
@@ -68,72 +106,140 @@ impl Tree {
             relaxation: Relaxation::new(&matrix, meter)?,
             pseudocosts: Pseudocosts::new(matrix.variables.len())?,
             path: Vec::new(),
-            bound: i128::MAX,
+            shelf: BTreeMap::new(),
+            shelved_count: 0,
+            shelved_size: 0,
+            bound: (i128::MAX, 0),
             is_closed: false,
             is_fresh: false,
             weak_rounds: 0,
-            gap_before_cuts: f64::INFINITY,
+            uncut: None,
+            root_prices: None,
+            dive: None,
+            dive_credit: 0,
+            dives: 0,
+            rng: fastrand::Rng::with_seed(0),
             matrix,
         })
     }
 
     /// Nothing that is still to be searched gains more.
     pub(super) fn bound(&self) -> i128 {
-        self.path.iter().find(|split| split.rest.is_some()).map_or(self.bound, |split| split.bound)
+        self.best_open().unwrap_or(self.bound).max(self.bound).0
+    }
+
+    fn best_open(&self) -> Option<Bound> {
+        let on_path = self.path.iter().find(|split| split.rest.is_some()).map(|split| split.bound);
+        on_path.max(self.shelf.last_key_value().map(|(key, _)| key.0))
+    }
+
+    /// The values that the root's prices leave to answers that reach the target. `None` until the root is done.
+    pub(super) fn core(&self, target: i128, meter: &Meter) -> Result<Option<Domain>, Halt> {
+        let Some(prices) = &self.root_prices else { return Ok(None) };
+        let mut domain = Domain::new(&self.matrix, meter)?;
+        prices.narrow(&self.matrix, &mut domain, target)?;
+        domain.propagate(&self.matrix, meter)?;
+        Ok(Some(domain))
+    }
+
+    /// The whole numbers next to the variable's value in the last relaxation, which are one if it is whole.
+    pub(super) fn around(&self, variable: usize) -> (i64, i64) {
+        let (whole, rest) = self.relaxation.value(&self.domain, variable);
+        (whole.saturating_sub((rest < -WHOLE).into()), whole.saturating_add((rest > WHOLE).into()))
     }
 
     pub(super) fn has_branched(&self) -> bool {
-        !self.path.is_empty()
+        self.root_prices.is_some()
     }
 
     fn bounds_of(&self, variable: usize) -> (i64, i64) {
         (self.domain.lower[variable], self.domain.upper[variable])
     }
 
-    /// Returns to the root. Cuts, pseudocosts and what was deduced at the root are kept.
-    pub(super) fn restart(&mut self) {
+    /// Starts again from the root, and searches only within these ranges. Cuts and pseudocosts are kept.
+    pub(super) fn assume(&mut self, assumptions: &[Assumption]) -> Result<(), Halt> {
+        self.shelf.clear();
+        self.shelved_size = 0;
+        self.dive = None;
+        self.go_to(assumptions)
+    }
+
+    fn go_to(&mut self, sides: &[Assumption]) -> Result<(), Halt> {
         if let Some(first) = self.path.first() {
             self.domain.undo(&self.matrix, first.mark);
             self.bound = first.bound;
             self.path.clear();
         }
         self.is_closed = false;
-        self.is_fresh = false;
-    }
-
-    /// Searches only where the variable is in this range, until the next restart.
-    pub(super) fn assume(&mut self, variable: usize, range: (i64, i64)) -> Result<(), Halt> {
-        let (lower, upper) = self.bounds_of(variable);
-        self.is_closed |= range.0 > upper || range.1 < lower;
-        self.split(variable, if self.is_closed { (lower, upper) } else { range }, None, None)
+        for &side in sides {
+            let (lower, upper) = self.bounds_of(side.variable);
+            if side.lower > upper || side.upper < lower {
+                self.is_closed = true;
+                break;
+            }
+            self.split(side, None, None)?;
+        }
+        Ok(())
     }
 
     /// Searches until the meter reaches `until`. The target may rise from call to call, but never fall.
-    pub(super) fn run(&mut self, target: i128, until: u64, meter: &Meter) -> Result<Step, Halt> {
+    pub(super) fn run(&mut self, target: i128, until: u64, meter: &Meter) -> Result<Outcome, Halt> {
         loop {
-            if self.is_closed && !self.backtrack(target)? {
-                return Ok(Step::Exhausted);
+            if self.is_closed && !self.backtrack(target, meter)? {
+                return Ok(Outcome::Exhausted);
             }
-            if meter.spent() >= until {
-                return Ok(Step::Paused);
+            let before = meter.spent();
+            if before >= until {
+                return Ok(Outcome::Paused);
             }
-            if let Some(solution) = self.advance(target, until, meter)? {
-                return Ok(Step::Found(solution));
+            let solution = self.advance(target, until, meter)?;
+            // Dives take half of the work at first, and less for each that finds nothing.
+            let work = (meter.spent() - before) as i64;
+            if self.dive.is_some() {
+                self.dive_credit -= work * i64::from(1 + self.dives.min(40) / 4);
+            } else if self.has_branched() {
+                self.dive_credit += work;
+            }
+            if let Some(solution) = solution {
+                self.dives = 0;
+                return Ok(Outcome::Found(solution));
             }
         }
     }
 
-    fn backtrack(&mut self, target: i128) -> Result<bool, Halt> {
-        let Some(depth) = self.path.iter().rposition(|split| split.rest.is_some() && split.bound >= target)
-        else {
-            return Ok(false);
+    /// Moves to the next open node, and returns whether there is one.
+    fn backtrack(&mut self, target: i128, meter: &Meter) -> Result<bool, Halt> {
+        if let Some(dive) = &mut self.dive {
+            dive.dead_ends += 1;
+            if dive.dead_ends > DEAD_ENDS {
+                self.path.truncate(dive.depth + 1);
+            }
+        }
+        let is_open = |split: &Branch| split.rest.is_some() && split.bound.0 >= target;
+        let deepest = self.path.iter().rposition(is_open);
+        let is_in_dive = self.dive.is_some_and(|dive| deepest >= Some(dive.depth));
+        self.dive = self.dive.filter(|dive| deepest > Some(dive.depth));
+        let Some(best) = self.best_open().filter(|best| best.0 >= target) else { return Ok(false) };
+        let height = |bound: Bound| float(bound.0.saturating_sub(target)) + f64::from(bound.1) / 1000.0;
+        let stays = |&depth: &usize| {
+            is_in_dive
+                || self.shelved_size > MOST_SAVED
+                || height(self.path[depth].bound) >= (1.0 - PLUNGE) * height(best)
         };
-        self.path.truncate(depth + 1);
+        if let Some(depth) = deepest.filter(stays) {
+            self.path.truncate(depth + 1);
+        } else {
+            self.shelve(target, meter)?;
+            let Some((_, Shelved { sides, branch })) = self.shelf.pop_last() else { return Ok(false) };
+            self.shelved_size -= 3 * sides.len() + branch.basis.len();
+            self.go_to(&sides)?;
+            push(&mut self.path, Branch { mark: self.domain.mark(), ..branch })?;
+        }
+        let depth = self.path.len() - 1;
         let split = &mut self.path[depth];
         self.domain.undo(&self.matrix, split.mark);
-        if let Some((lower, upper)) = split.rest.take() {
-            self.domain.narrow(&self.matrix, split.variable, lower, upper)?;
-        }
+        split.taken = split.rest.take().unwrap_or(split.taken);
+        self.domain.narrow(&self.matrix, split.taken.variable, split.taken.lower, split.taken.upper)?;
         if !split.basis.is_empty() {
             self.relaxation.simplex.restore(std::mem::take(&mut split.basis));
         }
@@ -143,22 +249,53 @@ impl Tree {
         Ok(true)
     }
 
+    /// Moves the path's open sides to the shelf. Once that is half full, they go without their bases.
+    fn shelve(&mut self, target: i128, meter: &Meter) -> Result<(), Halt> {
+        for depth in 0..self.path.len() {
+            let split = &mut self.path[depth];
+            let (rest, mut basis) = (split.rest.take(), std::mem::take(&mut split.basis));
+            if rest.is_some() && split.bound.0 >= target {
+                if 2 * self.shelved_size > MOST_SAVED {
+                    basis = Vec::new();
+                }
+                let branch = Branch { rest, basis, ..*split };
+                let sides = collected(self.path[..depth].iter().map(|split| split.taken))?;
+                meter.count(100 + 20 * depth);
+                self.shelved_size += 3 * depth + branch.basis.len();
+                self.shelved_count += 1;
+                self.shelf.insert((branch.bound, self.shelved_count), Shelved { sides, branch });
+            }
+        }
+        while let Some(worst) = self.shelf.first_entry().filter(|worst| worst.key().0.0 < target) {
+            let Shelved { sides, branch } = worst.remove();
+            self.shelved_size -= 3 * sides.len() + branch.basis.len();
+        }
+        Ok(())
+    }
+
     fn split(
         &mut self,
-        variable: usize,
-        first: (i64, i64),
-        rest: Option<(i64, i64)>,
+        taken: Assumption,
+        rest: Option<Assumption>,
         measured: Option<(Fractional, f64, i128)>,
     ) -> Result<(), Halt> {
         let has_room = self.path.len() * self.relaxation.simplex.columns.len() < MOST_SAVED;
-        let basis =
-            if measured.is_some() && has_room { self.relaxation.simplex.snapshot()? } else { Vec::new() };
+        let is_saved = rest.is_some() && has_room && self.dive.is_none();
+        let basis = if is_saved { self.relaxation.simplex.snapshot()? } else { Vec::new() };
         push(
             &mut self.path,
-            Branch { mark: self.domain.mark(), variable, rest, bound: self.bound, measured, basis },
+            Branch { mark: self.domain.mark(), taken, rest, bound: self.bound, measured, basis },
         )?;
         self.is_fresh = true;
-        self.domain.narrow(&self.matrix, variable, first.0, first.1)
+        self.domain.narrow(&self.matrix, taken.variable, taken.lower, taken.upper)
+    }
+
+    /// The variable's values up to `floor` and those above, with the upper ones first if `upward`.
+    fn sides(&self, variable: usize, floor: i64, upward: bool) -> [Assumption; 2] {
+        let (lower, upper) = self.bounds_of(variable);
+        let below = Assumption { variable, lower, upper: floor };
+        let above = Assumption { variable, lower: floor + 1, upper };
+        if upward { [above, below] } else { [below, above] }
     }
 
     /// Works on the current node: closes it, narrows it, cuts it or splits it.
@@ -179,7 +316,7 @@ impl Tree {
             return Ok(is_wanted.then(|| self.domain.lower.clone()));
         }
         let solved = self.relaxation.solve(&self.matrix, &self.domain, target, until, meter)?;
-        self.bound = self.bound.min(self.relaxation.bound);
+        self.bound = self.bound.min((self.relaxation.bound, (1000.0 * self.relaxation.fraction) as u32));
         match solved {
             Solved::Paused => return Ok(None),
             Solved::Pruned => {
@@ -214,11 +351,26 @@ impl Tree {
         if self.path.is_empty() && self.add_cuts(meter)? {
             return Ok(None);
         }
-        let (chosen, upward) = self.pseudocosts.choose(&candidates, &mut self.relaxation, meter)?;
-        let (lower, upper) = self.bounds_of(chosen.variable);
-        let (below, above) = ((lower, chosen.floor), (chosen.floor + 1, upper));
-        let (first, rest) = if upward { (above, below) } else { (below, above) };
-        self.split(chosen.variable, first, Some(rest), Some((chosen, self.relaxation.gap, target)))?;
+        if self.path.is_empty() && self.root_prices.is_none() {
+            self.root_prices = Some(self.relaxation.prices.clone());
+        }
+        if self.dive.is_none() && self.dive_credit >= 0 {
+            let (lower, upper) = self.bounds_of(0);
+            let whole = Assumption { variable: 0, lower, upper };
+            self.split(whole, Some(whole), None)?;
+            self.dive = Some(Dive { depth: self.path.len() - 1, dead_ends: 0 });
+            self.dives += 1;
+        }
+        let (chosen, upward) = match self.dive {
+            Some(_) => (self.pseudocosts.choose_to_raise(&candidates, &mut self.rng), true),
+            None => self.pseudocosts.choose(&candidates, &mut self.relaxation, meter)?,
+        };
+        let [first, rest] = self.sides(chosen.variable, chosen.floor, upward);
+        self.split(
+            first,
+            Some(rest),
+            Some((chosen, self.relaxation.gap, target)).filter(|_| self.dive.is_none()),
+        )?;
         Ok(None)
     }
 
@@ -255,9 +407,8 @@ impl Tree {
         {
             let (lower, upper) = self.bounds_of(variable);
             let middle = lower + (upper - lower) / 2;
-            let (below, above) = ((lower, middle), (middle + 1, upper));
-            let (first, rest) = if values[variable] > middle { (above, below) } else { (below, above) };
-            self.split(variable, first, Some(rest), None)?;
+            let [first, rest] = self.sides(variable, middle, values[variable] > middle);
+            self.split(first, Some(rest), None)?;
         }
         Ok(None)
     }
@@ -267,13 +418,13 @@ impl Tree {
         if self.weak_rounds >= WEAK_ROUNDS {
             return Ok(false);
         }
-        if self.relaxation.gap > 0.98 * self.gap_before_cuts {
-            self.weak_rounds += 1;
-        }
-        self.gap_before_cuts = self.relaxation.gap.max(1e-3) * 0.999;
+        let (uncut, before) = self.uncut.unwrap_or((self.relaxation.bound.saturating_add(1), 0.0));
+        let fall = float(uncut.saturating_sub(self.relaxation.bound)) - self.relaxation.fraction;
+        self.weak_rounds += u32::from(fall - before < 0.03 * fall.min(self.relaxation.gap) + 1e-3);
+        self.uncut = Some((uncut, fall));
         let mut cuts = Vec::new();
         if self.weak_rounds < WEAK_ROUNDS {
-            cuts = cuts::separate(&self.matrix, &self.domain, &mut self.relaxation, meter)?;
+            cuts = cuts::separate(&self.matrix, self.own_rows, &self.domain, &mut self.relaxation, meter)?;
         }
         let rows = 0..self.matrix.rows.len();
         let kept = collected(rows.filter(|&row| row < self.own_rows || !self.relaxation.is_idle(row)))?;
@@ -291,7 +442,7 @@ impl Tree {
         for &row in &kept {
             program.push_row(self.matrix.row(row), self.matrix.limits[row])?;
         }
-        for cut in cuts.into_iter().take(20 + self.own_rows / 4) {
+        for cut in cuts {
             program.push_row(cut.terms, Limits { min: i128::MIN, max: cut.max })?;
         }
         self.matrix = Matrix::new(program, meter)?;
