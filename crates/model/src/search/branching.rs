@@ -1,6 +1,7 @@
 //! Reliability branching: split on the variable whose two sides lower the bound most. That is measured by a few
 //! pivots at first, and estimated from earlier splits once there are enough.
 
+use super::matrix::Matrix;
 use super::relaxation::Relaxation;
 use base::memory::{collected, filled};
 use base::{Halt, Meter};
@@ -60,12 +61,6 @@ impl Pseudocosts {
         })
     }
 
-    /// For a dive: one of the `candidates` that are nearest to their next whole number, with some chance in it.
-    pub(super) fn choose_to_raise(&self, candidates: &[Fractional], rng: &mut fastrand::Rng) -> Fractional {
-        let scored = candidates.iter().map(|&split| (split.fraction + 0.1 * rng.f64(), split));
-        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(candidates[0], |best| best.1)
-    }
-
     /// Returns one of the `candidates`, and whether to try its upper side first.
     pub(super) fn choose(
         &mut self,
@@ -109,4 +104,19 @@ impl Pseudocosts {
         }
         Ok((best.1, true))
     }
+}
+
+/// For a dive: one of the variables that are nearest to rising. There is some chance in it, so that dives differ.
+pub(super) fn nearest_to_rising(
+    candidates: &[Fractional],
+    matrix: &Matrix,
+    rng: &mut fastrand::Rng,
+) -> Fractional {
+    let scored = candidates.iter().map(|&split| {
+        // Wide variables and those in one row tend to be sums and penalties, which follow from the others.
+        let own = &matrix.variables[split.variable];
+        let is_choice = own.upper - own.lower == 1 && matrix.columns[split.variable].len() > 1;
+        (f64::from(u8::from(is_choice)) + split.fraction + 0.1 * rng.f64(), split)
+    });
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(candidates[0], |best| best.1)
 }

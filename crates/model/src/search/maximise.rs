@@ -3,8 +3,9 @@
 use super::cliques;
 use super::matrix::Matrix;
 use super::parts::{self, Keep, Part, Parts};
-use super::portfolio::{Portfolio, Scope, State};
+use super::portfolio::{Portfolio, Scope};
 use super::program::Program;
+use super::state::State;
 use crate::Error;
 use base::memory::{collected, push};
 use base::{Halt, Meter, Watch};

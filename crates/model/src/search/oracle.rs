@@ -1,10 +1,11 @@
 //! Answers one question many times: is there an optimum under these assumptions?
 
 use super::domain::Assumption;
+use super::learning::Learner;
 use super::matrix::Matrix;
 use super::maximise::improve;
-use super::portfolio::State;
 use super::program::Program;
+use super::state::State;
 use super::tree::{Outcome, Tree};
 use base::{Halt, Meter};
 
@@ -15,6 +16,7 @@ pub(super) struct Oracle<'a> {
     matrix: &'a Matrix,
     optimum: i128,
     tree: Tree,
+    learner: Option<Learner>,
     effort: u64,
 }
 
@@ -23,11 +25,14 @@ impl<'a> Oracle<'a> {
     pub(super) fn new(matrix: &'a Matrix, best: &[i64], meter: &Meter) -> Result<Self, Halt> {
         let optimum = matrix.gain_of(best);
         let mut tree = Tree::new(Matrix::copy_of(matrix, meter)?, meter)?;
-        let until = meter.spent() + ROOT_EFFORT;
-        while !tree.has_branched() && meter.spent() < until && tree.advance(optimum, until, meter)?.is_none()
-        {
-        }
-        Ok(Oracle { matrix, optimum, tree, effort: 100 * matrix.size() as u64 })
+        tree.solve_root(optimum, meter.spent() + ROOT_EFFORT, meter)?;
+        Ok(Oracle {
+            matrix,
+            optimum,
+            tree,
+            learner: Learner::new(matrix, meter)?,
+            effort: 100 * matrix.size() as u64,
+        })
     }
 
     /// Later assumptions on a variable must lie within earlier ones.
@@ -36,13 +41,22 @@ impl<'a> Oracle<'a> {
         assumptions: &[Assumption],
         meter: &Meter,
     ) -> Result<Option<Vec<i64>>, Halt> {
-        self.tree.assume(assumptions)?;
-        match self.tree.run(self.optimum, meter.spent() + self.effort, meter)? {
+        let mut outcome = Outcome::Paused;
+        if let Some(learner) = &mut self.learner {
+            learner.assume(assumptions)?;
+            let effort = self.effort as f64 * learner.promise();
+            outcome = learner.run(self.optimum, meter.spent() + effort as u64, meter)?;
+        }
+        if matches!(outcome, Outcome::Paused) {
+            self.tree.assume(assumptions)?;
+            outcome = self.tree.run(self.optimum, meter.spent() + self.effort, meter)?;
+        }
+        match outcome {
             Outcome::Found(values) => return Ok(Some(values)),
             Outcome::Exhausted => return Ok(None),
             Outcome::Paused => {}
         }
-        // A fresh search has its own cuts and the local searches. The tree may next take as long as it did.
+        // A fresh search has its own cuts and the local searches. The others may next take as long as it did.
         let before = meter.spent();
         let mut program = Program::clone(self.matrix);
         for assumption in assumptions {

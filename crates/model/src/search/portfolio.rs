@@ -1,5 +1,5 @@
-//! Solves one part, by giving turns to the methods: the tree proves, the gradient method bounds where the tree is too
-//! slow, and annealing and neighbourhood search find answers.
+//! Solves one part, by giving turns to the methods. The tree and the learner prove, the gradient method bounds where the
+//! tree is too slow, and annealing and neighbourhood searches find answers.
 
 use super::anneal::Annealer;
 use super::gradient::Gradient;
@@ -9,7 +9,8 @@ use super::maximise::Search;
 use super::neighbourhood::Neighbourhoods;
 use super::point::Point;
 use super::program::Program;
-use super::tree::{Outcome, Tree};
+use super::state::State;
+use super::tree::Tree;
 use base::memory::collected;
 use base::{Halt, Meter};
 
@@ -20,84 +21,11 @@ const LONGEST_TURN: u64 = 100_000_000;
 /// Up to this size the simplex method is the quicker way to a bound.
 const SMALL: usize = 10_000;
 
+/// Beyond this size the learner looks only for a first answer.
+const LARGE: usize = 300_000;
+
 /// In typical gains.
 const CLOSABLE_GAP: f64 = 6.0;
-
-/// The incumbent and the bound.
-#[derive(Clone)]
-pub(super) struct State {
-    /// The best legal values, with their gain.
-    pub(super) incumbent: Option<(i128, Vec<i64>)>,
-    /// No legal values gain more.
-    pub(super) bound: i128,
-    /// No legal values of interest gain less, so a lower bound shows that there are none.
-    floor: i128,
-}
-
-impl State {
-    pub(super) fn new(program: &Program) -> Self {
-        let range = program.range_of(program.gains());
-        State { incumbent: None, bound: range.max, floor: range.min }
-    }
-
-    /// For finding values that gain `optimum`, which none can exceed.
-    pub(super) fn seeking(optimum: i128) -> Self {
-        State { incumbent: None, bound: optimum, floor: optimum }
-    }
-
-    pub(super) fn value(&self) -> Option<i128> {
-        self.incumbent.as_ref().map(|best| best.0)
-    }
-
-    /// The least gain that would be news.
-    pub(super) fn target(&self) -> i128 {
-        self.value().map_or(self.floor, |value| self.floor.max(value + 1))
-    }
-
-    pub(super) fn is_proved(&self) -> bool {
-        self.bound < self.target()
-    }
-
-    /// False once it is proved that nothing is legal.
-    pub(super) fn is_feasible(&self) -> bool {
-        self.bound >= self.floor
-    }
-
-    /// Takes legal values if they are better, and returns whether they were.
-    pub(super) fn offer(&mut self, gain: i128, values: &[i64]) -> Result<bool, Halt> {
-        let is_better = Some(gain) > self.value();
-        if is_better {
-            self.incumbent = Some((gain, collected(values.iter().copied())?));
-        }
-        Ok(is_better)
-    }
-
-    /// Values that gain less are of no more interest.
-    pub(super) fn require(&mut self, gain: i128) {
-        self.floor = self.floor.max(gain);
-    }
-
-    /// Takes a bound on the values that would be news.
-    pub(super) fn limit(&mut self, bound: i128) {
-        self.bound = self.bound.min(bound.max(self.target() - 1));
-    }
-
-    /// Offers the greedy answer by gain, or by gain for each row used.
-    pub(super) fn guess(&mut self, matrix: &Matrix, by_row: bool, meter: &Meter) -> Result<(), Halt> {
-        let mut point = Point::cautious(matrix, meter)?;
-        let until = meter.spent() + FIRST_TURN * matrix.size() as u64;
-        if !point.repair(matrix, &mut fastrand::Rng::with_seed(by_row.into()), until, meter)? {
-            return Ok(());
-        }
-        let priority = |variable: usize| {
-            let rows = if by_row { matrix.columns[variable].len() } else { 0 };
-            float(matrix.variables[variable].gain.abs()) / (rows + 1) as f64
-        };
-        let result = point.fill(matrix, priority, meter);
-        self.offer(point.gain, &point.values)?;
-        result
-    }
-}
 
 /// A method's share of each turn. It shrinks while the method finds nothing.
 struct Share {
@@ -124,13 +52,6 @@ pub(super) enum Scope {
 
 pub(super) struct Portfolio {
     scope: Scope,
-    /// The search of what is left, once the incumbent has ruled out most variables. It then has all the turns.
-    core: Option<Search>,
-    /// The target for which the core was last measured.
-    core_target: i128,
-    learning_share: Share,
-    agreement_share: Share,
-    agreement_rest: u64,
     turn: u64,
     has_guessed: bool,
     tree: Option<Tree>,
@@ -138,11 +59,17 @@ pub(super) struct Portfolio {
     gradient: Option<Gradient>,
     annealer: Option<Annealer>,
     neighbourhoods: Option<Neighbourhoods>,
+    /// The search of what is left, once reduced costs have ruled out most variables. It then has all the turns.
+    core: Option<Search>,
+    /// The target for which the core was last measured.
+    core_target: i128,
     /// How often the gradient method has hardly lowered the bound, and the turns that it sits out for that.
     gradient_failures: u64,
     gradient_rest: u64,
+    tree_share: Share,
     annealing_share: Share,
-    neighbourhood_share: Share,
+    patch_share: Share,
+    agreement_share: Share,
     rng: fastrand::Rng,
 }
 
@@ -150,11 +77,6 @@ impl Portfolio {
     pub(super) fn new(matrix: &Matrix, scope: Scope) -> Self {
         Portfolio {
             scope,
-            core: None,
-            core_target: i128::MIN,
-            learning_share: Share { now: 0.3, least: 0.2 },
-            agreement_share: Share { now: 1.0, least: 0.2 },
-            agreement_rest: 0,
             turn: FIRST_TURN * matrix.size() as u64,
             has_guessed: false,
             tree: None,
@@ -162,10 +84,14 @@ impl Portfolio {
             gradient: None,
             annealer: None,
             neighbourhoods: None,
+            core: None,
+            core_target: i128::MIN,
             gradient_failures: 0,
             gradient_rest: 0,
-            annealing_share: Share { now: 1.0, least: 0.2 },
-            neighbourhood_share: Share { now: 0.3, least: 0.1 },
+            tree_share: Share { now: 1.0, least: 1.0 },
+            annealing_share: Share { now: 1.0, least: 0.5 },
+            patch_share: Share { now: 0.3, least: 0.15 },
+            agreement_share: Share { now: 0.5, least: 0.15 },
             rng: fastrand::Rng::with_seed(0),
         }
     }
@@ -182,7 +108,6 @@ impl Portfolio {
         }
         if !std::mem::replace(&mut self.has_guessed, true) {
             state.guess(matrix, true, meter)?;
-            self.learner = Learner::new(matrix, meter)?;
             let gradient = Gradient::new(matrix, meter)?;
             state.limit(gradient.bound(matrix, meter)?);
             if matrix.size() > SMALL {
@@ -257,20 +182,19 @@ impl Portfolio {
     }
 
     fn learn(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
+        if state.incumbent.is_some() && matrix.size() > LARGE {
+            self.learner = None;
+        } else if self.learner.is_none() {
+            self.learner = Learner::new(matrix, meter)?;
+        }
         let Some(learner) = &mut self.learner else { return Ok(()) };
-        if let Some((_, best)) = &state.incumbent {
-            learner.prefer(best);
+        let mut share = learner.promise();
+        match &state.incumbent {
+            Some((_, best)) => learner.prefer(best),
+            None => share = 2.0 * share.max(0.25),
         }
-        let share = if state.incumbent.is_some() { self.learning_share.now } else { 2.0 };
         let until = meter.spent() + (share * self.turn as f64) as u64;
-        while !state.is_proved() {
-            match learner.run(state.target(), until, meter)? {
-                Outcome::Found(values) => _ = state.offer(matrix.gain_of(&values), &values)?,
-                Outcome::Exhausted => state.limit(i128::MIN),
-                Outcome::Paused => break,
-            }
-        }
-        Ok(())
+        state.follow(matrix, |target| learner.run(target, until, meter))
     }
 
     fn anneal(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
@@ -295,9 +219,8 @@ impl Portfolio {
             Some(search) => search,
             empty => empty.insert(Neighbourhoods::new(matrix, best, meter)?),
         };
-        let result =
-            search.run(matrix, best, state.bound, self.neighbourhood_share.until(self.turn, meter), meter);
-        self.neighbourhood_share.judge(state.offer(search.best_gain, &search.best.values)?);
+        let result = search.run(matrix, best, state.bound, self.patch_share.until(self.turn, meter), meter);
+        self.patch_share.judge(state.offer(search.best_gain, &search.best.values)?);
         result
     }
 
@@ -343,24 +266,21 @@ impl Portfolio {
             return Ok(());
         }
         // A proof is in reach only if the gap is worth a few variables. The gradient method's bound tells that early.
-        let mut share = if root_work > 20 * LONGEST_TURN { 1.0 } else { 3.0 };
+        let scale = if root_work > 20 * LONGEST_TURN { 1 } else { 4 };
         if let Some((value, best)) = state.incumbent.as_ref().filter(|_| matrix.size() > SMALL) {
             let gap = float(state.bound - value) / matrix.typical_gain(best);
-            share *= (CLOSABLE_GAP / gap).powi(2).clamp(0.05, 1.0);
+            self.tree_share.least = (CLOSABLE_GAP / gap).powi(2).clamp(0.05, 1.0);
         }
-        let until = meter.spent() + (share * self.turn as f64) as u64;
+        let (until, before) = (self.tree_share.until(scale * self.turn, meter), state.value());
         let tree = match &mut self.tree {
             Some(tree) => tree,
             empty => empty.insert(Tree::new(Matrix::copy_of(matrix, meter)?, meter)?),
         };
-        while !state.is_proved() {
-            match tree.run(state.target(), until, meter)? {
-                Outcome::Found(values) => _ = state.offer(matrix.gain_of(&values), &values)?,
-                Outcome::Exhausted => state.limit(i128::MIN),
-                Outcome::Paused => break,
-            }
-        }
+        state.follow(matrix, |target| tree.run(target, until, meter))?;
         state.limit(tree.bound());
+        if tree.has_branched() || scale == 1 {
+            self.tree_share.judge(state.value() > before);
+        }
         Ok(())
     }
 }

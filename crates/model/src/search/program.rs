@@ -204,7 +204,11 @@ impl Program {
 
 pub(super) fn gcd(mut a: i128, mut b: i128) -> i128 {
     while b != 0 && a != 1 {
-        (a, b) = (b, a % b);
+        // Division in 128 bits is a slow call.
+        (a, b) = (
+            b,
+            u64::try_from(a).ok().zip(u64::try_from(b).ok()).map_or_else(|| a % b, |(a, b)| (a % b).into()),
+        );
     }
     a.abs()
 }

@@ -36,6 +36,16 @@ pub(super) struct Column {
 }
 
 impl Column {
+    /// Whether the upper bound is the nearer.
+    pub(super) fn is_high(&self) -> bool {
+        self.upper - self.value < self.value - self.lower
+    }
+
+    /// How far the nearer bound is.
+    pub(super) fn distance(&self) -> f64 {
+        (self.upper - self.value).min(self.value - self.lower)
+    }
+
     /// How much a basic column asks to leave the basis.
     fn score(&self) -> f64 {
         let excess = (self.value - self.upper).max(self.lower - self.value);

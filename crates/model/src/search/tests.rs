@@ -7,9 +7,11 @@ use web_time::Instant;
 
 use super::anneal::Annealer;
 use super::gradient::Gradient;
+use super::learning::Learner;
 use super::matrix::Matrix;
 use super::neighbourhood::Neighbourhoods;
-use super::tree::{Outcome, Tree};
+use super::state::State;
+use super::tree::Tree;
 use super::{Program, backbone, maximise, optima};
 use crate::Error;
 use base::{Meter, Watch};
@@ -154,7 +156,7 @@ fn optima_and_backbones_agree_with_brute_force() {
 
 /// The local searches solve most small programs before the provers are tested by them.
 #[test]
-fn the_tree_alone_and_the_gradient_bound_agree_with_brute_force() {
+fn each_prover_alone_and_the_gradient_bound_agree_with_brute_force() {
     let watch = Watch::default();
     let meter = Meter::new(&watch);
     for seed in 3000..7000 {
@@ -164,18 +166,74 @@ fn the_tree_alone_and_the_gradient_bound_agree_with_brute_force() {
         let mut gradient = Gradient::new(&matrix, &meter).unwrap();
         gradient.run(&matrix, meter.spent() + 5000, &meter).unwrap();
         assert!(Some(gradient.bound(&matrix, &meter).unwrap()) >= expected, "seed {seed}");
-
-        let mut tree = Tree::new(matrix, &meter).unwrap();
-        let mut best = None;
-        let floor = program.range_of(program.gains()).min;
-        while let Outcome::Found(values) =
-            tree.run(best.map_or(floor, |best| best + 1), u64::MAX, &meter).unwrap()
-        {
-            assert!(is_legal(&program, &values), "seed {seed}");
-            best = Some(gain(&program, &values));
-        }
-        assert_eq!(best, expected, "seed {seed}");
+        assert_eq!(by_tree(&program), expected, "seed {seed}");
+        assert!(by_learner(&program).is_none_or(|found| found == expected), "seed {seed}");
     }
+}
+
+fn checked_value(program: &Program, state: State) -> Option<i128> {
+    assert!(state.is_proved() && state.incumbent.iter().all(|best| is_legal(program, &best.1)));
+    state.value()
+}
+
+fn by_tree(program: &Program) -> Option<i128> {
+    let (meter, mut state) = (&Meter::new(&Watch::default()), State::new(program));
+    let mut tree = Tree::new(Matrix::copy_of(program, meter).unwrap(), meter).unwrap();
+    let mut least_bound = i128::MAX;
+    while !state.is_proved() {
+        state.follow(program, |target| tree.run(target, meter.spent() + 20_000, meter)).unwrap();
+        least_bound = least_bound.min(tree.bound().max(state.target() - 1));
+    }
+    assert!(Some(least_bound) >= state.value());
+    checked_value(program, state)
+}
+
+/// `None` if the numbers are too large for it.
+fn by_learner(program: &Program) -> Option<Option<i128>> {
+    let (meter, mut state) = (&Meter::new(&Watch::default()), State::new(program));
+    let mut learner = Learner::new(&Matrix::copy_of(program, meter).unwrap(), meter).unwrap()?;
+    state.follow(program, |target| learner.run(target, u64::MAX, meter)).unwrap();
+    Some(checked_value(program, state))
+}
+
+/// These are too large for brute force, and large enough for cuts, dives, the shelf and long chains of reasons. The
+/// tree and the learner share no reasoning.
+#[test]
+fn the_provers_agree_with_each_other_on_larger_programs() {
+    for seed in 0..250 {
+        let rng = &mut Rng::with_seed(seed);
+        let (count, width) = [(30, 1), (16, 3), (9, 40)][rng.usize(..3)];
+        let largest = [1, 4, 9, 300][rng.usize(..4)];
+        let mut program = Program::default();
+        for lower in (0..count).map(|index| -(index as i64 % 3)) {
+            program.add_variable(lower, lower + width, rng.i128(-9..=9)).unwrap();
+        }
+        let sample: Vec<i64> = program.variables().map(|(lower, upper, _)| rng.i64(lower..=upper)).collect();
+        for _ in 0..count {
+            let variables = rng.choose_multiple(0..count, 5);
+            let terms: Vec<_> =
+                variables.into_iter().map(|own| (own, rng.i128(-largest..=largest))).collect();
+            let sum: i128 = terms.iter().map(|&(own, factor)| factor * i128::from(sample[own])).sum();
+            let room = largest * i128::from(width);
+            let min = (rng.u8(..4) == 0).then(|| sum - rng.i128(0..=room));
+            program.add_row(terms, min, Some(sum + rng.i128(0..=room))).unwrap();
+        }
+        let expected = by_tree(&program);
+        assert!(expected >= Some(gain(&program, &sample)), "seed {seed}");
+        assert_eq!(by_learner(&program), Some(expected), "seed {seed}");
+        assert_eq!(solve(&program).map(|found| found.0), expected, "seed {seed}");
+    }
+}
+
+/// A refutation by clauses takes thousands of conflicts, so it outlives restarts and reductions.
+#[test]
+fn the_learner_finds_no_room_for_one_pigeon_too_many() {
+    let mut program = square(9, || 0);
+    add_groups(&mut program, 9, 1, 9, |row, _| row);
+    add_groups(&mut program, 9, 0, 1, |_, column| column);
+    assert_eq!(by_learner(&program), Some(Some(0)));
+    program.add_row((0..9).map(|row| (9 * row, 1)), None, Some(0)).unwrap();
+    assert_eq!(by_learner(&program), Some(None));
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::branching::{Fractional, Pseudocosts};
+use super::branching::{Fractional, Pseudocosts, nearest_to_rising};
 use super::cuts;
 use super::domain::{Assumption, Domain};
 use super::matrix::{Matrix, float};
@@ -156,6 +156,17 @@ impl Tree {
         (self.domain.lower[variable], self.domain.upper[variable])
     }
 
+    /// Solves and cuts the root, and goes no further.
+    pub(super) fn solve_root(&mut self, target: i128, until: u64, meter: &Meter) -> Result<(), Halt> {
+        self.dive_credit = -1;
+        while self.path.is_empty()
+            && !self.is_closed
+            && meter.spent() < until
+            && self.advance(target, until, meter)?.is_none()
+        {}
+        Ok(())
+    }
+
     /// Starts again from the root, and searches only within these ranges. Cuts and pseudocosts are kept.
     pub(super) fn assume(&mut self, assumptions: &[Assumption]) -> Result<(), Halt> {
         self.shelf.clear();
@@ -192,12 +203,13 @@ impl Tree {
             if before >= until {
                 return Ok(Outcome::Paused);
             }
+            let was_diving = self.dive.is_some();
             let solution = self.advance(target, until, meter)?;
             // Dives take half of the work at first, and less for each that finds nothing.
             let work = (meter.spent() - before) as i64;
-            if self.dive.is_some() {
-                self.dive_credit -= work * i64::from(1 + self.dives.min(40) / 4);
-            } else if self.has_branched() {
+            if was_diving {
+                self.dive_credit -= 1 + work * i64::from(1 + self.dives.min(40) / 4);
+            } else if !self.path.is_empty() {
                 self.dive_credit += work;
             }
             if let Some(solution) = solution {
@@ -245,7 +257,10 @@ impl Tree {
         }
         self.bound = split.bound;
         self.is_closed = false;
-        self.is_fresh = true;
+        self.is_fresh = !is_in_dive;
+        if is_in_dive && self.dive.is_none() {
+            self.path.pop();
+        }
         Ok(true)
     }
 
@@ -299,12 +314,7 @@ impl Tree {
     }
 
     /// Works on the current node: closes it, narrows it, cuts it or splits it.
-    pub(super) fn advance(
-        &mut self,
-        target: i128,
-        until: u64,
-        meter: &Meter,
-    ) -> Result<Option<Vec<i64>>, Halt> {
+    fn advance(&mut self, target: i128, until: u64, meter: &Meter) -> Result<Option<Vec<i64>>, Halt> {
         meter.spend(8 * self.matrix.variables.len())?;
         if !self.domain.propagate(&self.matrix, meter)? {
             self.close(target);
@@ -348,21 +358,23 @@ impl Tree {
         if candidates.is_empty() {
             return self.advance_from_whole_values(target, meter);
         }
-        if self.path.is_empty() && self.add_cuts(meter)? {
-            return Ok(None);
-        }
-        if self.path.is_empty() && self.root_prices.is_none() {
+        let starts_dive = self.dive.is_none() && self.dive_credit >= 0;
+        if self.path.is_empty() && !starts_dive {
+            if self.add_cuts(meter)? {
+                return Ok(None);
+            }
             self.root_prices = Some(self.relaxation.prices.clone());
         }
-        if self.dive.is_none() && self.dive_credit >= 0 {
+        if starts_dive {
             let (lower, upper) = self.bounds_of(0);
             let whole = Assumption { variable: 0, lower, upper };
             self.split(whole, Some(whole), None)?;
             self.dive = Some(Dive { depth: self.path.len() - 1, dead_ends: 0 });
             self.dives += 1;
+            self.dive_credit = -1;
         }
         let (chosen, upward) = match self.dive {
-            Some(_) => (self.pseudocosts.choose_to_raise(&candidates, &mut self.rng), true),
+            Some(_) => (nearest_to_rising(&candidates, &self.matrix, &mut self.rng), true),
             None => self.pseudocosts.choose(&candidates, &mut self.relaxation, meter)?,
         };
         let [first, rest] = self.sides(chosen.variable, chosen.floor, upward);

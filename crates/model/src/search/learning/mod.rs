@@ -47,6 +47,8 @@ pub(super) struct Learner {
     is_exhausted: bool,
     has_given_up: bool,
     conflicts: u64,
+    /// A moving average of the length of learnt clauses.
+    clause_length: f64,
     /// Knuth's reluctant doubling, whose second number runs through Luby's sequence.
     luby: (u64, u64),
     next_restart: u64,
@@ -78,6 +80,7 @@ impl Learner {
             is_exhausted: false,
             has_given_up: false,
             conflicts: 0,
+            clause_length: 0.0,
             luby: (1, 1),
             next_restart: RESTART_UNIT,
             next_reduction: FIRST_REDUCTION,
@@ -114,6 +117,11 @@ impl Learner {
         } else {
             self.inequalities.add(terms, max, &self.trail)
         }
+    }
+
+    /// The share of a turn that it deserves. Short clauses cut off much, and so promise a proof.
+    pub(super) fn promise(&self) -> f64 {
+        if self.conflicts < 50 { 0.3 } else { (30.0 / self.clause_length).powi(2).clamp(0.02, 2.0) }
     }
 
     /// Starts again from the root, and tries these values first.
@@ -197,6 +205,7 @@ impl Learner {
     fn learn(&mut self, conflict: Reason, meter: &Meter) -> Result<(), Halt> {
         let (clause, glue) = self.analyse(conflict, meter)?;
         self.conflicts += 1;
+        self.clause_length += (clause.len() as f64 - self.clause_length) / self.conflicts.min(1000) as f64;
         self.activity.decay();
         let second = clause.get(1).and_then(|second| self.trail.place_of(second.negated()));
         self.backjump(second.map_or(0, |place| self.trail.steps[place].level as usize));
