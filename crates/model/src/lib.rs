@@ -25,6 +25,7 @@
 mod absolute;
 mod bottleneck;
 mod check;
+mod conflict;
 mod error;
 mod exact;
 mod export;
@@ -51,6 +52,7 @@ mod what_if;
 
 pub use base::Number;
 pub use check::{Breach, Refusal};
+pub use conflict::Remedy;
 pub use error::Error;
 pub use export::{Arc, Names, Network, Part, float_note};
 pub use model::{Domain, Ends, Model, Sense};

@@ -5,7 +5,7 @@ use std::fmt;
 use base::{MAX_DECIMALS, Number, Numbers};
 
 use crate::interval::{fitting, gcd, power_of_ten, times};
-use crate::{Error, Row, Stats, Status, Variable};
+use crate::{Error, Remedy, Row, Stats, Status, Variable};
 
 /// The best values, the reduction that found them, and their proof.
 #[derive(Clone, Debug)]
@@ -25,6 +25,10 @@ pub struct Solution {
     pub obstacle: Vec<Row>,
     /// If nothing is legal, rows that together with the bounds leave no values.
     pub conflict: Vec<Row>,
+    /// Whether the conflict ends without any one of its rows. If not, the time or the effort to narrow it ran out.
+    pub is_conflict_minimal: bool,
+    /// For some rows of the conflict, how far a limit must move. Those known to be enough come first, then the least.
+    pub remedies: Vec<Remedy>,
     /// The proof of the status, which has been checked.
     pub certificate: Certificate,
     /// Further optima, if [`Options::optima`](crate::Options::optima) asks for them.

@@ -56,6 +56,9 @@ impl Model {
         }
         solution.stats.check = solved.elapsed();
         solution.stats.reduce = (solved - started).saturating_sub(solution.stats.solve);
+        if solution.status == Status::Infeasible {
+            self.explain_conflict(&mut solution, &run)?;
+        }
         Ok(solution)
     }
 
@@ -188,6 +191,8 @@ impl Model {
             reduction: run.reduction,
             obstacle: progress.solver.obstacle.iter().copied().filter(is_own).collect(),
             conflict,
+            is_conflict_minimal: false,
+            remedies: Vec::new(),
             certificate: std::mem::take(&mut progress.certificate),
             others: Vec::new(),
             has_more: None,

@@ -83,11 +83,23 @@ impl Program {
         if let Some(variable) = (0..self.named_count()).map(Variable::from_index).find(has_no_value) {
             return format!("the bounds of `{}` leave it no value", self.variable_name(variable));
         }
-        match self.rules(&solution.conflict, MOST_MEMBERS) {
-            (_, 0) => "a full search found no values that keep every rule".into(),
+        let mut reason = match self.rules(&solution.conflict, MOST_MEMBERS) {
+            (_, 0) => return "a full search found no values that keep every rule".into(),
             (names, 1) => format!("{names} cannot hold within the bounds of its variables"),
-            (names, _) => format!("these cannot all hold: {names}"),
+            (names, _) if solution.is_conflict_minimal => format!("these cannot all hold: {names}"),
+            (names, _) => format!("these cannot all hold, and perhaps fewer cannot: {names}"),
+        };
+        let mut limits = solution.remedies.iter().filter(|remedy| self.statement.is_limit(remedy.row));
+        if let Some((remedy, member)) = limits.find_map(|own| Some((own, self.statement.member(own.row)?))) {
+            let (name, distance) = (member.words(self.labels()), remedy.distance());
+            reason += &match remedy.is_enough {
+                true => format!(". There is an answer if the limit of `{name}` is eased by {distance}"),
+                false => format!(
+                    ". This conflict ends if the limit of `{name}` is eased by {distance}, but others may remain"
+                ),
+            };
         }
+        reason
     }
 
     /// An error of the solver, in the user's names.

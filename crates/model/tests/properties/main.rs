@@ -1,5 +1,6 @@
 //! Models against brute force, and certificates against their check.
 
+mod conflicts;
 mod corners;
 mod random;
 
