@@ -51,6 +51,8 @@ fn an_explanation_sums_up_and_shows_a_second_optimum() {
     let out = text(&table(120, 9), rules, "--explain");
     let explanation =
         out.split_once("There are several optima. In every one: 0 open cells. In none: 270.").unwrap().1;
+    let (explanation, what_if) = explanation.split_once("What if one limit moved by 1:\n").unwrap();
+    assert!(what_if.starts_with("  one more for Student 119x in 'row' gains 89"), "{what_if}");
     assert!(explanation.lines().count() < 20, "{explanation}");
     assert!(
         ["differ in 90 of 120 rows", "Another optimum:\nwithout: Student", "\nwith: Student"]

@@ -103,7 +103,9 @@ impl Member<'_> {
     pub(crate) fn words(&self, labels: Labels) -> String {
         match &self.key {
             // An entry of `lines` goes by its own text.
-            Key::Text(segment) if self.rule.starts_with('{') => format!("{segment} in {}", self.rule),
+            Key::Text(segment) if self.rule.starts_with(['{', '[', '"', '\'']) => {
+                format!("{segment} in {}", self.rule)
+            }
             key => indexed(&self.rule, key, labels),
         }
     }

@@ -9,8 +9,7 @@ use super::{symbols, vocabulary};
 use crate::cure::Cure;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::drawing::Drawing;
-use crate::formats::form::ListForm;
-use crate::formats::labels::{Axis, folded, tidied};
+use crate::formats::labels::{Axis, folded};
 use crate::formats::reading::RowLabels;
 
 pub(super) fn read_long(frame: &mut Frame) -> Result<Drawing> {
@@ -70,12 +69,9 @@ pub(super) fn read_long(frame: &mut Frame) -> Result<Drawing> {
     let weights =
         values.map_or("no weights".to_owned(), |column| format!("weights {}", frame.place_of(column)));
     let (rows, columns) = (frame.place_of(label_column), frame.place_of(second));
-    let mut drawing =
+    let drawing =
         list.draw(frame, values, &format!("as pairs, with rows {rows}, columns {columns} and {weights}"))?;
     symbols::refuse_numbers_that_may_be_tiles(frame, &drawing)?;
-    let headings =
-        [Some(label_column), Some(second), values].map(|column| column.map_or("", |own| frame.heading(own)));
-    drawing.margins.list = Some(ListForm { is_ranked: false, headings: headings.map(tidied) });
     Ok(drawing)
 }
 
@@ -101,14 +97,7 @@ pub(super) fn read_choices(frame: &mut Frame) -> Result<Drawing> {
         }
     }
     let header = if frame.header.is_empty() { "no header" } else { "a header" };
-    let mut drawing = list.draw(
-        frame,
-        None,
-        &format!("as choices, with {header} and labels {}", frame.place_of(label_column)),
-    )?;
-    let headings = [frame.heading(label_column), "choice", "rank"].map(tidied);
-    drawing.margins.list = Some(ListForm { is_ranked: true, headings });
-    Ok(drawing)
+    list.draw(frame, None, &format!("as choices, with {header} and labels {}", frame.place_of(label_column)))
 }
 
 fn too_narrow(frame: &Frame) -> Error {

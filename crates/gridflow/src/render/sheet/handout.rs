@@ -49,7 +49,11 @@ pub(super) fn summed_shifts(days: &[Day]) -> Vec<(&str, Vec<(usize, usize)>)> {
 
 /// The headings of a list's columns: the row, the column and the weight.
 pub(super) fn list_headings(form: &ListForm) -> [String; 3] {
-    let usual = ["row", "column", "weight"];
+    let usual = [
+        "row",
+        if form.is_ranked { "choice" } else { "column" },
+        if form.is_ranked { "rank" } else { "weight" },
+    ];
     std::array::from_fn(|position| match printable(&form.headings[position]) {
         own if own.is_empty() || own.eq_ignore_ascii_case(AMOUNT) => usual[position].into(),
         own => own,
