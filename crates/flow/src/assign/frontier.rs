@@ -65,7 +65,7 @@ fn least<W: Word>(keys: &[W]) -> W {
 
 /// The first place of a key that is there. Without an early exit, the loop runs on vectors.
 #[inline(always)]
-fn position<W: Word>(keys: &[W], wanted: W) -> usize {
+pub(super) fn position<W: Word>(keys: &[W], wanted: W) -> usize {
     let mut first = u32::MAX;
     for (place, &key) in keys.iter().enumerate() {
         first = first.min(if key == wanted { place as u32 } else { u32::MAX });

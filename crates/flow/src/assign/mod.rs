@@ -5,6 +5,7 @@ mod auction;
 mod engines;
 mod frontier;
 mod market;
+mod narrow;
 mod paths;
 mod result;
 mod shortlists;

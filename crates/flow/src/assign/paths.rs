@@ -2,12 +2,13 @@
 //!
 //! Throughout, each row that holds a column holds one of least value. A waiting row finds the nearest free
 //! column by Dijkstra's search. In a wide table the search reads a row's shortlist first, and comes back for
-//! the rest only if it gets as far as the list's floor.
+//! the rest only if it gets as far as the list's floor. A narrow table has a search of its own.
 
 use base::memory::{NONE, refill};
 
 use super::frontier::{BLOCK, Frontier};
 use super::market::Market;
+use super::narrow::NarrowSearch;
 use super::shortlists::Shortlists;
 use crate::error::Fault;
 use crate::number::Word;
@@ -44,6 +45,7 @@ pub(super) struct Search<W> {
     frontier: Frontier<W>,
     /// By row: whether its list was renewed in this search, so that only the whole row can tell more.
     renewed_for: Vec<u32>,
+    narrow: NarrowSearch<W>,
     /// Cells read, with each step that runs on no vectors counted as `SCALAR` cells.
     work: u64,
 }
@@ -52,6 +54,9 @@ const SCALAR: u64 = 8;
 
 impl<W: Word> Search<W> {
     pub(super) fn open(&mut self, market: &Market<W>) -> Result<(), Fault> {
+        if market.columns <= NARROW {
+            return self.narrow.open(market.columns);
+        }
         refill(&mut self.distance, market.columns, W::MAX)?;
         refill(&mut self.via, market.columns, NONE)?;
         refill(&mut self.renewed_for, market.rows, NONE)?;
@@ -77,7 +82,14 @@ impl<W: Word> Search<W> {
             if choices.take_if(|choices| *choices == 0).is_some() {
                 market.set_spare_columns_aside(level);
             }
-            let end = self.augment(market, lists, root, meter)?;
+            let end = if market.columns <= NARROW {
+                let end = self.narrow.augment(market, root);
+                self.work += (self.narrow.steps() as u64 - 1) * (market.columns as u64 + 16 * SCALAR);
+                meter.spend(self.narrow.steps() * market.columns)?;
+                end
+            } else {
+                self.augment(market, lists, root, meter)?
+            };
             if let Some(choices) = &mut choices
                 && market.price[end] == level
             {
@@ -101,27 +113,16 @@ impl<W: Word> Search<W> {
         root: u32,
         meter: &mut Meter,
     ) -> Result<usize, Fault> {
-        let is_wide = market.columns > NARROW;
-        let mut rest_of_root = W::MAX;
-        if is_wide {
-            let mut best = best_listed(market, lists, root);
-            if best.0 >= key(lists.floor(root), Step::RestOfRow) {
-                self.renew(market, lists, root, root, meter)?;
-                best = best_listed(market, lists, root);
-            }
-            if market.owner[best.1] == NONE {
-                market.give(best.1, root);
-                return Ok(best.1);
-            }
-            rest_of_root = self.relax_list(market, lists, root, W::ZERO);
-        } else {
-            let best = best_in_row(market, root);
-            if market.owner[best] == NONE {
-                market.give(best, root);
-                return Ok(best);
-            }
-            self.relax_row(market, root, W::ZERO, meter)?;
+        let mut best = best_listed(market, lists, root);
+        if best.0 >= key(lists.floor(root), Step::RestOfRow) {
+            self.renew(market, lists, root, root, meter)?;
+            best = best_listed(market, lists, root);
         }
+        if market.owner[best.1] == NONE {
+            market.give(best.1, root);
+            return Ok(best.1);
+        }
+        let mut rest_of_root = self.relax_list(market, lists, root, W::ZERO);
 
         let mut spare_is_settled = false;
         let end = loop {
@@ -147,7 +148,7 @@ impl<W: Word> Search<W> {
                 continue;
             }
             let is_first_visit = least == key(self.distance[column], Step::HeldColumn);
-            if !is_wide || !is_first_visit && self.renewed_for[row as usize] == root {
+            if !is_first_visit && self.renewed_for[row as usize] == root {
                 self.relax_row(market, row, offset, meter)?;
                 continue;
             }
@@ -242,19 +243,6 @@ fn best_listed<W: Word>(market: &Market<W>, lists: &Shortlists<W>, row: u32) -> 
         }
     }
     best
-}
-
-/// The column with the least key for a row.
-#[inline(always)]
-fn best_in_row<W: Word>(market: &Market<W>, row: u32) -> usize {
-    let mut best = (W::MAX, 0);
-    for (column, ((&cell, &price), &owner)) in
-        market.row(row).iter().zip(&market.price).zip(&market.owner).enumerate()
-    {
-        let key = column_key(cell + price, owner);
-        best = std::hint::select_unpredictable(key < best.0, (key, column), best);
-    }
-    best.1
 }
 
 /// Returns the least key. All slices have one length, and there are no branches, so that this runs on vectors.

@@ -139,6 +139,29 @@ pub(super) fn measure_floats(range: &mut FloatRange, cells: &[i64]) {
     *range = FloatRange { largest, largest_negative, has_gaps };
 }
 
+/// Replaces the bits of floats by whole units, and returns the bits that any of those has set.
+#[multiversion(targets("x86_64+avx2"))]
+fn to_units(cells: &mut [i64], rounding: &Rounding) -> i64 {
+    let mut used_bits = 0;
+    for cell in cells {
+        let units = truncated(rounding.units(f64::from_bits(*cell as u64)));
+        let is_gap = *cell == i64::MAX;
+        used_bits |= if is_gap { 0 } else { units };
+        *cell = if is_gap { i64::MAX } else { units };
+    }
+    used_bits
+}
+
+/// `float as i64` for a float below 2^63 in size, by shifts, since AVX2 has no such conversion.
+#[inline(always)]
+fn truncated(float: f64) -> i64 {
+    let bits = float.to_bits();
+    let (mantissa, exponent) = (bits << 11 | 1 << 63, bits << 1 >> 53);
+    let shift = (1023 + 63u64).wrapping_sub(exponent);
+    let size = if shift < 64 { (mantissa >> shift) as i64 } else { 0 };
+    if (bits as i64) < 0 { -size } else { size }
+}
+
 /// Replaces the bits of floats by whole units. Returns their range, and the unit as a power of two.
 pub(super) fn round(
     market: &mut Market<i64>,
@@ -149,12 +172,7 @@ pub(super) fn round(
     let mut used_bits = 0;
     for row in market.cells.chunks_mut(market.columns.max(1)) {
         meter.spend(row.len())?;
-        for cell in row {
-            let units = rounding.units(f64::from_bits(*cell as u64)) as i64;
-            let is_gap = *cell == i64::MAX;
-            used_bits |= if is_gap { 0 } else { units };
-            *cell = if is_gap { i64::MAX } else { units };
-        }
+        used_bits |= to_units(row, rounding);
     }
     // Whole numbers and halves need no fine unit, and the auction then needs fewer rounds.
     let shift = if used_bits == 0 { 0 } else { used_bits.trailing_zeros() };
@@ -169,4 +187,18 @@ pub(super) fn round(
         has_gaps: floats.has_gaps,
     };
     Ok((range, rounding.exponent() + shift as i32))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn truncating_by_shifts_is_the_cast() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for exponent in -1074..62 {
+            for float in [0.0, 1.0, -1.0, 1.0 + rng.f64(), -1.0 - rng.f64()] {
+                let float = float * 2f64.powi(exponent);
+                assert_eq!(super::truncated(float), float as i64, "{float:e}");
+            }
+        }
+    }
 }

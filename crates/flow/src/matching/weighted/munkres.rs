@@ -3,9 +3,6 @@
 //! Left nodes join one at a time. Throughout, no edge weighs more than the prices of its ends, matched
 //! edges weigh exactly that, and single nodes that have joined cost nothing.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use base::memory::{NONE, filled};
 
 use crate::Algorithm;
@@ -14,6 +11,7 @@ use crate::error::Fault;
 use crate::matching::adjacency::Adjacency;
 use crate::number::Word;
 use crate::options::Meter;
+use crate::radix::RadixHeap;
 
 #[derive(Clone, Debug)]
 pub(super) struct Priced {
@@ -47,7 +45,7 @@ pub(super) fn solve<W: Word>(
     let mut rights = filled(graph.right_count, unseen)?;
     let mut prices = filled(graph.left_count(), W::ZERO)?;
     let mut slots = filled(graph.left_count(), NONE)?;
-    let mut heap = BinaryHeap::new();
+    let mut heap = RadixHeap::new();
     let mut touched = Vec::new();
     let mut scanned = Vec::new();
 
@@ -81,18 +79,15 @@ pub(super) fn solve<W: Word>(
                     if right.mate == NONE {
                         (nearest, end) = (further, End::Free(number));
                     } else {
-                        heap.push(Reverse((further, number)));
+                        heap.push(further, number)?;
                     }
                 }
             }
-            let mut entries = std::iter::from_fn(|| heap.pop())
-                .map(|Reverse(entry)| entry)
-                .take_while(|entry| entry.0 < nearest);
-            let Some((next, number)) =
-                entries.find(|&(next, number)| next == rights[number as usize].distance)
-            else {
-                break;
-            };
+            let mut entry = heap.pop_below(nearest)?;
+            while entry.is_some_and(|(next, number)| next != rights[number as usize].distance) {
+                entry = heap.pop_below(nearest)?;
+            }
+            let Some((next, number)) = entry else { break };
             (left, distance) = (rights[number as usize].mate, next);
         }
 
