@@ -104,9 +104,9 @@ def align_frames(keys: dict[str, Any], axes: Axes) -> None:
 
 
 def align_series(keys: dict[str, Any], axes: Axes) -> list[bool]:
-    """Give each series in `lines` the labels of the lines that it is about.
+    """Give each series and index in `lines` the labels of the lines that it is about.
 
-    Returns, for the rows and for the columns, whether a series looks up their labels.
+    Returns, for the rows and for the columns, whether one of those looks up their labels.
     """
     is_used = [False, False]
     families = keys.get("lines")
@@ -114,16 +114,30 @@ def align_series(keys: dict[str, Any], axes: Axes) -> list[bool]:
         keys["lines"] = families = [
             dict(family) if isinstance(family, dict) else family for family in families
         ]
-        for family in families:
-            for name in ("min", "max", "cost") if isinstance(family, dict) else ():
-                if is_instance(family.get(name), "pandas", "Series"):
-                    for number in _axes_of(family):
-                        labelled = _by_label(family[name], axes[number])
-                        if labelled is not None:
-                            family[name] = labelled
-                            is_used[number] |= isinstance(labelled, dict)
-                            break
+        for family in (family for family in families if isinstance(family, dict)):
+            for number, name in enumerate(("rows", "columns")):
+                if (
+                    axes[number] is not None
+                    and is_numbered(axes[number])
+                    and (members := _members(family.get(name)))
+                ):
+                    family[name], is_used[number] = members, True
+            for name in ("min", "max", "cost"):
+                for number in _axes_of(family) if is_instance(family.get(name), "pandas", "Series") else ():
+                    if (labelled := _by_label(family[name], axes[number])) is not None:
+                        family[name] = labelled
+                        is_used[number] |= isinstance(labelled, dict)
+                        break
     return is_used
+
+
+def _members(groups: Any) -> Any:
+    """An index that picks lines, as their labels' texts, since numbers would be positions. None without one."""
+    if is_instance(groups, "pandas", "Index"):
+        return list(map(label_text, groups))
+    if isinstance(groups, dict) and any(is_instance(group, "pandas", "Index") for group in groups.values()):
+        return {name: _members(group) or group for name, group in groups.items()}
+    return None
 
 
 def _axes_of(family: dict[str, Any]) -> list[int]:

@@ -121,7 +121,8 @@ def _read(path: File | None, keys: dict[str, Any], settings: _native.Settings) -
             "data",
         }:
             raise Error(
-                "there is no board", "give a path, or `board`, `board_file`, `size`, `weights` or a model"
+                "there is no board",
+                "give a path, or `board`, `board_file`, `size`, `weights` or a model's `data`",
             )
         return _from_keys(keys, settings)
     if not isinstance(path, str | os.PathLike) or "\n" in os.fspath(path):

@@ -38,7 +38,7 @@ class Amounts:
 
 
 def take_amounts(keys: dict[str, Any]) -> list[tuple[str, Amounts]]:
-    """Take the arrays and frames for cells and sides from the keys, and leave an empty list for each."""
+    """Take the tables for cells and sides from the keys, and leave an empty list for each."""
     places = [(keys, keyword, keyword) for keyword in ("capacity", "demand")]
     for keyword in ("sides", "boundary"):
         if isinstance(keys.get(keyword), dict):
@@ -46,13 +46,23 @@ def take_amounts(keys: dict[str, Any]) -> list[tuple[str, Amounts]]:
             places += [(keys[keyword], name, f"{keyword}.{name}") for name in ("right", "down")]
     taken = []
     for table, name, key in places:
-        if is_array(table.get(name)):
+        if is_array(table.get(name)) or isinstance(table.get(name), list | tuple):
             array = exact(table[name])
-            has_words = array.dtype.kind not in "biuf" and any(isinstance(entry, str) for entry in array.flat)
-            if array.ndim == 2 and array.size and not has_words:
-                taken.append((key, Amounts(array.shape, numbers(array, key))))
+            if array.ndim == 2 and array.size and (plain := _without_words(array, key)) is not None:
+                taken.append((key, Amounts(array.shape, numbers(plain, key))))
                 table[name] = []
     return taken
+
+
+def _without_words(array: NDArray[Any], key: str) -> NDArray[Any] | None:
+    """With `inf` for a capacity's "any". None if it has other text, which the library then judges."""
+    if array.dtype.kind in "biuf" or not any(issubclass(kind, str) for kind in set(map(type, array.flat))):
+        return array
+    if key == "capacity" and {entry for entry in array.flat if isinstance(entry, str)} == {"any"}:
+        return np.array(
+            [np.inf if isinstance(entry, str) else entry for entry in array.flat], object
+        ).reshape(array.shape)
+    return None
 
 
 def take_table(keys: dict[str, Any], axes: Axes) -> Table | None:

@@ -25,7 +25,7 @@ pub(crate) struct Settings(Options<'static>);
 #[pymethods]
 impl Settings {
     #[new]
-    #[pyo3(signature = (algorithm, time_limit, explain, optima, threads = 1))]
+    #[pyo3(signature = (algorithm, time_limit, explain, optima, threads = 0))]
     fn new(
         algorithm: &str,
         time_limit: Option<f64>,

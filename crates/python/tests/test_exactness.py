@@ -13,6 +13,7 @@ from scipy import sparse
 
 import gridflow
 from gridflow import solve
+from gridflow._keys import to_lines
 
 WISHES = [[2, 2, 3], [15, 20, 30], [100, 250, 300]]
 
@@ -27,6 +28,13 @@ def test_a_series_of_numbers_goes_by_label(index: Any, family: dict[str, Any]) -
     frame = pd.DataFrame(WISHES, index)
     for most in (pd.Series([1, 0, 0]), pd.Series({2: 0, 0: 1, 1: 0}), pd.Series({1: 0, 2: 0})):
         assert solve(weights=frame, lines=by_rows(most, **family)).value == frame.loc[0].max()
+
+
+@pytest.mark.parametrize("index", [[1, 2, 0], [0, 1, 2]])
+def test_an_index_picks_lines_by_label(index: list[int]) -> None:
+    frame = pd.DataFrame([[1], [10], [100]], index)
+    for rows in (pd.Index([1, 2]), {"late": pd.Index([1, 2])}):
+        assert solve(weights=frame, lines=by_rows(0, rows=rows)).value == frame.loc[0, 0]
 
 
 def test_columns_and_files_go_by_label_too(tmp_path: Path) -> None:
@@ -142,7 +150,7 @@ def test_every_missing_entry_is_a_gap(gap: Any) -> None:
         assert solve(board=form([[".", gap, "."]])).to_json() == solve(board=".~.").to_json()
 
 
-def test_arrays_for_cells_and_sides_are_as_lists() -> None:
+def test_arrays_for_cells_and_sides_are_as_in_a_file(tmp_path: Path) -> None:
     rng = np.random.default_rng(1)
     room = np.where(rng.random((3, 4)) < 0.3, np.inf, rng.integers(1, 5, (3, 4)))
     sides = {"right": rng.random((3, 3)).round(3), "down": rng.integers(0, 9, (2, 4))}
@@ -153,13 +161,10 @@ def test_arrays_for_cells_and_sides_are_as_lists() -> None:
         {"weights": rng.integers(-9, 9, (3, 4)), "kind": "select", "boundary": sides},
     ]
 
-    def as_lists(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: as_lists(item) for key, item in value.items()}
-        return value.tolist() if isinstance(value, np.ndarray) else value
-
     for keys in problems:
-        assert solve(**keys).to_json() == solve(**as_lists(keys)).to_json()
+        (tmp_path / "problem.toml").write_text("".join(line for _, line in to_lines(keys)))
+        assert solve(**keys).to_json() == solve(tmp_path / "problem.toml").to_json()
+    assert solve(size=(1, 2), capacity=[[2, "any"]], lines=by_rows(6, along="column")).value == 8
     assert isinstance(sides["right"], np.ndarray)
 
 
@@ -184,7 +189,7 @@ def test_the_time_limit_holds_while_floats_are_converted(form: Any) -> None:
     # The conversion would refuse this entry, if it went on to the end.
     weights[-1, -1] = 1e300
     assert solve(weights=form(weights), time_limit=0).status == "limit"
-    assert solve(size=(400, 400), capacity=weights, time_limit=0).status == "limit"
+    assert solve(size=(400, 400), capacity=form(weights), time_limit=0).status == "limit"
 
 
 def test_a_sparse_flow_has_a_type_that_holds_it() -> None:
