@@ -132,7 +132,7 @@ def align_series(keys: dict[str, Any], axes: Axes) -> list[bool]:
 
 
 def _members(groups: Any) -> Any:
-    """An index that picks lines, as their labels' texts, since numbers would be positions. None without one."""
+    """The labels of an index as texts, since numbers would be positions. None if there is no index."""
     if is_instance(groups, "pandas", "Index"):
         return list(map(label_text, groups))
     if isinstance(groups, dict) and any(is_instance(group, "pandas", "Index") for group in groups.values()):
