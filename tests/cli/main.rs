@@ -15,6 +15,7 @@ mod log;
 mod optima;
 mod outputs;
 mod pictures;
+mod program_results;
 mod programs;
 mod rules;
 mod sandbox;

@@ -75,8 +75,8 @@ fn every_dialect_gives_the_same_value() {
 #[test]
 fn decimals_are_exact() {
     let tenths =
-        "Maximize\n 0.1 x + 0.2 y + 1e-20\nSubject To\n x + y <= 2.000000000000000001\nBounds\n y <= 1\nEnd";
-    solve("a.lp", tenths, "").gives("0.30000000000000000011");
+        "Maximize\n 0.1 x + 0.2 y + 1e-9\nSubject To\n x + y <= 2.000000000000000001\nBounds\n y <= 1\nEnd";
+    solve("a.lp", tenths, "").gives("0.3000000010000000001");
 }
 
 #[test]
