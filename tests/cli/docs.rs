@@ -1,6 +1,6 @@
 //! Runs the examples in the README and the manual.
 //!
-//! A block whose first line is `# NAME.toml`, or that follows a line ending in `` `NAME.csv`: ``, is saved as that
+//! A block whose first line is `# NAME.toml`, or that follows a line ending in `` `NAME.csv`: `` (or `.lp`), is saved as that
 //! file. In a `console` block each `$` line is run, and must print what follows it.
 
 #![cfg(unix)]
@@ -19,7 +19,7 @@ fn the_documented_commands_print_what_the_docs_show() {
             let (language, block) = pair[1].split_once('\n').unwrap();
             match language {
                 "toml" => _ = sandbox.write(block.lines().next().unwrap().strip_prefix("# ").unwrap(), block),
-                "csv" => _ = sandbox.write(pair[0].rsplit('`').nth(1).unwrap(), block),
+                "csv" | "lp" => _ = sandbox.write(pair[0].rsplit('`').nth(1).unwrap(), block),
                 "console" => {
                     for step in format!("\n{block}").split("\n$ ").skip(1) {
                         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));

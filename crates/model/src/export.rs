@@ -6,6 +6,7 @@ use std::fmt::{self, Write};
 use base::memory::{NONE, collected, filled};
 use base::{Lists, Number};
 
+use crate::bottleneck::Bottleneck;
 use crate::interval::Interval;
 use crate::model::NO_GOAL;
 use crate::network::{Law, obstacle};
@@ -250,15 +251,33 @@ impl Model {
         Ok((solver, parts))
     }
 
-    /// The network of the last goal, among the optima of the others.
+    /// The network of the last goal, among the optima of the others. For a bottleneck it is that of the best value.
     ///
     /// # Errors
     ///
-    /// [`Error::NoNetwork`] if that goal takes a search or a bisection, or if presolve finds that nothing is legal.
+    /// [`Error::NoNetwork`] if that goal takes a search, or if presolve finds that nothing is legal.
     pub fn network(&self, options: &Options) -> Result<Network, Error> {
         if let Some(folded) = crate::absolute::Folded::of(self)? {
             return folded.model.network(options);
         }
+        let plain = self.plain_network(options);
+        let bottlenecks = Bottleneck::all(self)?;
+        if !matches!(plain, Err(Error::NoNetwork { .. })) || bottlenecks.is_empty() {
+            return plain;
+        }
+        let best = self.solve_with(options)?;
+        let Some(values) = best.values.filter(|_| best.status == Status::Optimal && best.reduction.is_flow())
+        else {
+            return plain;
+        };
+        let mut settled = self.clone();
+        for variable in bottlenecks.iter().map(|own| Variable::from_index(own.variable)) {
+            settled.set_bounds(variable, Some(values.get(variable)), Some(values.get(variable)))?;
+        }
+        settled.plain_network(options)
+    }
+
+    fn plain_network(&self, options: &Options) -> Result<Network, Error> {
         let mut run = Run::new(options);
         let model = self.with_one_goal(&mut run)?;
         let (solver, parts) = model.one_network(Reading::Flows, &run).map_err(|mut error| {

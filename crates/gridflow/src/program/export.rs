@@ -102,6 +102,28 @@ impl Program {
         format!("\"{name}{}{below}\"", if name.is_empty() || below.is_empty() { "" } else { "\\n" })
     }
 
+    /// A circulation is as good with every arc turned round. People expect `ship[a, b]` to leave the node of `a`, and
+    /// failing that, the flow to reach the first rule from the source.
+    fn runs_backward(&self, network: &Network) -> bool {
+        const SAMPLE: usize = 200;
+        let subject = |node: usize| {
+            let Some(Part::Row(row)) = network.nodes[node] else { return None };
+            let name = (row.index() < self.model.row_count()).then(|| self.row_name(row))?;
+            Some(name.strip_suffix([')', ']'])?.split_once(['(', '['])?.1.to_owned())
+        };
+        let vote = |arc: &Arc| {
+            let Part::Variable(variable) = arc.part else { return None };
+            let name = self.variable_name(variable);
+            let key = name.split_once(['(', '['])?.1;
+            Some(key.find(&subject(arc.ends[0])?)?.cmp(&key.find(&subject(arc.ends[1])?)?) as i32)
+        };
+        let votes: i32 = network.arcs.iter().step_by(network.arcs.len() / SAMPLE + 1).filter_map(vote).sum();
+        let first_rule =
+            network.arcs.iter().find(|arc| matches!(arc.part, Part::Row(_)) && arc.ends.contains(&0));
+        votes > 0
+            || votes == 0 && first_rule.is_some_and(|arc| arc.ends[1] == 0 && arc.lower >= Some(Number::ZERO))
+    }
+
     fn dot(&self, network: &Network, out: &mut dyn Write) -> Result<()> {
         let (meaning, root) = match network.is_flow {
             true => (
@@ -120,8 +142,9 @@ impl Program {
                 Some(_) => writeln!(out, "  {node} [label = {}];", self.label(part, "")),
             }?;
         }
+        let is_reversed = network.is_flow && self.runs_backward(network);
         for arc in &network.arcs {
-            let [tail, head] = arc.ends;
+            let [tail, head] = [is_reversed, !is_reversed].map(|end| arc.ends[usize::from(end)]);
             // The arc that gives a node its name needs none.
             let part =
                 Some(arc.part).filter(|&part| !arc.ends.iter().any(|&end| network.nodes[end] == Some(part)));

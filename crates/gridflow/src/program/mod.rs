@@ -58,12 +58,12 @@ impl Program {
         families.flat_map(|family| family.variables.clone()).map(Variable::from_index)
     }
 
-    /// The number of shown variables that are not 0, or of a placement's cells.
+    /// The number of named variables that are not 0, or of a placement's cells.
     pub(crate) fn count(&self, values: &Values) -> usize {
         if let Some(placement) = &self.placement {
             return placement.answer(values).count();
         }
-        self.shown().filter(|&variable| values.get(variable) != Number::ZERO).count()
+        values.nonzero().take_while(|(variable, _)| variable.index() < self.named_count()).count()
     }
 
     /// The values of the goals, but for a placement's bottleneck if nothing is chosen.

@@ -49,8 +49,9 @@ impl Program {
     pub(super) fn obstacle(&self, rows: &[Row]) -> String {
         match self.rules(rows, 4) {
             (_, 0) => "its goals do not fit a network".into(),
-            (names, 1) => format!("no network has room for {names}"),
-            (names, _) => format!("no network has room for all of {names}"),
+            (names, _) if rows.len() == 1 => format!("the coefficients in {names} are not all of one size"),
+            (names, 1) => format!("no network can state {names}"),
+            (names, _) => format!("no network can state {names} at once"),
         }
     }
 

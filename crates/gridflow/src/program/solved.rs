@@ -41,7 +41,9 @@ pub(crate) struct Shared {
 impl Solved {
     pub(crate) fn new(program: &Arc<Program>, options: &Options) -> Result<Solved> {
         let Program { model, statement, .. } = &**program;
-        let solution = model.solve_with(options).map_err(|error| match error {
+        let mut wanted = *options;
+        wanted.optima = options.optima.max(if options.explain { 2 } else { 0 });
+        let solution = model.solve_with(&wanted).map_err(|error| match error {
             Fault::Inapplicable(_) => program.error(error).cure("leave out `--algorithm`"),
             _ => program.error(error),
         })?;

@@ -168,7 +168,7 @@ impl Report {
         }
     }
 
-    /// The number of things chosen, of arcs with flow, or of shown variables that are not 0.
+    /// The number of things chosen, of arcs with flow, or of declared variables that are not 0.
     pub fn count(&self) -> Option<u64> {
         match &self.outcome {
             Outcome::Board(_, solution) => solution.answer.as_ref().map(|answer| answer.count() as u64),

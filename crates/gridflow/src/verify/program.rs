@@ -133,11 +133,14 @@ impl Audit<'_> {
             self.settle(&["cells", "amounts"]);
         }
         let reached = program.reached(&answer.goals, &answer.values);
+        // The count takes in the hidden variables, whose values may differ from those that we found for them.
+        let unknown = claim.count.filter(|_| program.placement.is_none() && listed.claimed.values.contains(&None));
         self.figures(
             claim,
             reached.last().copied().unwrap_or(Some(Number::ZERO)),
-            program.count(&answer.values),
+            unknown.map_or(program.count(&answer.values), |count| count as usize),
         )?;
+        self.open.extend(unknown.map(|_| "count".to_owned()));
         let goals = || reached.iter().copied();
         if claim
             .values

@@ -53,7 +53,12 @@ pub(crate) fn recognise(reduced: &Reduced, watch: &Watch) -> Result<Option<Graph
     // A matrix may be both. The reading whose tree is nearer to a star has the faster engines.
     let long_columns = degrees.iter().filter(|&&degree| degree > 2).count();
     let shared = |row: &[u32]| row.iter().filter(|&entry| degrees[*entry as usize / 2] > 1).count();
-    let is_differences = long_columns > 0 && rows.iter().all(|row| shared(row) <= 2);
+    let is_implication = |row: usize| {
+        matches!(rows[row], [a, b] if a % 2 != b % 2)
+            && [Interval::between(-1, 0), Interval::between(0, 1)].contains(&reduced.limits.get(row))
+    };
+    let is_differences =
+        long_columns > 0 && rows.iter().all(|row| shared(row) <= 2) || (0..row_count).all(is_implication);
     let as_flows = || {
         let entries_of =
             |row: usize| rows[row].iter().map(move |entry| (*entry as usize / 2, 2 * row as u32 + entry % 2));

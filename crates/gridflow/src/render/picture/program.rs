@@ -162,7 +162,10 @@ impl Canvas<'_> {
                     .map_or("the terms of the goal".into(), |rule| format!("the rule {}", excerpt(rule)));
                 let meaning = match price {
                     Some(_) => format!("proof: prices on {subject}"),
-                    None => format!("proof: here {subject} takes part in the conflict"),
+                    None if solved.values().is_some() => {
+                        format!("proof: part of what rules out a better value, from {subject}")
+                    }
+                    None => format!("proof: part of the conflict, from {subject}"),
                 };
                 self.key(Swatch::Outline(colour), meaning);
                 rules.push(rule);
