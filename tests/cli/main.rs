@@ -12,6 +12,7 @@ mod judge;
 mod layouts;
 mod limits;
 mod log;
+mod model_results;
 mod optima;
 mod outputs;
 mod pictures;

@@ -45,15 +45,24 @@ fn every_example_is_verified_from_each_form_of_its_answer() {
         }
         let (result, exported) = (result.json(), sandbox.run(&format!("export {problem}")).exits(0).out);
         let again = sandbox.feed("solve - --format json", exported).json();
-        assert_eq!((&again["value"], again["search"].is_null()), (&result["value"], result["search"].is_null()), "{problem}");
-        sandbox.run(&format!("export {problem} --format dot")).exits(if result["search"].is_null() { 0 } else { 2 });
+        assert_eq!(
+            (&again["value"], again["search"].is_null()),
+            (&result["value"], result["search"].is_null()),
+            "{problem}"
+        );
+        sandbox.run(&format!("export {problem} --format dot")).exits(if result["search"].is_null() {
+            0
+        } else {
+            2
+        });
     }
 }
 
 #[test]
 fn a_family_with_two_parts_to_a_key_is_a_table_to_edit() {
     let sandbox = Sandbox::new();
-    let result = sandbox.write("a.toml", WEEK).run("solve a.toml --format json --sheet s.csv").exits(0).json();
+    let result =
+        sandbox.write("a.toml", WEEK).run("solve a.toml --format json --sheet s.csv").exits(0).json();
     let mut rows = result["variables"]["works"].as_array().unwrap().clone();
     rows.sort_by_key(ToString::to_string);
     assert_eq!(rows, [json!(["=Bo", "Tue", 1]), json!(["Zoë", "Mon", 1])]);
@@ -77,7 +86,9 @@ fn hidden_variables_are_completed_and_shown_lets_are_checked() {
     assert_eq!(result["variables"], json!({"x": [[2]], "both": [[4]]}));
     sandbox.feed("verify a.toml -", result.to_string()).exits(0);
     sandbox.feed("verify a.toml -", r#"{"variables": {"x": 0}}"#).fails(1, &["illegal", "`lead`"]);
-    sandbox.feed("verify a.toml -", r#"{"variables": {"x": 2, "y": 2, "both": 3}}"#).fails(1, &["`both` does not follow"]);
+    sandbox
+        .feed("verify a.toml -", r#"{"variables": {"x": 2, "y": 2, "both": 3}}"#)
+        .fails(1, &["`both` does not follow"]);
 }
 
 #[test]
@@ -97,9 +108,14 @@ fn each_family_and_each_priced_rule_has_its_words_in_the_legend() {
 fn a_network_runs_the_way_that_its_keys_do() {
     let roads = "goal = 'minimize sum(ship)'\n[variables]\nship = 'integer(0, 9) for a in range(3) for b in range(3) if a < b'\n\
         [rules]\nstock = 'sum(ship[:, p]) - sum(ship[p, :]) == [-2, 1, 1][p] for p in range(3)'";
-    for text in [roads.to_owned(), roads.replace("sum(ship[:, p]) - sum(ship[p, :]) ==", "sum(ship[p, :]) - sum(ship[:, p]) == -")] {
+    for text in [
+        roads.to_owned(),
+        roads.replace("sum(ship[:, p]) - sum(ship[p, :]) ==", "sum(ship[p, :]) - sum(ship[:, p]) == -"),
+    ] {
         let dot = Sandbox::new().write("a.toml", text).run("export a.toml --format dot").exits(0).out;
-        let start = |label: &str| dot.lines().find(|line| line.contains(label)).unwrap().split(" [").next().unwrap().trim();
+        let start = |label: &str| {
+            dot.lines().find(|line| line.contains(label)).unwrap().split(" [").next().unwrap().trim()
+        };
         assert_eq!(start("ship[0, 2]"), format!("{} -> {}", start("stock[0]"), start("stock[2]")), "{dot}");
     }
 }

@@ -89,7 +89,7 @@ impl Region {
         Ok(region)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_free(&self, variable: usize) -> bool {
         self.variables.get(variable).fixed().is_none()
     }
@@ -97,8 +97,21 @@ impl Region {
     pub(crate) fn free_sum(&self, model: &Model, row: usize) -> Result<FreeSum, Error> {
         let mut sum =
             FreeSum { fixed: 0, count: 0, has_real: false, finite: [0; 2], infinite: [0; 2], widest: 0 };
+        // A row has under 2²⁹ terms, so shares of 32 bits add up in 64 with no check.
+        let (mut fixed, mut least, mut most, mut widest) = (0i64, 0i64, 0i64, 0i64);
         for (variable, coefficient) in model.matrix.terms(row) {
-            let share = self.variables.get(variable).times(coefficient)?;
+            let bounds = self.variables.get(variable);
+            if let Some([lower, upper]) = small_share(bounds, coefficient) {
+                if lower == upper {
+                    fixed += lower;
+                } else {
+                    (least, most, widest) = (least + lower, most + upper, widest.max(upper - lower));
+                    sum.count += 1;
+                    sum.has_real = sum.has_real || model.is_real(variable);
+                }
+                continue;
+            }
+            let share = bounds.times(coefficient)?;
             if let Some(share) = share.fixed() {
                 sum.fixed = plus(sum.fixed, share)?;
                 continue;
@@ -111,6 +124,21 @@ impl Region {
                 sum.infinite[side] += usize::from(end.is_none());
             }
         }
+        sum.fixed = plus(sum.fixed, fixed.into())?;
+        sum.finite = [plus(sum.finite[0], least.into())?, plus(sum.finite[1], most.into())?];
+        sum.widest = sum.widest.max(widest.into());
         Ok(sum)
+    }
+}
+
+/// The least and the most that a term adds, if its coefficient is 1 or -1 and its bounds fit in 32 bits.
+#[inline(always)]
+fn small_share(bounds: Interval, coefficient: i128) -> Option<[i64; 2]> {
+    let lower = i64::from(i32::try_from(bounds.lower?).ok()?);
+    let upper = i64::from(i32::try_from(bounds.upper?).ok()?);
+    match coefficient {
+        1 => Some([lower, upper]),
+        -1 => Some([-upper, -lower]),
+        _ => None,
     }
 }

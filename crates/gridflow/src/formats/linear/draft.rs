@@ -16,7 +16,12 @@ pub(super) enum Limit {
 
 impl Limit {
     /// Reads a number with an optional sign. Solvers write infinity as `inf`, or as `1e20` or more with an exponent.
+    #[inline]
     pub(super) fn parse(word: &str) -> Result<Limit> {
+        small_whole(word).map_or_else(|| Limit::parse_any(word), |number| Ok(Limit::Finite(number)))
+    }
+
+    fn parse_any(word: &str) -> Result<Limit> {
         let number = number(word);
         if number.as_ref().is_ok_and(|number| number.units().unsigned_abs() < 10u128.pow(20)) {
             return number.map(Limit::Finite);
@@ -48,8 +53,20 @@ impl Limit {
     }
 }
 
-#[inline]
+/// Most numbers are a few digits and nothing else.
+#[inline(always)]
+fn small_whole(word: &str) -> Option<Number> {
+    let append = |whole: u64, byte: u8| byte.is_ascii_digit().then(|| 10 * whole + u64::from(byte - b'0'));
+    let whole = if (1..=18).contains(&word.len()) { word.bytes().try_fold(0, append) } else { None };
+    whole.map(|whole| i128::from(whole).into())
+}
+
+#[inline(always)]
 pub(super) fn number(word: &str) -> Result<Number> {
+    small_whole(word).map_or_else(|| any_number(word), Ok)
+}
+
+fn any_number(word: &str) -> Result<Number> {
     word.parse().map_err(|why| {
         Error::new(format!("cannot read `{}`: {why}", excerpt(word)))
             .cure("write a number such as `12`, `-0.5` or `2e6`, with at most 38 digits")

@@ -47,14 +47,15 @@ fn limits(comparison: Kind, limit: Limit) -> (Option<Limit>, Option<Limit>) {
 }
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[inline(never)]
     fn after(&self, token: Token) -> Token {
         token_from(self.text.content.as_bytes(), token.end)
     }
 
-    #[inline]
+    /// One copy of the tokenizer, which writes the token in place.
+    #[inline(never)]
     fn advance(&mut self) {
-        self.token = self.after(self.token);
+        self.token = token_from(self.text.content.as_bytes(), self.token.end);
     }
 
     #[inline]

@@ -32,9 +32,16 @@ impl Names {
 
     #[inline]
     fn has_at(&self, number: usize, name: &str) -> bool {
-        number < self.len()
-            && self.text.as_bytes()[self.ends[number] as usize..self.ends[number + 1] as usize]
-                == *name.as_bytes()
+        let Some(&[start, end]) = self.ends.get(number..).and_then(<[u32]>::first_chunk) else {
+            return false;
+        };
+        let (own, name) = (&self.text.as_bytes()[start as usize..end as usize], name.as_bytes());
+        // Most names are so short that two words cover them, which saves a call.
+        match (own.first_chunk::<4>().zip(own.last_chunk::<4>()), name.first_chunk().zip(name.last_chunk())) {
+            _ if own.len() != name.len() => false,
+            (Some(own_ends), Some(ends)) if own.len() <= 8 => own_ends == ends,
+            _ => own == name,
+        }
     }
 
     pub(super) fn push(&mut self, name: &str) -> Result<()> {
@@ -52,9 +59,8 @@ pub(super) struct Index {
     /// The number of each name and its hash, so that growing reads no names.
     table: HashTable<(u32, u32)>,
     hasher: DefaultHashBuilder,
-    /// The last name that was found, and how far that was from the one before it.
-    last: usize,
-    stride: usize,
+    /// The numbers of the last three names that were found, the latest first.
+    recent: [usize; 3],
 }
 
 /// The table takes its buckets from the low bits of a hash, and its tags from the high ones.
@@ -63,18 +69,26 @@ fn spread(hash: u32) -> u64 {
 }
 
 impl Index {
-    /// The number of a name. Programs mostly list their variables at even steps, and a right guess saves a cache miss.
+    /// The number of a name. Programs mostly list their variables at even steps, or next to one that they have just
+    /// named, and a right guess saves the table's cache misses.
     #[inline]
     pub(super) fn find(&mut self, name: &str) -> Option<usize> {
-        let mut number = self.last.wrapping_add(self.stride);
-        if !self.names.has_at(number, name) {
-            let hash = self.hasher.hash_one(name) as u32;
-            let is_it = |entry: &(u32, u32)| entry.1 == hash && self.names.has_at(entry.0 as usize, name);
-            number = self.table.find(spread(hash), is_it)?.0 as usize;
-        }
-        self.stride = number.wrapping_sub(self.last);
-        self.last = number;
+        let [last, second, third] = self.recent;
+        let stride = last.wrapping_sub(second);
+        let is_steady = stride == second.wrapping_sub(third);
+        let guesses = if is_steady { [last.wrapping_add(stride), last + 1] } else { [second, second + 1] };
+        let number = match guesses.into_iter().find(|&guess| self.names.has_at(guess, name)) {
+            Some(guess) => guess,
+            None => self.look_up(name)?,
+        };
+        self.recent = [number, last, second];
         Some(number)
+    }
+
+    fn look_up(&self, name: &str) -> Option<usize> {
+        let hash = self.hasher.hash_one(name) as u32;
+        let is_it = |entry: &(u32, u32)| entry.1 == hash && self.names.has_at(entry.0 as usize, name);
+        self.table.find(spread(hash), is_it).map(|entry| entry.0 as usize)
     }
 
     /// Adds a name that is not there yet, and returns its number.

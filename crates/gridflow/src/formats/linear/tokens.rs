@@ -59,7 +59,7 @@ const ENDS_NAME: [bool; 256] = {
 };
 
 /// The first token from `at` on, past blanks and comments.
-#[inline]
+#[inline(always)]
 pub(super) fn token_from(bytes: &[u8], mut at: usize) -> Token {
     let mut starts_line = at == 0;
     let first = loop {
@@ -98,7 +98,7 @@ fn end_of(bytes: &[u8], mut at: usize, belongs: impl Fn(u8) -> bool) -> usize {
     at
 }
 
-#[inline]
+#[inline(always)]
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let end = end_of(bytes, start, |byte| byte.is_ascii_digit() || byte == b'.');
     match bytes[end..] {
@@ -110,7 +110,7 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
 }
 
 /// A sign between brackets is a part of the name, as in `ship[San-Diego]`.
-#[inline]
+#[inline(always)]
 fn name_end(bytes: &[u8], start: usize) -> usize {
     let (mut from, mut depth) = (start, 0);
     loop {
