@@ -1,6 +1,6 @@
 //! Finds the graph behind a matrix.
 
-use base::memory::{collected, filled, push};
+use base::memory::{NONE, collected, filled, push};
 use base::{Column, Lists, Numbers, Watch};
 
 use super::{Verdict, circulation, tension};
@@ -63,15 +63,36 @@ pub(crate) fn recognise(reduced: &Reduced, watch: &Watch) -> Result<Option<Graph
         let entries_of =
             |row: usize| rows[row].iter().map(move |entry| (*entry as usize / 2, 2 * row as u32 + entry % 2));
         let columns = Lists::gather(variable_count, || (0..row_count).flat_map(entries_of))?;
-        Ok(realization::realize(row_count, &columns, watch)?.map(|mut ends| {
-            ends.rotate_left(row_count);
-            Graph { law: Law::Conservation, node_count: row_count + 1, ends, leaves: Vec::new() }
-        }))
+        let Some(mut ends) = realization::realize(row_count, &columns, watch)? else { return Ok(None) };
+        number_in_preorder(&mut ends, row_count)?;
+        ends.rotate_left(row_count);
+        Ok(Some(Graph { law: Law::Conservation, node_count: row_count + 1, ends, leaves: Vec::new() }))
     };
     let as_tensions = || tensions(&rows, &degrees, watch);
     let readings: [&dyn Fn() -> Result<Option<Graph>, Error>; 2] =
         if is_differences { [&as_tensions, &as_flows] } else { [&as_flows, &as_tensions] };
     readings.into_iter().find_map(|reading| reading().transpose()).transpose()
+}
+
+/// Renumbers the nodes by a depth-first walk of the tree that the first arcs are. A short path in the tree then joins
+/// nodes that are near in memory, in whatever order the rows came.
+fn number_in_preorder(ends: &mut [[u32; 2]], tree_size: usize) -> Result<(), Error> {
+    let tree = &ends[..tree_size];
+    if tree.iter().all(|arc| arc.contains(&0)) {
+        return Ok(());
+    }
+    let both_ways = || tree.iter().flat_map(|&[tail, head]| [(tail as usize, head), (head as usize, tail)]);
+    let neighbours = Lists::gather(tree_size + 1, both_ways)?;
+    let mut numbers = filled(tree_size + 1, NONE)?;
+    let (mut stack, mut next) = (vec![0], 0);
+    while let Some(node) = stack.pop() {
+        (numbers[node], next) = (next, next + 1);
+        for &child in neighbours[node].iter().rev().filter(|&&other| numbers[other as usize] == NONE) {
+            push(&mut stack, child as usize)?;
+        }
+    }
+    ends.iter_mut().flatten().for_each(|node| *node = numbers[*node as usize]);
+    Ok(())
 }
 
 /// A variable that only one row has can always be hung on to that row's end, so the test does without them.
