@@ -58,7 +58,7 @@ impl Model {
     /// Moves each binding limit of an optimum outward by one, alone, and finds the new optimum.
     ///
     /// `counts` chooses the rows and variables. The bounds of a binary or fixed variable and a lower bound of 0 are
-    /// no limits. After a search, a row also binds if it has no room for its largest term.
+    /// no limits, nor is a balance: an equation with terms of both signs. After a search, a row also binds if it has no room for its largest term.
     ///
     /// ```
     /// let mut model = model::Model::new();
@@ -173,7 +173,12 @@ impl Model {
                 }
             }
         };
-        for row in (0..self.row_count()).map(Row::from_index) {
+        let is_balance = |row: Row| {
+            let (min, max) = self.limits(row);
+            min == max
+                && [-1, 1].iter().all(|&sign| self.terms(row).any(|term| term.1.units().signum() == sign))
+        };
+        for row in (0..self.row_count()).map(Row::from_index).filter(|&row| !is_balance(row)) {
             let plus_term = |total: Number, (variable, factor): (_, Number)| {
                 total.checked_add(factor.checked_mul(values.get(variable))?)
             };

@@ -134,7 +134,8 @@ impl Audit<'_> {
         }
         let reached = program.reached(&answer.goals, &answer.values);
         // The count takes in the hidden variables, whose values may differ from those that we found for them.
-        let unknown = claim.count.filter(|_| program.placement.is_none() && listed.claimed.values.contains(&None));
+        let unknown =
+            claim.count.filter(|_| program.placement.is_none() && listed.claimed.values.contains(&None));
         self.figures(
             claim,
             reached.last().copied().unwrap_or(Some(Number::ZERO)),
