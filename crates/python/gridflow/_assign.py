@@ -11,6 +11,8 @@ from ._arrays import EXACT_IN_FLOATS, exact, objects, packed
 
 Indices = NDArray[np.intp]
 
+DOUBLE = np.dtype(np.float64)
+
 # Sums of costs below this fit in 128 bits.
 LARGEST = 2**100
 
@@ -25,6 +27,9 @@ def linear_sum_assignment(cost_matrix: ArrayLike, maximize: bool = False) -> tup
     leave no full assignment.
     """
     costs = np.asarray(cost_matrix)
+    # A small table is solved in microseconds, so the usual one skips the tests below.
+    if costs is cost_matrix and costs.dtype is DOUBLE and costs.ndim == 2 and costs.flags.carray:
+        return _native.assign_floats(costs, bool(maximize))
     if costs is not cost_matrix and (integers := _rounded_integers(cost_matrix, costs, maximize)):
         return _native.assign_large(costs.shape, integers)
     if costs.dtype.kind not in "biu" and costs.dtype != np.float64:

@@ -72,7 +72,9 @@ def runners(case: str, rows: int, columns: int, rng: np.random.Generator) -> tup
         # scipy needs a matching that covers every row.
         heads[:, 0] = rng.permutation(columns)
     tails = np.repeat(np.arange(rows, dtype=np.int32), ENTRIES_PER_ROW)
-    graph = sparse.csr_array((rng.integers(1, 100, heads.size, np.int32), (tails, heads.ravel())), (rows, columns))
+    graph = sparse.csr_array(
+        (rng.integers(1, 100, heads.size, np.int32), (tails, heads.ravel())), (rows, columns)
+    )
     if case.startswith("max-flow"):
         sink = int(np.bincount(heads.ravel())[1:].argmax()) + 1
         return (
