@@ -172,3 +172,28 @@ fn a_refusal_names_the_layout_that_the_table_looks_like() {
         solve("a.csv", table, "--strict --variant assignment").fails(2, &[layout]);
     }
 }
+
+/// Student `i` would like course `i`, or else one of the next two.
+fn wishes(students: usize) -> String {
+    let row = |i: usize| format!("s{i},c{},c{},c{}\n", i, (i + 1) % students, (i + 2) % students);
+    "Student,1st,2nd,3rd\n".to_owned() + &String::from_iter((0..students).map(row))
+}
+
+#[test]
+fn a_list_with_more_cells_than_a_board_may_have_is_solved_checked_and_written() {
+    let sandbox = Sandbox::new();
+    let rules = "board-file = 'a.csv'\nread.layout = 'choices'\nlines = ['row', { along = 'column', max = { c0 = 0, default = 2 } }]";
+    sandbox.write("a.csv", wishes(24_000)).write("a.toml", rules);
+    let result = sandbox.run("solve a.toml --format json --sheet out.csv").exits(0);
+    assert_eq!(result.json()["value"], 24_001);
+    sandbox.feed("verify a.toml -", &result.out).exits(0);
+    let sheet = sandbox.read("out.csv");
+    assert!(sheet.len() < 1 << 20 && sheet.contains("s0,c1,2"));
+    sandbox
+        .write("out.csv", sheet.replace("s0,c1,2", "s0,c77,2"))
+        .run("verify a.toml out.csv")
+        .fails(1, &["s0 → c77"]);
+
+    sandbox.write("a.toml", rules.replace("'row',", "{ along = 'row', window = 2 },"));
+    sandbox.run("solve a.toml").fails(2, &["every row and column of the list"]);
+}

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::listed::Listing;
 use crate::{Cell, Error, MAX_CELLS, Numbers, Role, Step, Tile, Wrap};
 
-/// A rectangle of tiles. A cell's index is its position in reading order.
+/// A rectangle of tiles. A cell's index is its position in reading order, or on a [listed](Board::listed) board
+/// in its list.
 ///
 /// Methods that take a cell or an index panic if it is not on the board, as slices do.
 #[derive(Clone, Debug)]
@@ -19,6 +21,7 @@ pub struct Board {
     roles: [Role; 256],
     weights: Option<Arc<Numbers>>,
     wrap: Wrap,
+    listing: Option<Arc<Listing>>,
 }
 
 impl Board {
@@ -42,7 +45,17 @@ impl Board {
         let mut roles = [Role::Wall; 256];
         roles.iter_mut().zip(&tiles).for_each(|(role, tile)| *role = tile.role);
         let (rows, columns) = (rows as u32, columns as u32);
-        Ok(Board { rows, columns, codes, tiles, census, roles, weights: None, wrap: Wrap::default() })
+        Ok(Board {
+            rows,
+            columns,
+            codes,
+            tiles,
+            census,
+            roles,
+            weights: None,
+            wrap: Wrap::default(),
+            listing: None,
+        })
     }
 
     /// Reads rows of the [default symbols](Tile::defaults).
@@ -86,6 +99,19 @@ impl Board {
         }
         self.weights = Some(Arc::new(weights));
         Ok(())
+    }
+
+    pub(crate) fn with_listing(self, [rows, columns]: [u32; 2], listing: Listing) -> Board {
+        Board { rows, columns, listing: Some(Arc::new(listing)), ..self }
+    }
+
+    pub(crate) fn listing(&self) -> Option<&Listing> {
+        self.listing.as_deref()
+    }
+
+    /// Whether only [listed](Self::listed) cells have an index.
+    pub fn is_listed(&self) -> bool {
+        self.listing.is_some()
     }
 
     /// Joins edges of the board.
@@ -149,22 +175,47 @@ impl Board {
     /// The index of a cell.
     #[inline]
     pub fn index(&self, cell: Cell) -> usize {
+        self.find(cell).expect("the cell is not on the board")
+    }
+
+    /// The index of a cell, or `None` if it is off the board or not listed.
+    #[inline(always)]
+    pub fn find(&self, cell: Cell) -> Option<usize> {
+        match &self.listing {
+            None => {
+                self.contains(cell).then(|| cell.row as usize * self.columns as usize + cell.column as usize)
+            }
+            Some(listing) => listing.find(cell),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn code(&self, cell: Cell) -> u8 {
         assert!(self.contains(cell), "the cell is not on the board");
-        cell.row as usize * self.columns as usize + cell.column as usize
+        match &self.listing {
+            None => self.codes[cell.row as usize * self.columns as usize + cell.column as usize],
+            Some(listing) => listing.find(cell).map_or(listing.gap, |index| self.codes[index]),
+        }
     }
 
     /// The cell at an index.
     #[inline]
     pub fn cell(&self, index: usize) -> Cell {
         assert!(index < self.len(), "the index is not on the board");
-        Cell { row: index as u32 / self.columns, column: index as u32 % self.columns }
+        match &self.listing {
+            None => Cell { row: index as u32 / self.columns, column: index as u32 % self.columns },
+            Some(listing) => listing.cells[index],
+        }
     }
 
     /// Every cell, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
-        let columns = self.columns;
+        let (columns, listing) = (self.columns, self.listing.clone());
         let mut next = Cell { row: 0, column: 0 };
-        (0..self.len()).map(move |_| {
+        (0..self.len()).map(move |index| {
+            if let Some(listing) = &listing {
+                return listing.cells[index];
+            }
             let cell = next;
             next.column += 1;
             if next.column == columns {
@@ -177,20 +228,23 @@ impl Board {
     /// The tile of a cell.
     #[inline]
     pub fn tile(&self, cell: Cell) -> &Tile {
-        &self.tiles[usize::from(self.codes[self.index(cell)])]
+        &self.tiles[usize::from(self.code(cell))]
     }
 
     /// The role of a cell.
     #[inline]
     pub fn role(&self, cell: Cell) -> Role {
-        self.roles[usize::from(self.codes[self.index(cell)])]
+        self.roles[usize::from(self.code(cell))]
     }
 
     /// The weight of a cell: its own, or else its tile's.
     #[inline(always)]
     pub fn weight(&self, cell: Cell) -> i128 {
         match &self.weights {
-            Some(weights) => weights.get(self.index(cell)),
+            Some(weights) => {
+                assert!(self.contains(cell), "the cell is not on the board");
+                self.find(cell).map_or(0, |index| weights.get(index))
+            }
             None => self.tile(cell).weight,
         }
     }

@@ -1,8 +1,10 @@
 //! Families of lines, and the segments that they cut a board into.
 
+use std::collections::HashMap;
+
 use base::memory::filled;
 
-use crate::{Board, Cell, Error, Step, Wrap};
+use crate::{Board, Cell, Error, Role, Step, Wrap};
 
 const NONE: u32 = u32::MAX;
 
@@ -78,6 +80,9 @@ impl Family {
     /// [`Error::Malformed`] for regions or groups of another size, or a step that goes nowhere.
     pub fn fits(&self, board: &Board) -> Result<(), Error> {
         match &self.0 {
+            Form::Along { .. } if board.is_listed() && !self.takes_whole_lines(board) => {
+                Err(Error::Malformed("the lines of a listed board must be whole rows or columns"))
+            }
             Form::Along { step: Step { down: 0, right: 0 }, .. } => {
                 Err(Error::Malformed("a line's step must not be [0, 0]"))
             }
@@ -95,6 +100,22 @@ impl Family {
                 ))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Whether each segment is a whole row, or each a whole column, with no seam.
+    pub fn takes_whole_lines(&self, board: &Board) -> bool {
+        matches!(self.step(), Some(Step::ROW | Step::COLUMN))
+            && board.wrap() == Wrap::default()
+            && (self.passes_walls() || board.count(Role::Wall) == 0)
+    }
+
+    /// The number of [`cells`](Self::cells) from `start` on. Whole rows and columns are not walked.
+    pub fn length(&self, board: &Board, start: Cell) -> usize {
+        match self.step().filter(|_| self.takes_whole_lines(board)) {
+            Some(Step::ROW) => (board.columns() - start.column) as usize,
+            Some(_) => (board.rows() - start.row) as usize,
+            None => self.cells(board, start).count(),
         }
     }
 
@@ -158,24 +179,45 @@ impl Segments {
         family.fits(board)?;
         let mut segments = Segments { of_cell: filled(board.len(), NONE)?, starts: Vec::new() };
         match &family.0 {
+            Form::Along { step: Step::ROW, .. } if board.is_listed() => {
+                segments.gather(board.rows() as usize, board.cells().map(|cell| Some(cell.row)))?;
+            }
+            Form::Along { .. } if board.is_listed() => {
+                segments.gather(board.columns() as usize, board.cells().map(|cell| Some(cell.column)))?;
+            }
+            Form::Groups([rows, columns]) if board.is_listed() => {
+                let mut numbers = HashMap::new();
+                numbers.try_reserve(board.len())?;
+                let block = |cell: Cell| {
+                    let next = numbers.len() as u32;
+                    Some(
+                        *numbers
+                            .entry([rows[cell.row as usize]?, columns[cell.column as usize]?])
+                            .or_insert(next),
+                    )
+                };
+                segments.gather(board.len(), board.cells().map(block))?;
+            }
             Form::Along { step, .. } if board.wrap() == Wrap::default() => {
                 segments.sweep_lines(board, *step, &family.stops(board))?;
             }
             Form::Along { step, .. } => segments.trace_lines(board, *step, &family.stops(board))?,
-            Form::Regions(numbers) => segments.gather(numbers.iter().map(|&region| Some(region)))?,
+            Form::Regions(numbers) => {
+                segments.gather(board.len(), numbers.iter().map(|&region| Some(region)))?
+            }
             Form::Groups([rows, columns]) => {
                 let block = |cell: Cell| {
                     Some(rows[cell.row as usize]? * board.columns() + columns[cell.column as usize]?)
                 };
-                segments.gather(board.cells().map(block))?;
+                segments.gather(board.len(), board.cells().map(block))?;
             }
         }
         Ok(segments)
     }
 
-    /// Makes a segment of the cells with each key. A key is below the number of cells.
-    fn gather(&mut self, keys: impl Iterator<Item = Option<u32>>) -> Result<(), Error> {
-        let mut of_key = filled(self.of_cell.len(), NONE)?;
+    /// Makes a segment of the cells with each key. A key is below `bound`.
+    fn gather(&mut self, bound: usize, keys: impl Iterator<Item = Option<u32>>) -> Result<(), Error> {
+        let mut of_key = filled(bound, NONE)?;
         for (index, key) in keys.enumerate() {
             let Some(key) = key else { continue };
             if of_key[key as usize] == NONE {

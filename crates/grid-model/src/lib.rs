@@ -16,6 +16,7 @@ mod bits;
 mod board;
 mod family;
 mod geometry;
+mod listed;
 mod segment_graph;
 mod tile;
 mod visit;

@@ -47,6 +47,7 @@ impl SegmentGraph {
         if left.step() == Some(Step::ROW)
             && right.step() == Some(Step::COLUMN)
             && board.wrap() == Default::default()
+            && !board.is_listed()
         {
             return rows_and_columns(board, [left.stops(board), right.stops(board)]);
         }

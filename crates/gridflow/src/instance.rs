@@ -165,6 +165,8 @@ impl Instance {
     pub fn grid(&self) -> Result<Grid> {
         let Subject::Board(problem, rest) = &self.subject else { return Err(no_board()) };
         let (board, rules) = (problem.board(), problem.rules());
+        let spread = board.is_listed().then(|| board.spread()).transpose()?;
+        let board = spread.as_ref().unwrap_or(board);
         let mut drawing = rest.clone();
         drawing.codes = board.codes().to_vec();
         if let Some(weights) = board.weight_list() {

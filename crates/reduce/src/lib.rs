@@ -20,6 +20,7 @@ mod explain;
 mod export;
 mod goal;
 mod kinds;
+mod listed;
 mod problem;
 mod rules;
 mod solution;

@@ -26,6 +26,7 @@ impl Problem {
     ///
     /// [`Error::Invalid`] with cause and cure, or [`Error::Overflow`] if the weights sum to 2¹²⁴ or more.
     pub fn new(board: Board, mut rules: Rules) -> Result<Problem, Error> {
+        let board = crate::listed::prepared(board, &rules)?;
         validate::list_lengths(&board, &rules)?;
         if rules.decimals > MAX_DECIMALS {
             return Err(Error::Overflow);
@@ -49,6 +50,15 @@ impl Problem {
         validate::shared_rules(&problem)?;
         definition.validate(&problem)?;
         Ok(problem)
+    }
+
+    /// The same problem on its board [spread out](Board::spread). Answers and certificates fit both.
+    ///
+    /// # Errors
+    ///
+    /// If that board is too large.
+    pub fn spread(&self) -> Result<Problem, Error> {
+        Problem::new(self.board.spread()?, self.rules.clone())
     }
 
     /// The board.

@@ -51,7 +51,7 @@ impl Problem {
             _ => 0,
         };
         match line {
-            Some(line) if lines.family.cells(board, segment.start).count() == length as usize => {
+            Some(line) if lines.family.length(board, segment.start) == length as usize => {
                 name.cloned().unwrap_or_else(|| format!("{word} {}", line + 1))
             }
             _ => format!("the {word} segment from {}", self.place_of(segment.start)),

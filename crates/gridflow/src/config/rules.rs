@@ -44,7 +44,10 @@ impl Config {
     }
 
     pub(crate) fn problem(&self, drawing: &mut Drawing, context: &Context) -> Result<Problem> {
-        drawing.spread(&context.watch)?;
+        let gap = self.gap_of_list(drawing)?;
+        if gap.is_none() {
+            drawing.spread(&context.watch)?;
+        }
         let tiles = drawing
             .symbols
             .iter()
@@ -63,7 +66,11 @@ impl Config {
         for (tile, weight) in tiles.iter_mut().zip(weights).filter(|_| is_weighted) {
             tile.weight = in_units(weight, rules.decimals)?;
         }
-        let mut board = Board::new(drawing.rows, drawing.columns, std::mem::take(&mut drawing.codes), tiles)?;
+        let codes = std::mem::take(&mut drawing.codes);
+        let mut board = match drawing.listed.take().zip(gap) {
+            Some((cells, gap)) => Board::listed([drawing.rows, drawing.columns], cells, codes, tiles, gap)?,
+            None => Board::new(drawing.rows, drawing.columns, codes, tiles)?,
+        };
         if is_weighted && !numbers.is_empty() {
             if let Some(warning) = &numbers.rounding {
                 context.warn(warning.clone());
@@ -82,6 +89,19 @@ impl Config {
         let place_of = |cell| &drawing.symbols[usize::from(board.codes()[board.index(cell)])].place;
         let suspects: Vec<_> = first_cells(&board).into_iter().map(|cell| (cell, place_of(cell))).collect();
         Problem::new(board, rules).map_err(|error| self.located(error, &suspects))
+    }
+
+    /// The code of the cells that a list leaves out, if it is to stay a list. A small or a full one is quicker as a
+    /// table, and expressions may speak of any cell.
+    fn gap_of_list(&self, drawing: &mut Drawing) -> Result<Option<u8>> {
+        let area = drawing.rows.saturating_mul(drawing.columns);
+        let is_sparse = drawing.listed.as_ref().is_some_and(|cells| area > (1 << 20).max(6 * cells.len()));
+        if !is_sparse || self.expressions.is_some() {
+            return Ok(None);
+        }
+        let code = drawing.code_of("", Meaning::Usually(Role::Gap), Place::default)?;
+        let role = self.tile_of(&drawing.symbols[usize::from(code)]).map(|(tile, _)| tile.role);
+        Ok((role == Some(Role::Gap)).then_some(code))
     }
 
     /// Points at the symbol or the key that an error is about, or else at the likeliest.

@@ -1,6 +1,6 @@
 //! How much each row and column holds, and how much it may.
 
-use gridflow_reduce::grid_model::{Board, Cell, Step};
+use gridflow_reduce::grid_model::{Board, Cell, Role, Step};
 use gridflow_reduce::{Lines, Problem, Segment};
 
 use super::places::is_usable;
@@ -90,6 +90,9 @@ pub(super) fn whole_lines(problem: &Problem, family: u32, axis: Axis) -> Vec<Opt
     }
     if !runs_along(lines, axis) {
         return vec![None; count];
+    }
+    if lines.family.takes_whole_lines(board) && board.count(Role::Wall) == 0 {
+        return (0..count).map(|line| Some(cell(line, 0))).collect();
     }
     let unbroken = |line: usize| {
         let all = (0..line_count(board, axis.across())).map(|along| cell(line, along));

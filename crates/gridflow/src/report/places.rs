@@ -28,7 +28,7 @@ pub(crate) fn described(problem: &Problem, segment: reduce::Segment) -> Segment 
         family: segment.family,
         start: place(segment.start),
         step: step.map(|step| [step.down, step.right]),
-        length: step.map(|_| lines.family.cells(board, segment.start).count() as u32),
+        length: step.map(|_| lines.family.length(board, segment.start) as u32),
         region: lines
             .line_of(board, segment.start)
             .filter(|_| step.is_none())

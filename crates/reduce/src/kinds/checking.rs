@@ -70,8 +70,10 @@ pub(super) fn meets(problem: &Problem, reached: i128, bound: i128) -> Result<(),
 /// The index of a cell that is claimed to be on the board.
 #[inline(always)]
 pub(super) fn index_of(problem: &Problem, cell: Cell) -> Result<usize, Refusal> {
-    legal!(problem.board.contains(cell), "{} is not on the board", problem.place_of(cell));
-    Ok(problem.board.index(cell))
+    let index = problem.board.find(cell);
+    let what = || if problem.board.contains(cell) { "an open cell" } else { "on the board" };
+    legal!(index.is_some(), "{} is not {}", problem.place_of(cell), what());
+    Ok(index.unwrap_or_default())
 }
 
 /// The index of a cell that is claimed to be open.

@@ -32,6 +32,19 @@ impl Runs {
         self.firsts = None;
         keys.clear();
         keys.try_reserve_exact(board.len())?;
+        if board.is_listed() {
+            let mut first = std::collections::HashMap::new();
+            for (index, cell) in (0..).zip(board.cells()) {
+                let part = match (family.group_numbers(), family.step()) {
+                    (Some([rows, columns]), _) => rows[cell.row as usize].zip(columns[cell.column as usize]),
+                    (None, Some(Step::ROW)) => Some((cell.row, 0)),
+                    (None, _) => Some((0, cell.column)),
+                };
+                first.try_reserve(1)?;
+                keys.push(part.map_or(NONE, |part| *first.entry(part).or_insert(index)));
+            }
+            return Ok(());
+        }
         let Some(step) = family.step() else {
             let mut first = filled(board.len(), NONE)?;
             let regions = family.region_numbers().unwrap_or_default();

@@ -110,6 +110,8 @@ impl Report {
             Error::new("a graph file has no board to draw")
                 .cure("use `gridflow export --format dot` and Graphviz")
         })?;
+        let spread = problem.board().is_listed().then(|| problem.spread()).transpose()?;
+        let problem = spread.as_ref().unwrap_or(problem);
         let board = problem.board();
         let tracer = Tracer::new(problem);
         let trace = |segment: &Segment| {

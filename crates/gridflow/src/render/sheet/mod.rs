@@ -113,7 +113,8 @@ impl Report {
         let answer = self.answer().ok_or_else(no_answer)?;
         match (options.format, &self.about.form) {
             (SheetFormat::Csv, Form::List(form))
-                if !form.is_ranked && matches!(answer, Answer::Cells(_) | Answer::Amounts(_)) =>
+                if (!form.is_ranked || problem.board().is_listed())
+                    && matches!(answer, Answer::Cells(_) | Answer::Amounts(_)) =>
             {
                 let amounts = places::amounts(answer).unwrap_or_default();
                 List::new(problem, form, &amounts).write_csv(out)

@@ -40,6 +40,8 @@ pub fn breaches(problem: &Problem, answer: &Answer, report: Report) -> Result<()
     for (cell, amount) in cells.iter().map(|&cell| (cell, 1)).chain(amounts.iter().copied()) {
         if !board.contains(cell) {
             report(Rule::Cells, &|| format!("{} is not on the board", problem.place_of(cell)));
+        } else if board.find(cell).is_none() {
+            report(Rule::Cells, &|| format!("{} is not an open cell", problem.place_of(cell)));
         } else if std::mem::replace(&mut held[board.index(cell)], amount) > 0 {
             report(Rule::Cells, &|| format!("{} is chosen twice", problem.place_of(cell)));
         }

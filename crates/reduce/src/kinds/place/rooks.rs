@@ -74,7 +74,7 @@ fn table(problem: &Problem, mut families: [u32; 2]) -> Result<Option<Statement<'
     if runs_along(families[0], Step::COLUMN) {
         families.reverse();
     }
-    let is_dense = board.count(Role::Open) >= board.len() / SPARSEST_TABLE;
+    let is_dense = !board.is_listed() && board.count(Role::Open) >= board.len() / SPARSEST_TABLE;
     if !is_dense || !runs_along(families[0], Step::ROW) || !runs_along(families[1], Step::COLUMN) {
         return Ok(None);
     }
