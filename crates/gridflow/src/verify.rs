@@ -20,6 +20,7 @@ use crate::context::Context;
 use crate::error::{Error, Exit, Result, excerpt, printable, refused};
 use crate::formats::Content;
 use crate::formats::file::File;
+use crate::formats::form::Form;
 use crate::formats::graph::Graph;
 use crate::formats::reading::Reading;
 use crate::formats::text::Text;
@@ -212,6 +213,11 @@ impl Audit<'_> {
     fn run(self, mut claim: Record) -> Result<Verdict> {
         if claim.status == Status::Error || claim.error.is_some() {
             return Err(refused("the result reports an error, so it has no answer to verify"));
+        }
+        if let Form::List(_) = self.instance.about.form
+            && let Some(labels) = self.instance.problem().and_then(board::labels)
+        {
+            crate::report::reorder::follow_labels(&mut claim, &labels);
         }
         let mut options = *self.options;
         options.explain = claim.always.is_some() || claim.never.is_some() || claim.unique.is_some();

@@ -10,6 +10,7 @@ mod graph;
 pub(crate) mod places;
 pub(crate) mod program;
 pub(crate) mod record;
+pub(crate) mod reorder;
 pub(crate) mod variables;
 
 use std::borrow::Cow;

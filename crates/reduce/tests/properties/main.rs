@@ -4,6 +4,7 @@
 
 mod brute;
 mod explain;
+mod listed;
 mod optima;
 mod oracle;
 mod random;
