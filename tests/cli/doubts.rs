@@ -119,6 +119,15 @@ fn lines_that_may_be_quotas_or_totals_are_not_used_until_they_are_named() {
     doubted("Name,Mon,Tue,Pensum\nAda,1,1,3\nBen,1,1,2\n", "", "`Pensum` could", &["2", "2", "4"]);
     doubted("Desk,a,b\nDesk 1,1,1\nDesk 2,1,1\nDesk 3,1,1\nSoll,3,2\n", "", "`Soll` could", &["3", "2", "4"]);
     doubted("Van,Driver,A,B\n12,Zoë,5,3\n7,Ann,3,4\n", "", "`Van` could", &["9", "9", "16"]);
+    doubted(
+        "Name,Age,Early,Late\nAda,34,1,2\nBen,52,5,1\n",
+        "lines = ['row', 'column']",
+        "`Age` could",
+        &["7", "7", "54"],
+    );
+    doubted("Name,Badge,A,B\nAda,1041,1,2\nBen,2077,5,1\n", "", "`Badge` could", &["7", "7", "2079"]);
+    doubted("Name,Mo,Di,Mi,Soll\nAda,1,2,1,1\nBen,5,1,1,9\n", "", "`Soll` could", &["8", "7", "11"]);
+    doubted("Name,A,B\nAda,-5,3\nBen,-2,4\nMin,1,0\nMax,1,2\n", "", "`Min` could", &["1", "4", "5"]);
     let subtotals = "Name,Mon,Tue\nAda,1,2\nBen,2,1\nSubtotal A,3,3\nCy,1,1\nDi,2,4\nSubtotal B,3,5\n";
     doubted(subtotals, "", "totals", &["6", "8"]);
     doubted("Name,Mon,Tue\nZoë,5,3\nAnn,3,4\nAll,8,7\n", "", "totals", &["9", "12"]);
@@ -214,6 +223,7 @@ fn a_rank_is_a_cost_and_numbered_headings_give_the_ranks() {
         "Student,3rd choice,1st choice,2nd choice\nAda,Art,Bees,Maps\nBen,Art,Maps,Bees\n",
         "Student,Second choice,First choice\nAda,Maps,Bees\nBen,Bees,Maps\n",
         "Name,Staff ID,Year 2,Pick1,Pick2,priority\nIda,Q1,a,Bees,Maps,high\nJon,Q2,a,Maps,Bees,low\n",
+        "Choice 1,Choice 2,Name\nBees,Maps,Ada\nMaps,Bees,Ben\n",
         "Student,1st,2nd\nAda,Bees,Bees\nBen,MAPS,maps\n",
     ] {
         gives(table, CHOICES, "2");
@@ -229,6 +239,7 @@ fn a_rank_is_a_cost_and_numbered_headings_give_the_ranks() {
     );
     doubted("Name,Days\nAda,\"Mon, Tue\"\nBen,Mon\n", CHOICES, "several labels", &["2"]);
     doubted("Name,Best,2nd,3rd\nAda,Bees,Maps,Art\nBen,Maps,Bees,Art\n", CHOICES, "no number", &["2"]);
+    doubted("Name,Bees,Maps\nAda,1,2\nBen,2,1\n", CHOICES, "seem to be ranks", &["2"]);
     let stray = "Name,Class,Best,Backup\nAda,7a,Bees,Maps\nBen,7b,Maps,Bees\nCy,7b,Maps,Bees\n";
     doubted(stray, CHOICES, "no choice in common", &["2", "4"]);
 }
@@ -242,6 +253,15 @@ fn the_labels_of_a_list_are_names_in_their_own_order() {
     doubted(dates.replace("2031-03-0", "Day "), &window, "need the order", &[]);
     doubted(dates.replace("Ben,2031-03-01", "Ben,1/3/2031"), LONG, "spelled differently", &["6"]);
     doubted("Name,Shift\nAda,Mon\nBen,Mon.\n", LONG, "spelled differently", &["2"]);
+    doubted("Name,Shift\nAda,Mon\nBen,Monday\n", LONG, "spelled differently", &["2"]);
+    doubted("Name,Date\nAda,01 Mar 2031\nBen,March 1 2031\n", LONG, "spelled differently", &["2"]);
+    doubted(
+        "Student,Course,Rank\nAda,Bees,1\nAda,Maps,2\nBen,Bees,2\nBen,Maps,1\n",
+        LONG,
+        "ranks are",
+        &["2", "4"],
+    );
+    gives(",Name,Shift,Score\n0,Ada,Mon,3\n1,Ben,Mon,4\n", LONG, "4");
     doubted("Zoë,Mon\nAnn,Tue\n", LONG, "header or data", &["1", "2"]);
     doubted(
         "Name,Shift,Free\nAda,Mon,yes\nBen,Mon,no\nBen,Tue,no\nAda,Tue,yes\n",

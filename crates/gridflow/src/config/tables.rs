@@ -127,9 +127,18 @@ impl Config {
             tiles.push(Tile::new("0", Role::Open));
         }
         let (tiles, sides, ordered) = (&tiles, &self.side_names(), &self.ordered_axes());
+        let has_goal = self.keys.goal.is_some() || self.is_model() || !self.kind().uses("goal");
         let ignores_weights = infinity.is_none() && !self.is_model() && !self.mentions("weight");
-        let request =
-            Request { reading, tiles, sides, ordered, infinity, ignores_weights, purpose: Purpose::Board };
+        let request = Request {
+            reading,
+            tiles,
+            sides,
+            ordered,
+            infinity,
+            ignores_weights,
+            has_goal,
+            purpose: Purpose::Board,
+        };
         let has_board = board.is_some() || self.keys.board.is_some() || self.keys.size.is_some();
         let purpose = if has_board { Purpose::Overlay } else { Purpose::Weights };
         if !has_board || board.is_some() {

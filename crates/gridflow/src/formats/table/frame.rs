@@ -284,6 +284,25 @@ impl<'a> Frame<'a> {
         self.columns.retain(|column| columns.binary_search(column).is_err());
     }
 
+    /// Whether the first cells of the rows or columns are whole numbers far greater than any other, as years, rooms and
+    /// staff numbers are.
+    pub(super) fn stands_apart(&self, axis: Axis) -> bool {
+        let mut lines = self
+            .lines(axis.across())
+            .iter()
+            .map(|&line| self.line(axis.across(), line).map(|at| self.cells.text(at)));
+        let least = lines
+            .next()
+            .into_iter()
+            .flatten()
+            .map(|text| text.parse::<u64>().unwrap_or(0))
+            .min()
+            .unwrap_or(0);
+        let mut sizes =
+            lines.flatten().filter_map(|text| text.replace(',', ".").parse::<f64>().ok()).peekable();
+        least >= 100 && sizes.peek().is_some() && sizes.all(|size| 10.0 * size.abs() < least as f64)
+    }
+
     /// An error at the label of a line.
     pub(super) fn fault(&self, axis: Axis, line: usize, cause: impl std::fmt::Display) -> Error {
         let (row, column) = self.label_cell(axis, line);

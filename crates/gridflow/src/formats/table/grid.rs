@@ -174,7 +174,7 @@ fn refuse_numbers_that_may_be_labels(frame: &Frame) -> Result<()> {
             _ => {
                 (counts_from(cells, 0, &firsts) && (firsts.len() > 2 || !has_only_bits()))
                     || (firsts.len() > 3 && counts_from(cells, 1, &firsts))
-                    || (differ && stands_apart(frame, axis, &firsts))
+                    || (differ && frame.stands_apart(axis))
                     || (axis == Axis::Columns
                         && cells.delimiter() == Some(b' ')
                         && firsts.len() == 2
@@ -210,15 +210,6 @@ fn refuse_numbers_that_may_be_labels(frame: &Frame) -> Result<()> {
         .fault(corner.0, corner.1, format!("the numbers in the first {what} could be labels or weights"))
         .offer(stating("they are labels", "true"))
         .offer(stating("they are weights", "false")))
-}
-
-/// Whether a first line holds whole numbers that are all far greater than any other, as years and rooms are.
-fn stands_apart(frame: &Frame, axis: Axis, firsts: &[At]) -> bool {
-    let least = firsts.iter().map(|&at| frame.cells.text(at).parse::<u64>().unwrap_or(0)).min().unwrap_or(0);
-    let rest = frame.lines(axis.across())[1..].iter().flat_map(|&line| frame.line(axis.across(), line));
-    let mut sizes =
-        rest.filter_map(|at| frame.cells.text(at).replace(',', ".").parse::<f64>().ok()).peekable();
-    least >= 100 && sizes.peek().is_some() && sizes.all(|size| 10.0 * size.abs() < least as f64)
 }
 
 /// A row that stops early may have lost a cell anywhere, so it is not filled out.

@@ -52,7 +52,7 @@ fn lists_pairs(frame: &Frame, rows: &[usize], columns: &[usize]) -> bool {
     let has = |column, wanted: fn(Class) -> bool| cells.column_has(rows, column, wanted);
     let is_text = |column| !has(column, |class| class != Class::Words);
     let data_columns = columns[2..].iter().filter(|&&column| has(column, Class::is_data)).take(2).count();
-    let is_label = |column| !has(column, |class| matches!(class, Class::Empty | Class::Symbol));
+    let is_label = |column| is_text(column) || !has(column, |class| class != Class::Numeral);
     if data_columns > 1 || !is_label(first) || !is_label(second) {
         return false;
     }

@@ -48,6 +48,18 @@ pub(super) fn read_long(frame: &mut Frame) -> Result<Drawing> {
             .fold(doubt.cure("name the others in a rule, or delete them"), Error::offer));
     }
     let values = rest.first().copied();
+    if let Some(column) = values.filter(|&column| {
+        !frame.request.has_goal && vocabulary::words(frame.heading(column)).any(|word| word == "rank")
+    }) {
+        return Err(frame
+            .fault(
+                Axis::Columns,
+                column,
+                "ranks are costs, but without a `goal` the greatest total is sought",
+            )
+            .offer(Cure::rule("1 is the best", "goal", r#"["most", "lightest"]"#))
+            .offer(Cure::rule("more is better", "goal", r#""heaviest""#)));
+    }
 
     let mut list = List::default();
     let mut used = Vec::new();
@@ -127,10 +139,14 @@ fn take_labels(frame: &mut Frame, is_long: bool) -> Result<usize> {
             .in_file(cells.file())
             .cure("leave out `row-labels`"));
     }
-    // A form puts time stamps and addresses first. The last of them is the label, unless another can be.
+    // A form puts time stamps and addresses first, and pandas its index. The last of them is the label, unless another can be.
     let (stated, rows) = (frame.stated_label_column()?, &frame.rows);
     let is_stamp = |&&column: &&usize| {
-        Some(column) != stated && cells.are_stamps(down(rows, column)) && cells.all_differ(down(rows, column))
+        let counts_rows =
+            || (0..).zip(down(rows, column)).all(|(number, at)| cells.text(at).parse() == Ok(number));
+        let is_index = !frame.header.is_empty() && frame.heading(column).is_empty() && counts_rows();
+        Some(column) != stated
+            && (is_index || (cells.are_stamps(down(rows, column)) && cells.all_differ(down(rows, column))))
     };
     let mut stamps = frame.columns.iter().take_while(is_stamp).count();
     let has_other_labels = match frame.columns[stamps..] {
@@ -143,7 +159,11 @@ fn take_labels(frame: &mut Frame, is_long: bool) -> Result<usize> {
     };
     stamps -= usize::from(!has_other_labels);
     frame.pass_over(&Vec::from(&frame.columns[..stamps]));
-    let column = stated.or(frame.columns.first().copied()).ok_or_else(|| too_narrow(frame))?;
+    let is_free = |&column: &usize| is_long || !vocabulary::says_choice(frame.heading(column));
+    let column = stated
+        .or(frame.columns.iter().copied().find(is_free))
+        .or(frame.columns.first().copied())
+        .ok_or_else(|| too_narrow(frame))?;
     frame.take_label_column(Some(column));
     Ok(column)
 }
@@ -238,6 +258,22 @@ fn choice_columns(frame: &mut Frame) -> Result<Vec<usize>> {
         frame.columns.clone()
     };
     let (in_order, chosen) = (choices.is_sorted(), HashSet::<usize>::from_iter(choices.iter().copied()));
+    let is_rank = |at| {
+        frame
+            .cells
+            .text(at)
+            .parse()
+            .map_or(frame.cells.text(at).is_empty(), |rank: usize| rank <= choices.len())
+    };
+    let is_known = frame.header.is_empty()
+        || is_numbered
+        || frame.keeps(frame.heading(choices.first().copied().unwrap_or(0)));
+    if !is_known && choices.len() > 1 && frame.rows.iter().all(|&row| across(row, &choices).all(is_rank)) {
+        return Err(frame
+            .fault(Axis::Columns, choices[0], "the cells seem to be ranks, and the headings what is chosen")
+            .cure("read it with the layout `grid` and the variant `assignment`")
+            .offer(Cure::read("the cells are the choices", &[("keep", frame.heading(choices[0]))])));
+    }
     let mut others = Vec::new();
     for &column in &frame.columns {
         let (is_choice, shares) = (chosen.contains(&column), sharing.contains(&column));

@@ -43,6 +43,8 @@ pub(crate) struct Request<'a> {
     pub(crate) infinity: Option<Forbidding>,
     /// Whether the rules treat all numbers alike.
     pub(crate) ignores_weights: bool,
+    /// Whether it is settled what is sought.
+    pub(crate) has_goal: bool,
     pub(crate) purpose: Purpose,
 }
 

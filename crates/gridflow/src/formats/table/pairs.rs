@@ -16,6 +16,9 @@ use crate::formats::drawing::Drawing;
 use crate::formats::form::ListForm;
 use crate::formats::labels::{Axis, Labels, folded, normalised, same_name, tidied};
 
+/// What a form puts between the boxes that were ticked.
+const JOINERS: [char; 4] = [',', ';', '/', '&'];
+
 /// A cell of the board, and the cell of the sheet that holds its column's label.
 struct Pair {
     cell: Cell,
@@ -174,14 +177,13 @@ impl<'a> List<'a> {
             let mut twin = text.strip_suffix(['.', ',', ';']).or(text.strip_suffix(".0")).and_then(known);
             if let Some(form) = vocabulary::date_form(text) {
                 let (first_form, first) = *first_date.get_or_insert((form, text));
-                let numbers = text
-                    .split(|character: char| !character.is_alphanumeric())
-                    .map(|part| part.trim_start_matches('0'));
-                let same = dates.insert(Vec::from_iter(numbers.filter(|part| !part.is_empty())), text);
-                twin = twin.or(same).or((form != first_form).then_some(first));
+                twin = twin.or((form != first_form).then_some(first));
             }
-            let is_compound = axis == Axis::Columns && text.contains([',', ';']);
-            let parts = || text.split([',', ';']).map(str::trim);
+            if vocabulary::date_form(text).is_some() || vocabulary::says_day(text) {
+                twin = twin.or(dates.insert(vocabulary::day_key(text), text));
+            }
+            let is_compound = axis == Axis::Columns && text.contains(JOINERS);
+            let parts = || text.split(JOINERS).map(str::trim);
             let (cause, cure) = if let Some(twin) = twin {
                 (
                     format!(

@@ -61,6 +61,7 @@ fn request(reading: &Reading) -> Request<'_> {
         ordered: &[],
         infinity: None,
         ignores_weights: false,
+        has_goal: true,
         purpose: Purpose::Weights,
     }
 }

@@ -12,16 +12,21 @@ use crate::formats::labels::{Axis, folded, same_name};
 use crate::formats::reading::RowLabels;
 
 /// Which labels belong to a series, such as days or `Shift 1` and `Shift 2`, if at least `least` of them do.
-fn series(labels: &[&str], least: usize) -> Option<Vec<bool>> {
+fn series(labels: &[&str], axis: Axis, least: usize) -> Option<Vec<bool>> {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for word in labels.iter().flat_map(|label| label.split_whitespace()) {
         *uses.entry(word).or_default() += 1;
     }
     // People share a first name or a surname by chance, but seldom with most of the others.
     let shares_word = |label: &str| label.split_whitespace().any(|word| uses[word] > 2.max(labels.len() / 4));
+    let is_abbreviation = |label: &str| axis == Axis::Columns && label.chars().count() <= 2;
     type Trait<'a> = &'a dyn Fn(&str) -> bool;
-    let traits: [(Trait, _); 3] =
-        [(&vocabulary::says_day, 2), (&vocabulary::has_digit, least), (&shares_word, least)];
+    let traits: [(Trait, _); 4] = [
+        (&vocabulary::says_day, if axis == Axis::Rows { 3 } else { 2 }),
+        (&vocabulary::has_digit, least),
+        (&shares_word, least),
+        (&is_abbreviation, 3),
+    ];
     traits.into_iter().find_map(|(has_trait, least)| {
         let members = Vec::from_iter(labels.iter().map(|label| has_trait(label)));
         let count = members.iter().filter(|&&is_member| is_member).count();
@@ -45,7 +50,7 @@ pub(super) fn notes(frame: &Frame) -> Result<Vec<usize>> {
     let labels = frame.labels(Axis::Columns);
     let name =
         |column: &usize| frame.columns.binary_search(column).map_or("", |position| &labels.names()[position]);
-    let series = series(&Vec::from_iter(columns.iter().map(name)), 2);
+    let series = series(&Vec::from_iter(columns.iter().map(name)), Axis::Columns, 2);
     for (position, &column) in columns.iter().enumerate() {
         cells.watch.tick(rows.len())?;
         if has_data(column) || frame.keeps(name(&column)) && !frame.holds_notes(column) {
@@ -89,11 +94,22 @@ pub(super) fn refuse(frame: &Frame, drawing: &Drawing) -> Result<()> {
             suggestion(lost, names.clone())
         ));
     } else if why == QUOTAS {
-        let quota = |axis: Axis| match found.iter().find(|suspect| suspect.0 != axis) {
-            Some(suspect) => format!("{{ along = \"{}\", max = {} }}", axis.line(), quoted(suspect.2)),
-            None => quoted(axis.line()),
+        let quota = |axis: Axis| {
+            let is_least =
+                |name: &&str| vocabulary::words(name).any(|word| word.starts_with("min") || word == "least");
+            let own = || found.iter().filter(|suspect| suspect.0 != axis).map(|suspect| suspect.2);
+            let min = own().find(is_least).map(|name| format!("min = {}, ", quoted(name)));
+            match (min, own().find(|name| !is_least(name))) {
+                (None, None) => quoted(axis.line()),
+                (min, max) => format!(
+                    "{{ along = \"{}\", {}max = {} }}",
+                    axis.line(),
+                    min.unwrap_or_default(),
+                    quoted(max.unwrap_or("any"))
+                ),
+            }
         };
-        let label = format!("it holds the most for each {} (or write `min`)", axis.across().line());
+        let label = "it holds these quotas";
         doubt = doubt.offer(Cure::rule(
             label,
             "lines",
@@ -122,7 +138,7 @@ const TWICE: &str = "comes twice, so it would get two quotas";
 fn reasons(frame: &Frame, drawing: &Drawing, axis: Axis) -> Result<Vec<(usize, &'static str)>> {
     let (cells, lines) = (frame.cells, frame.lines(axis));
     let names = Vec::from_iter(drawing.margins.of(axis).labels.names().iter().map(String::as_str));
-    let (series, last) = (series(&names, 3), lines.len() - 1);
+    let (series, last) = (series(&names, axis, 3), lines.len() - 1);
     let mut uses: HashMap<_, usize> = HashMap::new();
     for name in &names {
         *uses.entry(folded(name)).or_default() += 1;
@@ -154,6 +170,10 @@ fn reasons(frame: &Frame, drawing: &Drawing, axis: Axis) -> Result<Vec<(usize, &
             || (is_in_series == Some(false) && (is_at_edge || axis == Axis::Columns))
             || (stands_before_labels && is_in_series.is_none())
             || (axis == Axis::Columns && vocabulary::heads_labels(names[position]))
+            || (axis == Axis::Columns
+                && position == 0
+                && frame.label_column.is_some()
+                && frame.stands_apart(Axis::Rows))
             || (is_mostly_ticks && filled().nth(1).is_some());
         let is_stated = axis == Axis::Columns
             && position == 0

@@ -92,6 +92,9 @@ pub(super) fn refuse_unknown(frame: &Frame, columns: &[usize]) -> Result<()> {
     if let Some(cure) = repair(word) {
         return Err(doubt.cure(cure));
     }
+    if has_numbers && cells.class(at) == Class::Words {
+        doubt = doubt.cure("write a plain number, or leave the cell empty");
+    }
     let has_data = |row| columns.iter().any(|&column| cells.class((row, column)).is_data());
     let upper = rows.iter().take_while(|&&row| !has_data(row)).count();
     if frame.request.reading.layout.is_none() && has_numbers && (1..10).contains(&upper) && columns.len() > 1
@@ -102,9 +105,10 @@ pub(super) fn refuse_unknown(frame: &Frame, columns: &[usize]) -> Result<()> {
     if let Some(name) = frame.column_name(at.1)
         && !cells.column_has(rows, at.1, Class::is_data)
         && (has_numbers || columns.len() == 1 || cells.are_names(down(rows, at.1)))
-        && !down(rows, at.1)
-            .map(|at| cells.text(at))
-            .any(|text| is_meant_as_data(text) || (!text.is_empty() && says_nothing(text)))
+        && !down(rows, at.1).map(|at| cells.text(at)).any(|text| {
+            says_yes_or_no(text).is_some_and(|_| !has_numbers || says_yes_or_no(word) == Some(false))
+                || (!text.is_empty() && says_nothing(text))
+        })
     {
         doubt = doubt.offer(Cure::read("this column is no part of the board", &[("ignore", &name)]));
     }
@@ -124,6 +128,7 @@ fn readings(words: &[&str], has_numbers: bool, has_blanks: bool, is_labelled: bo
         ("S", _) => &["source", closed],
         ("T", _) => &["sink", closed],
         (".", _) if !is_labelled || !has_numbers => &[closed, "open"],
+        (_, Some(true)) if has_numbers => &[],
         _ if has_numbers => &[closed],
         (_, Some(false)) if says_nothing(word) => &[closed],
         (_, Some(false)) => &[closed, "open"],

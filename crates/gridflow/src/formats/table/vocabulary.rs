@@ -7,9 +7,10 @@ const IDS: &str = "id name no nr";
 const THINGS: &str = "column date day depot employee from job paper person project reviewer room row shift shop \
                       source staff student task team to week who worker year";
 const TOTALS: &str = "average gesamt mean somme subtotal subtotals sum suma summe totaal total totale totals";
-const QUOTAS: &str = "anzahl availability available bedarf budget cap capacity count demand hours kapazität least \
-                      limit load max maximum min minimum most need needed needs places quota required \
-                      requirement seats shifts slots spots stock supply target wanted";
+const QUOTAS: &str = "age anzahl availability available bedarf budget cap capacity count demand fte hours \
+                      kapazität least limit load max maximum min minimum most need needed needs phone places \
+                      priority quota rate required requirement salary seats seniority shifts slots spots \
+                      stock supply target wage wanted";
 const NOTES: &str = "comment comments note notes remark remarks";
 const CHOICES: &str = "choice option pick pref preference rank wish";
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
@@ -98,6 +99,18 @@ pub(super) fn says_nothing(text: &str) -> bool {
 pub(super) fn says_yes_or_no(text: &str) -> Option<bool> {
     let word = text.trim_end_matches('\u{fe0f}').to_lowercase();
     (is_in(YES, &word) || is_in(NO, &word)).then(|| is_in(YES, &word))
+}
+
+/// What the spellings of one day have in common: `Mon` and `Monday`, or `01 Mar` and `March 1`.
+pub(super) fn day_key(label: &str) -> Vec<String> {
+    let parts = label.split(|character: char| !character.is_alphanumeric()).filter(|part| !part.is_empty());
+    let plain = |part: String| match part.get(..3) {
+        Some(start) if is_in(DAYS, &part) || is_in(MONTHS, start) => start.to_owned(),
+        _ => part.trim_start_matches('0').to_owned(),
+    };
+    let mut key = Vec::from_iter(parts.map(str::to_lowercase).map(plain));
+    key.sort_by_key(|part| has_digit(part));
+    key
 }
 
 /// How a date is spelled: by the mark between its numbers and whether the year comes first, or with a month's name.
