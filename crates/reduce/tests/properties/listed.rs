@@ -48,7 +48,9 @@ fn a_list_is_solved_as_its_table_is() {
         let list = Problem::new(board, rules).unwrap();
         let table = list.spread().unwrap();
         kept += usize::from(list.board().is_listed());
-        let [ours, theirs] = [&list, &table].map(|problem| solve(problem, &Options::default()).unwrap());
+        let [ours, theirs] = [&list, &table].map(|problem| {
+            solve(problem, &Options::default()).unwrap_or_else(|error| panic!("{error}: {problem:?}"))
+        });
         assert_eq!((ours.status, &ours.score), (theirs.status, &theirs.score), "{list:?}");
         let Some(proof) = ours.certificate.filter(|proof| *proof != gridflow_reduce::Certificate::Search)
         else {

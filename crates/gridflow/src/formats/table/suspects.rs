@@ -19,7 +19,7 @@ fn series(labels: &[&str], axis: Axis, least: usize) -> Option<Vec<bool>> {
     }
     // People share a first name or a surname by chance, but seldom with most of the others.
     let shares_word = |label: &str| label.split_whitespace().any(|word| uses[word] > 2.max(labels.len() / 4));
-    let is_abbreviation = |label: &str| axis == Axis::Columns && label.chars().count() <= 2;
+    let is_abbreviation = |label: &str| axis == Axis::Columns && label.chars().count() == 2;
     type Trait<'a> = &'a dyn Fn(&str) -> bool;
     let traits: [(Trait, _); 4] = [
         (&vocabulary::says_day, if axis == Axis::Rows { 3 } else { 2 }),

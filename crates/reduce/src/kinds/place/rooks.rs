@@ -74,6 +74,10 @@ fn table(problem: &Problem, mut families: [u32; 2]) -> Result<Option<Statement<'
     if runs_along(families[0], Step::COLUMN) {
         families.reverse();
     }
+    // A table knows no loads, so it has no prices for the goal `even`.
+    if problem.goals.contains(&Goal::Even) {
+        return Ok(None);
+    }
     let is_dense = !board.is_listed() && board.count(Role::Open) >= board.len() / SPARSEST_TABLE;
     if !is_dense || !runs_along(families[0], Step::ROW) || !runs_along(families[1], Step::COLUMN) {
         return Ok(None);
