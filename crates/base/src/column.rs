@@ -85,12 +85,13 @@ impl Column {
     }
 
     /// Appends a number.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, number: i128) -> Result<(), Error> {
-        if self.len == 0 && self.list().is_none() {
-            self.first = number;
-        } else if self.list().is_some() || number != self.first {
-            self.spelled_out()?.push(number)?;
+        match &mut self.each {
+            Each::Own(numbers) => numbers.push(number)?,
+            Each::Same if number == self.first => {}
+            Each::Same if self.len == 0 => self.first = number,
+            _ => self.push_spelled_out(number)?,
         }
         self.len += 1;
         Ok(())
@@ -103,6 +104,11 @@ impl Column {
             self.spelled_out()?.set(item, number)?;
         }
         Ok(())
+    }
+
+    #[cold]
+    fn push_spelled_out(&mut self, number: i128) -> Result<(), Error> {
+        self.spelled_out()?.push(number)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::collections::TryReserveError as Error;
 
-use crate::memory::filled;
+use crate::memory::{filled, push};
 
 /// A list of whole numbers, each kept in the narrowest of 8, 32, 64 and 128 bits that holds them all.
 ///
@@ -147,16 +147,19 @@ impl Numbers {
     }
 
     /// Appends a number.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, number: i128) -> Result<(), Error> {
+        match &mut self.0 {
+            Width::Bits8(list) if let Ok(small) = number.try_into() => push(list, small),
+            Width::Bits32(list) if let Ok(small) = number.try_into() => push(list, small),
+            _ => self.push_at_any_width(number),
+        }
+    }
+
+    fn push_at_any_width(&mut self, number: i128) -> Result<(), Error> {
         let position = self.len();
-        at_any_width!(&mut self.0, list => {
-            if position == list.capacity() {
-                list.try_reserve(1)?;
-            }
-            list.push(0);
-        });
-        self.set(position, number)
+        at_any_width!(&mut self.0, list => push(list, 0)?);
+        self.set_at_any_width(position, number)
     }
 
     #[cold]

@@ -44,6 +44,7 @@ impl Reduced {
         let hashing = DefaultHashBuilder::default();
         let meter = Meter::new(watch);
         let mut terms = Vec::new();
+        let is_free = collected((0..model.variable_count()).map(|variable| region.is_free(variable)))?;
         for row in (0..model.row_count()).filter(|&row| region.rows.get(row) != Interval::ALL) {
             meter.spend(1 + model.matrix.rows[row].len())?;
             let sum = region.free_sum(model, row)?;
@@ -57,7 +58,7 @@ impl Reduced {
                 return Ok(Presolved::Clash(prices));
             }
             terms.clear();
-            terms.extend(model.matrix.terms(row).filter(|term| region.is_free(term.0)));
+            terms.extend(model.matrix.terms(row).filter(|term| is_free[term.0]));
             let Some(&(_, first)) = terms.first() else { return Ok(Presolved::Indivisible(row)) };
             let factor = first.signum() * terms.iter().fold(0, |factor, term| gcd(factor, term.1));
             if factor != 1 {
