@@ -115,7 +115,7 @@ impl Model {
                 },
                 bound: None,
             };
-            match progress.seek_each(&linear, &bottlenecks, goal_count, narrows, run) {
+            match progress.seek_each(&linear, &squares, &bottlenecks, goal_count, narrows, run) {
                 Ok(()) | Err(Stop::Failed(Error::TimedOut)) => {}
                 Err(Stop::Failed(error)) => return Err(error),
                 Err(Stop::Finer(more)) => {
@@ -136,7 +136,8 @@ impl Model {
             } else if let Some(best) =
                 progress.solver.best.as_ref().filter(|_| progress.status != Status::Limit)
             {
-                is_final = squares.refine(best, denominator, progress.certificate.optimum_count())?;
+                let optima = &progress.certificate.proofs[..progress.certificate.optimum_count()];
+                is_final = squares.refine(best, denominator, optima, self.row_count())?;
                 if let Some(Proof::Ray(ray)) = progress.certificate.proofs.last() {
                     is_final &= squares.steepen(ray, progress.certificate.proofs.len())?;
                 } else if narrows && !progress.solver.floors.is_empty() {
@@ -226,6 +227,7 @@ impl<'m> Progress<'m> {
     fn seek_each(
         &mut self,
         model: &'m Model,
+        squares: &Squares,
         bottlenecks: &[Bottleneck],
         goal_count: usize,
         narrows: bool,
@@ -270,6 +272,12 @@ impl<'m> Progress<'m> {
             if status != Status::Optimal {
                 self.status = status;
                 return Ok(());
+            }
+            // The later goals would have to be sought again, once this one has more chords.
+            if let Some(best) = self.solver.best.as_ref().filter(|_| !is_last)
+                && !squares.are_exact(best, self.certificate.denominator, position)?
+            {
+                break;
             }
         }
         self.status = Status::Optimal;

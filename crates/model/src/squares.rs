@@ -6,6 +6,7 @@
 //! which is a parallel arc in a flow.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use base::{Number, Numbers, Watch};
 
@@ -13,10 +14,10 @@ use crate::interval::{Interval, gcd, plus, times};
 use crate::model::Square;
 use crate::presolve::{Eagerness, Tightener};
 use crate::region::Region;
-use crate::{Domain, Error, Model, Variable};
+use crate::{Domain, Error, Model, Proof, Variable};
 
 /// So many steps on each side of a centre get a chord each. Beyond them the gaps double.
-const DENSE: i128 = 16;
+const DENSE: i128 = 8;
 
 /// A square as `weight * (offset + stride * step)²`.
 struct Parabola {
@@ -50,6 +51,11 @@ impl Parabola {
         terms.try_fold(0, |sum, &(variable, factor)| {
             plus(sum, times(factor.units(), number(variable.index()))?)
         })
+    }
+
+    /// Whether the cost is exact for two steps each way. The optima of a flow under the pieces are then just the true ones.
+    fn is_exact_at(&self, chords: &[i128], step: i128) -> bool {
+        (step - 2..step + 2).all(|near| !self.has_chord(near) || chords.binary_search(&near).is_ok())
     }
 
     fn refine(&self, chords: &mut Vec<i128>, centre: i128, reach: i128) {
@@ -169,26 +175,57 @@ impl Squares {
         Ok(())
     }
 
-    /// Adds chords around the values where a cost of the first so many goals is not exact for two steps each way.
-    /// Returns whether all were.
+    /// Whether the costs of a goal are exact around these values.
+    pub(crate) fn are_exact(&self, values: &Numbers, denominator: i128, goal: usize) -> Result<bool, Error> {
+        for (parabola, chords) in self.parabolas.iter().zip(&self.chords).filter(|own| own.0.goal == goal) {
+            if !parabola.is_exact_at(chords, parabola.step(|variable| values.get(variable) / denominator)?) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Adds chords around the values where a cost is not exact, in the goals that have these proofs of an optimum.
+    /// Returns whether all were. The rows of the squares start at `first_row`.
     ///
-    /// With those two steps, the optima of a flow under the pieces are just the true optima.
+    /// Like squares whose rows have one price can trade among themselves, so their sums are likely to end near their
+    /// mean. They get chords there too, which saves most rounds.
     pub(crate) fn refine(
         &mut self,
         values: &Numbers,
         denominator: i128,
-        goal_count: usize,
+        proofs: &[Proof],
+        first_row: usize,
     ) -> Result<bool, Error> {
+        let mut classes = BTreeMap::<_, Vec<(usize, i128)>>::new();
+        let moving = self.parabolas.iter().enumerate().filter(|(_, own)| !own.terms.is_empty());
+        for (row, (square, own)) in (first_row..).zip(moving).filter(|(_, own)| own.1.goal < proofs.len()) {
+            let price = match &proofs[own.goal] {
+                Proof::Prices(dual) if row < dual.prices.len() => dual.prices.get(row),
+                _ => 0,
+            };
+            let step = own.step(|variable| values.get(variable) / denominator)?;
+            classes.entry((own.goal, own.weight, own.stride, price)).or_default().push((square, step));
+        }
         let mut was_exact = true;
-        for (parabola, chords) in
-            self.parabolas.iter().zip(&mut self.chords).filter(|own| own.0.goal < goal_count)
-        {
-            let step = parabola.step(|variable| values.get(variable) / denominator)?;
-            if (step - 2..step + 2)
-                .any(|near| parabola.has_chord(near) && chords.binary_search(&near).is_err())
-            {
-                was_exact = false;
-                parabola.refine(chords, step, 2 * step.abs());
+        for class in classes.values() {
+            let is_exact = |&(square, step): &(usize, i128)| {
+                self.parabolas[square].is_exact_at(&self.chords[square], step)
+            };
+            if class.iter().all(is_exact) {
+                continue;
+            }
+            was_exact = false;
+            let shift = |square: usize| self.parabolas[square].offset / self.parabolas[square].stride;
+            let total =
+                class.iter().try_fold(0, |total, &(square, step)| plus(total, step + shift(square)))?;
+            for &(square, step) in class {
+                let (parabola, chords) = (&self.parabolas[square], &mut self.chords[square]);
+                let mean = parabola.steps.clamp(total / class.len() as i128 - shift(square));
+                if !parabola.is_exact_at(chords, step) {
+                    parabola.refine(chords, step, 2 * step.abs());
+                }
+                parabola.refine(chords, mean, 0);
             }
         }
         Ok(was_exact)
