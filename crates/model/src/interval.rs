@@ -111,7 +111,7 @@ impl Interval {
 /// An interval for each item.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Intervals {
-    lowers: Column,
+    pub(crate) lowers: Column,
     uppers: Column,
     /// 1 for a missing lower end, plus 2 for a missing upper end.
     missing: Column,

@@ -57,6 +57,20 @@ impl Model {
         Ok(self.add_variable(Domain::Integer, Some(lower.into()), upper.map(Into::into))?.index())
     }
 
+    #[inline]
+    pub fn members(&self, row: usize) -> &[u32] {
+        &self.matrix.rows[row]
+    }
+
+    pub fn has_only_ones(&self) -> bool {
+        self.matrix.coefficients.uniform() == Some(1)
+    }
+
+    /// 0 where there is none.
+    pub fn lower_bounds(&self) -> &Column {
+        &self.bounds.units.lowers
+    }
+
     /// The variables must differ, and no coefficient may be 0.
     pub fn add_whole_row(
         &mut self,

@@ -3,6 +3,7 @@
 //! [`Rows`] is the model written out. The other blocks are regular, and go to an engine as they are. They write
 //! themselves out for anything else: other goals, the list of optima, and export.
 
+mod bottleneck;
 mod graphs;
 mod labels;
 mod lattice;
@@ -12,6 +13,7 @@ mod objective;
 mod outcome;
 mod routes;
 mod rows;
+mod sifting;
 mod table;
 mod walks;
 

@@ -53,6 +53,10 @@ impl Objective {
         }
     }
 
+    pub(crate) fn is_weighted(self) -> bool {
+        matches!(self, Objective::Weight(_) | Objective::Bottleneck(_))
+    }
+
     pub(crate) fn is_linear(self) -> bool {
         matches!(self, Objective::Count(_) | Objective::Weight(_))
     }

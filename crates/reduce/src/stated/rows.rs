@@ -48,7 +48,7 @@ pub(crate) struct Rows {
     pub(crate) objectives: Vec<Objective>,
     /// How many things one unit of each variable is, and what it weighs.
     counts: Column,
-    weights: Column,
+    pub(super) weights: Column,
     /// Added to the total weight.
     pub(crate) offset: i128,
     /// Whether the kind knows that it is no flow, or has no words for the prices of some rows.
@@ -105,7 +105,30 @@ impl Rows {
         groups.iter().zip(quotas).try_for_each(|(items, quota)| self.add_group(items, quota))
     }
 
-    fn gains(&self, objective: Objective) -> Result<Column, Error> {
+    /// The same groups with only these items, which are in order. All coefficients must be 1.
+    pub(super) fn with_items(&self, items: &[u32]) -> Result<Rows, Error> {
+        let mut part = Rows::new(self.objectives.clone());
+        part.even_rows.clone_from(&self.even_rows);
+        let mut places = filled(self.weights.len(), NONE)?;
+        for item in items.iter().map(|&item| item as usize) {
+            let (lower, upper) = self.model.bounds(Variable::from_index(item));
+            let (lower, upper) = (lower.map_or(0, Number::units), upper.map(Number::units));
+            places[item] =
+                part.add_variable(lower, upper, self.counts.get(item), self.weights.get(item))? as u32;
+        }
+        let mut members = Vec::new();
+        for row in 0..self.model.row_count() {
+            members.clear();
+            let listed = self.model.members(row).iter().map(|&item| places[item as usize]);
+            members.extend(listed.filter(|&place| place != NONE));
+            let (min, max) = self.model.limits(Row::from_index(row));
+            let terms = members.iter().map(|&place| (place as usize, 1));
+            part.model.add_whole_row(terms, min.map(Number::units), max.map(Number::units))?;
+        }
+        Ok(part)
+    }
+
+    pub(super) fn gains(&self, objective: Objective) -> Result<Column, Error> {
         let (numbers, sign) = match objective {
             Objective::Count(sign) => (&self.counts, sign),
             Objective::Weight(sign) | Objective::Bottleneck(sign) => (&self.weights, sign),
@@ -230,7 +253,18 @@ impl Rows {
         self.dual.as_ref().map_or(Ok(own.clone()), |dual| dual.spread(&own))
     }
 
+    pub(super) fn duals(&self, model: &Model, proofs: &[model::Proof]) -> Result<Vec<Numbers>, Error> {
+        let dual = |proof: &model::Proof| match proof {
+            model::Proof::Prices(dual) | model::Proof::Farkas(dual) => self.dual(model, &dual.prices),
+            _ => Err(Error::CheckFailed("a flow has no prices".into())),
+        };
+        proofs.iter().map(dual).collect()
+    }
+
     pub(crate) fn into_outcome(mut self, job: &mut Job) -> Result<Outcome, Error> {
+        if let Some(outcome) = super::sifting::solve(&self, job)? {
+            return Ok(outcome);
+        }
         let mut model = self.take_model(job.decimals, false)?;
         let by_flows = if self.needs_search {
             Err(model::Error::NoNetwork { obstacle: Vec::new() })
@@ -284,18 +318,7 @@ impl Rows {
                 };
                 Outcome::Impossible(Proof::Farkas(prices))
             }
-            _ => {
-                let dual = |proof: &model::Proof| match proof {
-                    model::Proof::Prices(dual) | model::Proof::Farkas(dual) => {
-                        self.dual(&model, &dual.prices)
-                    }
-                    _ => Err(Error::CheckFailed("a flow has no prices".into())),
-                };
-                Outcome::Optimal(
-                    primal.unwrap_or_default(),
-                    Proof::Duals(proofs.iter().map(dual).collect::<Result<_, _>>()?),
-                )
-            }
+            _ => Outcome::Optimal(primal.unwrap_or_default(), Proof::Duals(self.duals(&model, &proofs)?)),
         })
     }
 }

@@ -35,6 +35,9 @@ impl Block for Table {
     }
 
     fn solve(self: Box<Self>, job: &mut Job) -> Result<Outcome, Error> {
+        if let Some(outcome) = self.as_bottleneck(job.run)? {
+            return Ok(outcome);
+        }
         match self.as_assignment(job.run)? {
             Some(outcome) => Ok(outcome),
             None => self.rows(&job.run.watch)?.into_outcome(job),

@@ -13,3 +13,4 @@ mod rich;
 mod rules;
 mod searches;
 mod spoiled;
+mod wide;
