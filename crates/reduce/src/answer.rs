@@ -2,6 +2,8 @@
 
 use grid_model::Cell;
 
+use crate::Links;
+
 /// A segment, named by its family's position in the rules and its first cell.
 ///
 /// A check accepts any cell of the segment in place of the first. In a family with a `window`, it is the window
@@ -61,17 +63,6 @@ impl Answer {
     }
 }
 
-/// An amount on a step between two cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link {
-    /// Where it starts.
-    pub from: Cell,
-    /// Where it ends; `None` is off the board.
-    pub to: Option<Cell>,
-    /// How much, in the units of the value.
-    pub amount: i128,
-}
-
 /// Something that only so many walks can use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -114,7 +105,7 @@ pub enum Certificate {
         /// See above.
         bonus: i128,
         /// The pairs and their amounts.
-        links: Vec<Link>,
+        links: Links,
     },
     /// `cover`: amounts on open cells, of which no segment holds more than its cost.
     Packing(Vec<(Cell, i128)>),
@@ -122,7 +113,7 @@ pub enum Certificate {
     Blockers(Vec<Cell>),
     /// `cut`: a flow from sources to sinks within the weights. `select`: weight passed on to cells that a
     /// cell requires or borders.
-    Flow(Vec<Link>),
+    Flow(Links),
     /// `paths`: no walk is worth more than its tolls, and the tolls at full use sum to the answer's worth.
     Tolls {
         /// What a walk is worth before its weight: 1 when the goal is `max`.
@@ -158,9 +149,9 @@ pub enum Certificate {
     /// `select` with a negative boundary.
     Shares {
         /// As in [`Flow`](Self::Flow).
-        passed: Vec<Link>,
+        passed: Links,
         /// Amounts, of either sign and no greater than the reward, that the two cells of a side both give up.
-        shared: Vec<Link>,
+        shared: Links,
     },
 }
 

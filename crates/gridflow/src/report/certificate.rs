@@ -1,7 +1,7 @@
 //! Certificates on boards, to JSON and back.
 
 use gridflow_reduce::grid_model::Cell;
-use gridflow_reduce::{self as reduce, Certificate as Proof, Gate, Link, Number, Problem};
+use gridflow_reduce::{self as reduce, Certificate as Proof, Gate, Link, Links, Number, Problem};
 
 use super::places::{cell, cells, described, place, places, segment};
 use super::record::{Certificate, Exact, Place, Segment, Toll, required};
@@ -30,7 +30,7 @@ fn write_one(problem: &Problem, proof: &Proof, decimals: u32) -> Result<Certific
     let exact = |units: i128| Exact(Number::new(units, decimals));
     let segments =
         |list: &[reduce::Segment]| Some(list.iter().map(|&segment| described(problem, segment)).collect());
-    let links = |list: &[Link]| {
+    let links = |list: &Links| {
         Some(list.iter().map(|link| (place(link.from), link.to.map(place), exact(link.amount))).collect())
     };
     let toll = |&(gate, toll): &(Gate, i128)| {
@@ -104,11 +104,13 @@ fn read_one(json: &Certificate, decimals: u32) -> Result<Proof> {
         Result::<Vec<_>>::Ok(required::<Vec<Segment>>(list, name)?.iter().map(segment).collect())
     };
     let listed = || required(&json.cells, "cells").map(|list| cells(list));
-    let links = |list: &Option<Vec<(Place, Option<Place>, Exact)>>, name| -> Result<Vec<Link>> {
-        let link = |(from, to, amount): &(Place, Option<Place>, Exact)| {
-            Ok(Link { from: cell(*from), to: to.map(cell), amount: units(amount)? })
-        };
-        required(list, name)?.iter().map(link).collect()
+    let links = |list: &Option<Vec<(Place, Option<Place>, Exact)>>, name| -> Result<Links> {
+        let mut links = Links::default();
+        for (from, to, amount) in required(list, name)? {
+            let link = Link { from: cell(*from), to: to.map(cell), amount: units(amount)? };
+            links.push(link).map_err(reduce::Error::from)?;
+        }
+        Ok(links)
     };
     let toll = |toll: &Toll| {
         let gate = match (toll.on.as_str(), cell(toll.cell)) {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use grid_model::{Board, Cell, Family, Legend, Numbers, SegmentGraph, Step};
 
 use crate::stated::{Adjacency, Extent, Pattern};
-use crate::{Error, Link, Segment, Sides};
+use crate::{Error, Link, Links, Segment, Sides};
 use base::Column;
 use base::memory::collected;
 
@@ -89,20 +89,15 @@ pub(super) fn links(
     steps: &[Step],
     amounts: &Numbers,
     finish: impl Fn(Link) -> Link,
-) -> Result<Vec<Link>, Error> {
-    let mut links = Vec::new();
-    links.try_reserve_exact(amounts.nonzero().len())?;
+) -> Result<Links, Error> {
     let mut pattern = 0;
-    amounts.nonzero().for_each(|(tie, amount)| {
+    Ok(Links::try_from_iter(amounts.nonzero().filter_map(|(tie, amount)| {
         while tie >= (pattern + 1) * board.len() {
             pattern += 1;
         }
-        if let Some(&step) = steps.get(pattern) {
-            let from = board.cell(tie - pattern * board.len());
-            links.push(finish(Link { from, to: board.step(from, step), amount }));
-        }
-    });
-    Ok(links)
+        let from = board.cell(tie - pattern * board.len());
+        Some(finish(Link { from, to: board.step(from, *steps.get(pattern)?), amount }))
+    }))?)
 }
 
 /// Turns a link if its flow runs against it.
@@ -114,11 +109,13 @@ pub(super) fn along_the_flow(link: Link) -> Link {
 }
 
 /// The cells of a path whose links come in any order.
-pub(super) fn chain(links: &[Link]) -> Vec<Cell> {
+pub(super) fn chain(links: &Links) -> Vec<Cell> {
     let onward: HashMap<Cell, Option<Cell>> = links.iter().map(|link| (link.from, link.to)).collect();
     let entered: HashSet<Cell> = links.iter().filter_map(|link| link.to).collect();
     let start = links.iter().map(|link| link.from).find(|cell| !entered.contains(cell));
-    std::iter::successors(start, |cell| onward.get(cell).copied().flatten()).take(links.len() + 1).collect()
+    std::iter::successors(start, |cell| onward.get(cell).copied().flatten())
+        .take(links.iter().len() + 1)
+        .collect()
 }
 
 /// The segment graph's own arrays, and the way back from them.

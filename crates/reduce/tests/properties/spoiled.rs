@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use gridflow_reduce::grid_model::{Board, Cell, Family, Step};
 use gridflow_reduce::{
-    Answer, Certificate, Gate, Kind, Lines, Link, Options, Problem, Rectangle, Rules, Segment, check_answer,
-    check_impossible, score, solve,
+    Answer, Certificate, Gate, Kind, Lines, Link, Links, Options, Problem, Rectangle, Rules, Segment,
+    check_answer, check_impossible, score, solve,
 };
 
 use crate::{random, rich};
@@ -46,6 +46,12 @@ fn nudge_link(rng: &mut Rng, link: &mut Link) {
     }
 }
 
+fn spoil_links(rng: &mut Rng, links: &mut Links) {
+    let mut listed = Vec::from_iter(links.iter());
+    spoil(rng, &mut listed, nudge_link);
+    *links = Links::try_from_iter(listed).unwrap();
+}
+
 fn spoil_answer(rng: &mut Rng, answer: &mut Answer) {
     let reshape = |rng: &mut Rng, piece: &mut Rectangle| match rng.u8(..3) {
         0 => nudge(rng, &mut piece.corner),
@@ -81,7 +87,7 @@ fn spoil_certificate(rng: &mut Rng, certificate: &mut Certificate) {
         Certificate::Prices { prices, .. } => {
             spoil(rng, prices, |rng, price| nudge_amount(rng, &mut price.1))
         }
-        Certificate::Rivals { links, .. } | Certificate::Flow(links) => spoil(rng, links, nudge_link),
+        Certificate::Rivals { links, .. } | Certificate::Flow(links) => spoil_links(rng, links),
         Certificate::Packing(packing) => spoil(rng, packing, |rng, entry| nudge_amount(rng, &mut entry.1)),
         Certificate::Blockers(cells) | Certificate::Crossings(cells) | Certificate::Chain(cells) => {
             spoil(rng, cells, nudge)
@@ -100,7 +106,7 @@ fn spoil_certificate(rng: &mut Rng, certificate: &mut Certificate) {
         }),
         Certificate::Shares { passed, shared } => {
             let links = if rng.bool() { passed } else { shared };
-            spoil(rng, links, nudge_link);
+            spoil_links(rng, links);
         }
         other => panic!("{other:?}"),
     }

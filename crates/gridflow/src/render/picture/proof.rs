@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gridflow_reduce::grid_model::{Cell, Role, Step};
-use gridflow_reduce::{Certificate, Gate, Goal, Link, Number, Segment};
+use gridflow_reduce::{Certificate, Gate, Goal, Links, Number, Segment};
 
 use super::canvas::{Canvas, Corner, Middle, Swatch, Trace, Track, centre, side, towards};
 use super::scene::{Colour, INK, ORANGE, PURPLE, Shape, VERMILION, WHITE, faded};
@@ -259,12 +259,12 @@ impl Canvas<'_> {
         }
     }
 
-    fn links(&mut self, links: &[Link], colour: Colour, is_directed: bool) {
+    fn links(&mut self, links: &Links, colour: Colour, is_directed: bool) {
         if !self.is_detailed() {
             return;
         }
         let most = links.iter().map(|link| link.amount.unsigned_abs()).max().unwrap_or(1).max(1) as f32;
-        for link in links {
+        for link in links.iter() {
             let width = 0.04 + 0.07 * link.amount.unsigned_abs() as f32 / most;
             let moves = self.subject.problem().map_or(&[][..], |problem| moves_at(problem, link.from));
             let step =

@@ -9,7 +9,7 @@ use crate::kinds::checking::{
     wrong_certificate,
 };
 use crate::rules::ORTHOGONAL;
-use crate::{Answer, Certificate, Link, Problem, Refusal, Sides};
+use crate::{Answer, Certificate, Links, Problem, Refusal, Sides};
 use base::memory::{collected, filled, push};
 
 /// Two cells in reading order, or a cell and what is off the board.
@@ -123,12 +123,12 @@ fn can_step(problem: &Problem, from: Cell, to: Option<Cell>) -> Result<(), Refus
 }
 
 /// All of a flow must pass the walls or the fences, and none carries more than it costs.
-fn flow_value(problem: &Problem, links: &[Link]) -> Result<i128, Refusal> {
+fn flow_value(problem: &Problem, links: &Links) -> Result<i128, Refusal> {
     let board = &problem.board;
     let mut entering = Numbers::zeros(board.len())?;
     let mut leaving = Numbers::zeros(board.len())?;
     let mut crossing = HashMap::new();
-    for link in links {
+    for link in links.iter() {
         can_step(problem, link.from, link.to)?;
         proved!(link.amount >= 0, "the flow from {} is negative", problem.place_of(link.from));
         add_at(&mut leaving, board.index(link.from), link.amount)?;

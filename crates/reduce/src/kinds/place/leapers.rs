@@ -6,8 +6,8 @@ use super::{lines, pieces};
 use crate::kinds::move_graph::MoveGraph;
 use crate::kinds::{Decoder, Purpose, Statement, layout};
 use crate::stated::{Conflicts, Objective, Primal, Proof};
-use crate::{Answer, Certificate, Error, Link, Problem};
-use base::memory::{collected, push};
+use crate::{Answer, Certificate, Error, Link, Links, Problem};
+use base::memory::collected;
 use base::{Column, Watch};
 
 /// The items are the nodes of the graph of moves, and then the required cells.
@@ -54,10 +54,9 @@ impl Leapers<'_> {
     }
 
     fn rivals(&self, amounts: &Numbers, bonus: i128) -> Result<Certificate, Error> {
-        let mut links = Vec::new();
-        links.try_reserve_exact(amounts.nonzero().len())?;
+        let mut links = Links::default();
         self.graph.used_edges(amounts, |[from, to], amount| {
-            Ok(push(&mut links, Link { from, to: Some(to), amount })?)
+            Ok(links.push(Link { from, to: Some(to), amount })?)
         })?;
         Ok(Certificate::Rivals { bonus, links })
     }

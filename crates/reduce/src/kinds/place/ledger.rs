@@ -16,7 +16,7 @@ use crate::kinds::checking::{
     wrong_certificate,
 };
 use crate::kinds::runs::Runs;
-use crate::{Certificate, Lines, Link, Problem, Refusal, Segment};
+use crate::{Certificate, Lines, Link, Links, Problem, Refusal, Segment};
 use base::memory::{collected, filled};
 
 /// The least and the greatest that an amount or a load may be.
@@ -74,7 +74,7 @@ struct Charges<'c> {
     priced: Vec<(usize, Vec<i128>)>,
     /// What each cell pays for windows and links; empty if there are none.
     others: Numbers,
-    links: &'c [Link],
+    links: Option<&'c Links>,
 }
 
 impl<'a> Ledger<'a> {
@@ -140,13 +140,13 @@ impl<'a> Ledger<'a> {
 
     fn charges<'c>(&self, certificate: &'c Certificate) -> Result<Charges<'c>, Refusal> {
         let (problem, board) = (self.problem, &self.problem.board);
-        let (prices, links): (&[(Segment, i128)], &[Link]) = match certificate {
-            Certificate::Prices { prices, .. } => (prices, &[]),
-            Certificate::Rivals { links, .. } => (&[], links),
+        let (prices, links): (&[(Segment, i128)], _) = match certificate {
+            Certificate::Prices { prices, .. } => (prices, None),
+            Certificate::Rivals { links, .. } => (&[], Some(links)),
             _ => return Err(wrong_certificate()),
         };
         known_families(problem, prices.iter().map(|(segment, _)| *segment))?;
-        let has_others = !links.is_empty() || problem.rules.lines.iter().any(|lines| lines.window.is_some());
+        let has_others = links.is_some() || problem.rules.lines.iter().any(|lines| lines.window.is_some());
         let others = Numbers::zeros(if has_others { board.len() } else { 0 })?;
         let mut charges =
             Charges { prices: vec![Numbers::default(); self.books.len()], priced: Vec::new(), others, links };
@@ -165,7 +165,7 @@ impl<'a> Ledger<'a> {
             }
             add_at(own, key, price)?;
         }
-        for &Link { from, to, amount } in links {
+        for Link { from, to, amount } in links.into_iter().flat_map(Links::iter) {
             let other = to.ok_or_else(wrong_certificate)?;
             for end in [from, other] {
                 add_at(&mut charges.others, open_index(problem, end)?, amount)?;
@@ -277,7 +277,7 @@ impl<'a> Ledger<'a> {
         for share in gaps {
             add_times(&mut gap, share?, 1)?;
         }
-        for link in charges.links {
+        for link in charges.links.into_iter().flat_map(Links::iter) {
             let ends = [link.from, link.to.unwrap_or(link.from)];
             add_times(
                 &mut gap,
@@ -315,7 +315,7 @@ impl<'a> Ledger<'a> {
             for (family, key, range) in narrowed {
                 self.books[family].narrowed.insert(key, range);
             }
-            for link in charges.links.iter().filter(|link| link.amount != 0) {
+            for link in charges.links.into_iter().flat_map(Links::iter).filter(|link| link.amount != 0) {
                 let other = link.to.unwrap_or(link.from);
                 self.tight.extend([[link.from, other], [other, link.from]]);
             }
@@ -341,7 +341,7 @@ impl<'a> Ledger<'a> {
                 add_best_case(&mut bound, margin, least, most)
             },
         )?;
-        for link in charges.links {
+        for link in charges.links.into_iter().flat_map(Links::iter) {
             add_times(&mut bound, link.amount, 1)?;
         }
         for (family, prices) in charges.prices.iter().enumerate() {

@@ -6,7 +6,7 @@ use crate::kinds::checking::{
     Chosen, add_at, add_times, index_of, meets, proved, too_large, wrong_certificate,
 };
 use crate::rules::ORTHOGONAL;
-use crate::{Answer, Certificate, Link, Problem, Refusal};
+use crate::{Answer, Certificate, Link, Links, Problem, Refusal};
 use base::memory::filled;
 
 /// The cost of the side that a step from a cell crosses.
@@ -41,7 +41,7 @@ pub(super) fn check(
     }
     let bound = match certificate {
         None => return Ok(value),
-        Some(Certificate::Flow(passed)) => moved_bound(problem, passed, &[])?,
+        Some(Certificate::Flow(passed)) => moved_bound(problem, passed, &Links::default())?,
         Some(Certificate::Shares { passed, shared }) => moved_bound(problem, passed, shared)?,
         Some(_) => return Err(wrong_certificate()),
     };
@@ -86,11 +86,11 @@ impl UsedSides {
 /// A cell may pass weight to one that it requires, or up to the boundary cost to a neighbour. A side with a reward is
 /// worth at most that, plus an amount that each of its chosen cells gives up. No legal set is worth less for any of
 /// this, and with the weights so moved, the best set just takes every positive cell.
-fn moved_bound(problem: &Problem, passed: &[Link], shared: &[Link]) -> Result<i128, Refusal> {
+fn moved_bound(problem: &Problem, passed: &Links, shared: &Links) -> Result<i128, Refusal> {
     let board = &problem.board;
     let mut given = Numbers::zeros(board.len())?;
     let mut used = UsedSides(filled(board.len(), 0)?);
-    let ends = |link: &Link| {
+    let ends = |link: Link| {
         let ends = [link.from, link.to.ok_or_else(wrong_certificate)?];
         for cell in ends {
             index_of(problem, cell)?;
@@ -102,7 +102,7 @@ fn moved_bound(problem: &Problem, passed: &[Link], shared: &[Link]) -> Result<i1
         }
         Ok(ends)
     };
-    for link in passed {
+    for link in passed.iter() {
         let [from, to] = ends(link)?;
         let allowed = link.amount >= 0
             && (requires(problem, from, to)
@@ -112,7 +112,7 @@ fn moved_bound(problem: &Problem, passed: &[Link], shared: &[Link]) -> Result<i1
         add_at(&mut given, board.index(to), -link.amount)?;
     }
     let mut bound = rewards(problem);
-    for link in shared {
+    for link in shared.iter() {
         let [from, to] = ends(link)?;
         let allowed = used.take(problem, [from, to], true, |cost| (cost..=-cost).contains(&link.amount));
         proved!(allowed, "{} cannot share that much with {}", problem.place_of(from), problem.place_of(to));

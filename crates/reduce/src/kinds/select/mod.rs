@@ -11,9 +11,9 @@ use grid_model::{Role, Step};
 use super::definition::unexpected_proof;
 use super::{Decoder, Definition, Purpose, Statement, layout};
 use crate::stated::{Labels, Objective, Pattern, Primal, Proof, State, Tie};
-use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Sides, Status, validate};
+use crate::{Answer, Certificate, Error, Goal, Links, Problem, Refusal, Rules, Sides, Status, validate};
 use base::Watch;
-use base::memory::{collected, push};
+use base::memory::collected;
 
 pub(super) struct Select;
 
@@ -112,15 +112,16 @@ impl Decoder for Selection<'_> {
         if boundary.numbers().all(|cost| cost >= 0) {
             return Ok(Certificate::Flow(layout::links(board, &steps, amounts, layout::along_the_flow)?));
         }
-        let mut passed = Vec::new();
-        let mut shared = Vec::new();
-        for ((tie, _), link) in amounts.nonzero().zip(layout::links(board, &steps, amounts, identity)?) {
+        let mut passed = Links::default();
+        let mut shared = Links::default();
+        for ((tie, _), link) in amounts.nonzero().zip(layout::links(board, &steps, amounts, identity)?.iter())
+        {
             let side = (tie / board.len()).checked_sub(self.required_steps.len()).map(|side| SIDES[side]);
             let is_reward = side.is_some_and(|step| boundary.at(board, link.from, step) < 0);
             if is_reward {
-                push(&mut shared, link)?;
+                shared.push(link)?;
             } else {
-                push(&mut passed, layout::along_the_flow(link))?;
+                passed.push(layout::along_the_flow(link))?;
             }
         }
         Ok(Certificate::Shares { passed, shared })
