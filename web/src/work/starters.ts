@@ -12,6 +12,7 @@ const DEMAND = /\b(demand|orders?|ordered)\b/i;
 const MOST = /\b(max|maximum|most|limit|capacity|supply)\b/i;
 const LEAST = /\b(min|minimum|least)\b/i;
 const NEEDED = /\b(needed|needs?|required|staff|demand)\b/i;
+const RANKED = /\b(1st|first|choice|preference|wish)\b/i;
 const SHIFT =
   /\b(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b|\b(early|late|night|shift)\b|^\d{4}-\d\d-\d\d/i;
 
@@ -46,6 +47,8 @@ function named(names: string[], ...patterns: RegExp[]): string | undefined {
 
 export function likeliest(cells: string[][]): Starter {
   const { columns, rows } = namesIn(cells);
+  // A rank is a cost, and a rota would favour the highest.
+  if (named(columns, RANKED) !== undefined) return "Assignment";
   if (named(columns, SHIFT) !== undefined) return "Rota";
   if (named(columns, SUPPLY, MOST) !== undefined && named(rows, DEMAND) !== undefined) return "Transport plan";
   return (named(columns, MOST) ?? named(rows, NEEDED)) === undefined ? "Assignment" : "Rota";
