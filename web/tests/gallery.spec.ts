@@ -44,6 +44,6 @@ test("the site is at most 2.5 MB packed", () => {
   const site = process.env.SITE ?? "";
   const files = readdirSync(site, { recursive: true, encoding: "utf8" }).map((name) => join(site, name));
   const sizes = files.filter((path) => statSync(path).isFile()).map((path) => gzipSync(readFileSync(path)).length);
-  expect(files.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
+  expect(files.filter((path) => path.endsWith(".brotli"))).toHaveLength(1);
   expect(sizes.reduce((a, b) => a + b)).toBeLessThanOrEqual(2_500_000);
 });

@@ -237,12 +237,17 @@ impl Error {
         &self.0.cures
     }
 
+    /// The help without its [`cures`](Self::cures), for a program that shows those in its own way.
+    pub fn advice(&self) -> Option<&str> {
+        let readings = Vec::from_iter(self.0.cures.iter().map(Cure::to_string)).join("; ");
+        let help = self.help()?;
+        let advice = help.strip_suffix(&readings).unwrap_or(help).trim_end_matches("; ");
+        Some(advice).filter(|advice| !advice.is_empty())
+    }
+
     /// The help, with a line for each reading.
     fn help_lines(&self) -> Vec<String> {
-        let readings = Vec::from_iter(self.0.cures.iter().map(Cure::to_string));
-        let help = self.help().unwrap_or_default();
-        let advice = help.strip_suffix(&readings.join("; ")).unwrap_or(help).trim_end_matches("; ");
-        Some(advice.to_owned()).filter(|advice| !advice.is_empty()).into_iter().chain(readings).collect()
+        self.advice().map(str::to_owned).into_iter().chain(self.0.cures.iter().map(Cure::to_string)).collect()
     }
 
     /// The file at fault.

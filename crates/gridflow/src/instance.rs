@@ -123,12 +123,9 @@ impl Instance {
         self.board().is_some()
     }
 
-    /// The board of a problem or a model, and the labels of its rows and of its columns. Either list may be empty.
-    pub fn board(&self) -> Option<(&reduce::grid_model::Board, [&[String]; 2])> {
-        if let Some(problem) = self.problem() {
-            return Some((problem.board(), [&problem.rules().row_labels, &problem.rules().column_labels]));
-        }
-        self.program().and_then(|program| Some((program.board()?, program.labels())))
+    /// The board of a problem or a model.
+    pub fn board(&self) -> Option<&reduce::grid_model::Board> {
+        self.problem().map(Problem::board).or_else(|| self.program()?.board())
     }
 
     /// The labels of the board's rows and of its columns. Either may be empty.

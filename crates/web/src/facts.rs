@@ -30,6 +30,7 @@ pub(crate) fn error(error: &Error) -> Value {
         "exit": error.exit() as u8,
         "message": error.message(),
         "help": error.help(),
+        "advice": error.advice(),
         "brokenRules": Value::from_iter(error.broken_rules().iter().map(broken_rule)),
         "file": error.file(),
         "place": error.position().map(|at| json!({ "line": at.line, "column": at.column, "length": at.length })),
@@ -56,11 +57,11 @@ pub(crate) fn outline(instance: &Instance) -> Value {
         "name": instance.name(),
         "description": instance.description(),
         "warnings": Value::from_iter(instance.warnings().iter().map(Warning::as_error).map(error)),
-        "board": instance.board().map(board),
+        "board": instance.board().map(|drawn| board(drawn, instance.labels())),
     })
 }
 
-fn board((board, labels): (&Board, [&[String]; 2])) -> Value {
+fn board(board: &Board, labels: [&[String]; 2]) -> Value {
     json!({
         "rows": board.rows(),
         "columns": board.columns(),

@@ -68,7 +68,7 @@ impl Problem {
 
     /// The position of each cell's tile in the outline, row by row.
     pub fn codes(&self) -> Option<Vec<u8>> {
-        self.0.board().map(|(board, _)| board.codes().to_vec())
+        self.0.board().map(|board| board.codes().to_vec())
     }
 
     /// Solves it, and lists so many optima at most.

@@ -22,6 +22,8 @@ export interface Fault {
   exit: number;
   message: string;
   help: string | null;
+  /** The help without the cures. */
+  advice: string | null;
   file: string | null;
   place: Place | null;
   cures: Cure[];
@@ -34,7 +36,7 @@ export const BAD_INPUT = 2;
 export const STOPPED = 4;
 
 export function fault(message: string, help: string | null = null, exit = BAD_INPUT): Fault {
-  return { exit, message, help, file: null, place: null, cures: [], brokenRules: [] };
+  return { exit, message, help, advice: help, file: null, place: null, cures: [], brokenRules: [] };
 }
 
 export const UNANSWERED = fault("stopped before there was an answer", null, STOPPED);

@@ -1,6 +1,6 @@
 // The page's side of the worker: a queue of jobs that can be stopped or dropped.
 
-import moduleUrl from "../../generated/gridflow_web_bg.wasm?url";
+import { compiled } from "./module.ts";
 import { fault, type Jobs, type Outcome, type Progress, type Reply, type Request, UNANSWERED } from "./protocol.ts";
 
 /** How long a job may take to notice that it is unwanted or stopped, before its worker is replaced. */
@@ -17,8 +17,6 @@ interface Task extends Omit<Request, "lifeline"> {
 export class Solver {
   onProgress: (progress: Progress) => void = () => undefined;
 
-  // Not every static host gives the media type that compiling from a stream needs.
-  readonly #module = fetch(moduleUrl).then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
   #worker: Promise<Worker> | undefined = this.#spawn();
   #isBloated = false;
   #queue: Task[] = [];
@@ -63,7 +61,7 @@ export class Solver {
     const failed = new Promise<never>((_, reject) => {
       worker.onerror = reject;
     });
-    worker.postMessage(await Promise.race([this.#module, failed]));
+    worker.postMessage(await Promise.race([compiled, failed]));
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       this.#receive(data);
     };

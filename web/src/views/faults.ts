@@ -22,8 +22,9 @@ function cureButton(editor: Editor, { label, key, value }: Cure): HTMLElement {
 }
 
 function card(editor: Editor, fault: Fault, severity: string): HTMLElement {
-  const { message, help, file, place } = fault;
+  const { message, file, place } = fault;
   const cures = editor.problemText === undefined ? [] : fault.cures.map((cure) => cureButton(editor, cure));
+  const help = cures.length > 0 ? fault.advice : fault.help;
   const reveal = () => {
     editor.reveal(fault);
   };
@@ -37,9 +38,8 @@ function card(editor: Editor, fault: Fault, severity: string): HTMLElement {
       " ",
       file !== null && button(place ? `${file}, line ${place.line}` : file, reveal, "link"),
     ),
-    cures.length > 0
-      ? element("div", { className: "cures" }, ...cures)
-      : help !== null && element("p", { className: "help" }, ...prose(help)),
+    help !== null && element("p", { className: "help" }, ...prose(help)),
+    cures.length > 0 && element("div", { className: "cures" }, ...cures),
   );
 }
 
