@@ -36,10 +36,14 @@ function drawingText(grid: Grid, old?: AST.TOMLContentNode): string {
   return isOneLine ? `[${rows.map(quoted).join(", ")}]` : `[\n${rows.map((row) => `  ${quoted(row)},\n`).join("")}]`;
 }
 
+export function isFromFile(text: string): boolean {
+  return /^\s*board-file/m.test(text);
+}
+
 /** Why this problem's board cannot be written into its text, if it cannot. */
 export function obstacle(text: string, { board, codes }: Outline): string | undefined {
   if (!codes) return "This board is too large to paint.";
-  const isSheet = board?.hasLabels || (board?.hasWeights && /^\s*board-file/m.test(text));
+  const isSheet = board?.hasLabels || (board?.hasWeights && isFromFile(text));
   return isSheet ? "This board is a sheet: edit its file to change it." : undefined;
 }
 

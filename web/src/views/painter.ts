@@ -2,7 +2,7 @@
 
 import { box, button, element, fill, part, refill, toast } from "../dom.ts";
 import { type Brush, type Frame, MOST_VECTOR_CELLS, type Outline } from "../solver/protocol.ts";
-import { type Grid, obstacle, readGrid, resize, symbols, writeGrid } from "../toml/board.ts";
+import { type Grid, isFromFile, obstacle, readGrid, resize, symbols, writeGrid } from "../toml/board.ts";
 import { quoted } from "../toml/edit.ts";
 import type { Editor } from "./editor.ts";
 
@@ -12,8 +12,8 @@ const STEPS: Record<string, Cell> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], Arrow
 /** The default symbols, with the one that is offered for each role first. */
 const DEFAULTS = [".", "#", "~", "R", "S", "T", "X", "x"];
 
-function count(outline: Outline, { symbol }: Brush): number {
-  return outline.board?.tiles.find((tile) => tile.symbol === symbol)?.count ?? 0;
+function count(outline: Outline, { symbol, role }: Brush): number {
+  return outline.board?.tiles.find((tile) => tile.symbol === symbol && tile.role === role)?.count ?? 0;
 }
 
 /** On a model's board any symbol is a tile, named or not. */
@@ -26,7 +26,7 @@ function allBrushes({ brushes, board }: Outline): Brush[] {
 /** The most used come first. A default symbol is left out if the board or the rules have another for its role. */
 function palette(outline: Outline): Brush[] {
   const rank = (brush: Brush) => DEFAULTS.indexOf(brush.symbol);
-  const all = allBrushes(outline)
+  const all = outline.brushes
     .filter((brush) => symbols(brush.symbol).length === 1)
     .sort((a, b) => count(outline, b) - count(outline, a) || rank(a) - rank(b));
   const isFirstOfItsSort = (brush: Brush) =>
@@ -100,8 +100,10 @@ export class Painter {
   }
 
   /** Offers the tiles and the size of a problem that has been read from the text as it now stands. */
-  offer(outline: Outline): void {
+  offer(read: Outline): void {
     const text = this.#editor.problemText;
+    // A map's own symbols mean nothing in a problem file.
+    const outline = isFromFile(text ?? "") ? read : { ...read, brushes: allBrushes(read) };
     const why = text !== undefined && outline.board ? obstacle(text, outline) : "";
     this.#outline = why === undefined ? outline : undefined;
     this.#outlined = text;
@@ -116,7 +118,7 @@ export class Painter {
     const offered = palette(outline).map((brush) => brush.symbol);
     const isKept = (brush: Brush) => place(brush) < this.#brushes.length || offered.includes(brush.symbol);
     const isNew = this.#brushes.length === 0;
-    this.#brushes = allBrushes(outline)
+    this.#brushes = outline.brushes
       .filter(isKept)
       .sort((a, b) => place(a) - place(b) || offered.indexOf(a.symbol) - offered.indexOf(b.symbol));
     const has = (symbol: string | undefined) => this.#brushes.some((brush) => brush.symbol === symbol);
