@@ -15,7 +15,7 @@ use crate::solve::Reading;
 use crate::{Domain, Ends, Error, Model, Options, Part, Proof, Row, Solution, Status, Values, Variable};
 
 /// The limits that are tried: as many as this many terms allow in all, within the range below.
-const WORK: usize = 20_000_000;
+const WORK: usize = 5_000_000;
 const TRIALS: (usize, usize) = (8, 2000);
 
 /// The time for all the trials of a search that has no deadline.
