@@ -45,7 +45,7 @@ fn a_named_algorithm_runs_or_says_that_it_does_not_apply() {
         );
     }
     solve("a.toml", "weights = [[1, 2], [3, 5]]", "--algorithm hungarian").gives("6");
-    solve("a.toml", "weights = [[1, 2], [3, 5]]", "--algorithm dinic")
+    solve("a.toml", "weights = [[1, 2, 4], [3, 5, 1]]", "--algorithm dinic")
         .fails(2, &["does not apply", "weighted matching"]);
     solve("a.txt", "...\n...", "--variant queens --algorithm dinic")
         .fails(2, &["diagonals are a third family"]);
@@ -194,5 +194,29 @@ fn any_number_of_threads_gives_the_same_bytes() {
             sandbox.run(&format!("solve {arguments} --format json --threads {threads}")).exits(code)
         });
         assert!(one.out == three.out && one.err == three.err, "{arguments}");
+    }
+}
+
+#[test]
+fn regions_that_share_a_name_are_told_apart_where_they_cross() {
+    let families = r#"[{ regions = ["AA."] }, { regions = [".AA"] }, { regions = ["A.A"] }]"#;
+    let text = Sandbox::new()
+        .write("a.toml", format!("board = [\"...\"]\nlines = {families}\n"))
+        .run("solve a.toml")
+        .exits(0)
+        .out;
+    assert!(
+        text.contains("region A of family 1, region A of family 2 and region A of family 3 cross"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_named_engine_takes_every_problem_of_its_sort() {
+    let path = "board = [\".....\"]\nmoves = [[0, 1]]\nweights = [[1, 5, 2, 1, 3]]\n";
+    solve("a.toml", path, "--algorithm dinic").gives("8");
+    let quotas = "board = [\"...\", \"...\"]\nlines = [{ along = \"row\", max = 2 }, \"column\"]\n";
+    for engine in ["search-trees", "network-simplex", "cost-scaling"] {
+        solve("a.toml", quotas, &format!("--algorithm {engine}")).gives("3");
     }
 }

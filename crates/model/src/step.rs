@@ -105,7 +105,7 @@ impl<'m> Solver<'m> {
             return Ok(parts);
         }
         if self.was_searched.is_empty()
-            && let Some(graph) = recognise(&tied, &run.watch)?
+            && let Some(graph) = recognise(&tied, &self.region, run)?
         {
             parts.flows.push((tied, graph));
             return Ok(parts);
@@ -126,11 +126,11 @@ impl<'m> Solver<'m> {
                 if !members[root].iter().any(|&member| was_searched(tied.variables[member] as usize)) {
                     let part =
                         tied.subset(members[root].iter().copied(), rows[root].iter().copied(), &mut places)?;
-                    laws[root] = recognise(&part, &run.watch)?.map(|graph| graph.law);
+                    laws[root] = recognise(&part, &self.region, run)?.map(|graph| graph.law);
                 }
             }
         } else if !self.was_searched.is_empty() && !tied.variables.iter().any(|&v| was_searched(v as usize)) {
-            laws[0] = recognise(&tied, &run.watch)?.map(|graph| graph.law);
+            laws[0] = recognise(&tied, &self.region, run)?.map(|graph| graph.law);
         }
         for law in [Some(Law::Conservation), Some(Law::Potentials), None] {
             let group = tied.keeping(|variable| laws[roots[variable] as usize] == law)?;
@@ -138,7 +138,7 @@ impl<'m> Solver<'m> {
                 _ if group.variables.is_empty() => {}
                 None => parts.rest = Some(group),
                 Some(_) => {
-                    let graph = recognise(&group, &run.watch)?;
+                    let graph = recognise(&group, &self.region, run)?;
                     parts.flows.push((
                         group,
                         graph.ok_or(Error::CheckFailed("flows side by side are no flow".into()))?,

@@ -2,6 +2,7 @@
 
 use base::memory::{NONE, collected, filled, push};
 use base::{Column, Lists, Numbers, Watch};
+use flow::Algorithm;
 
 use super::{Verdict, circulation, tension};
 use crate::interval::{Interval, Intervals, gcd};
@@ -44,21 +45,29 @@ fn signed_rows(reduced: &Reduced) -> Result<Option<Lists<u32>>, Error> {
 }
 
 /// `None` if neither the matrix nor its transpose is a network matrix.
-pub(crate) fn recognise(reduced: &Reduced, watch: &Watch) -> Result<Option<Graph>, Error> {
+pub(crate) fn recognise(reduced: &Reduced, region: &Region, run: &Run) -> Result<Option<Graph>, Error> {
+    let watch = &run.watch;
     let Some(rows) = signed_rows(reduced)? else { return Ok(None) };
     let (row_count, variable_count) = (rows.len(), reduced.variables.len());
     let mut degrees = filled(variable_count, 0u32)?;
     rows.entries().iter().for_each(|entry| degrees[*entry as usize / 2] += 1);
 
-    // A matrix may be both. The reading whose tree is nearer to a star has the faster engines.
+    // A matrix may be both. The reading whose tree is nearer to a star has the faster engines. If both are stars,
+    // only the cut suits a max-flow engine whatever the gains.
     let long_columns = degrees.iter().filter(|&&degree| degree > 2).count();
     let shared = |row: &[u32]| row.iter().filter(|&entry| degrees[*entry as usize / 2] > 1).count();
     let is_implication = |row: usize| {
         matches!(rows[row], [a, b] if a % 2 != b % 2)
             && [Interval::between(-1, 0), Interval::between(0, 1)].contains(&reduced.limits.get(row))
     };
-    let is_differences =
-        long_columns > 0 && rows.iter().all(|row| shared(row) <= 2) || (0..row_count).all(is_implication);
+    let wants_cut =
+        matches!(run.algorithm(), Algorithm::Dinic | Algorithm::PushRelabel | Algorithm::SearchTrees)
+            && reduced
+                .variables
+                .iter()
+                .all(|&variable| matches!(region.variables.get(variable as usize).width(), Some(1 | 2)));
+    let is_differences = (long_columns > 0 || wants_cut) && rows.iter().all(|row| shared(row) <= 2)
+        || (0..row_count).all(is_implication);
     let as_flows = || {
         let entries_of =
             |row: usize| rows[row].iter().map(move |entry| (*entry as usize / 2, 2 * row as u32 + entry % 2));

@@ -66,9 +66,14 @@ impl Transshipment {
         self.ends[edge].map(|node| node as usize)
     }
 
-    /// Solves it with the cheapest engine that fits.
+    /// Solves it with the cheapest engine that fits. A named engine for a more general problem takes it as that.
     pub(super) fn solve(&self, run: &mut Run) -> Result<Shipped, Error> {
-        if let Some(shipped) = self.as_matching(run)? {
+        if matches!(run.algorithm(), Algorithm::NetworkSimplex | Algorithm::CostScaling) {
+            return self.min_cost(Form::MinCostFlow, run);
+        }
+        if run.algorithm() != Algorithm::SearchTrees
+            && let Some(shipped) = self.as_matching(run)?
+        {
             return Ok(shipped);
         }
         match self.as_max_flow(run)? {
