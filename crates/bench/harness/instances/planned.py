@@ -14,7 +14,7 @@ EVEN = 'max = "any", even = true'
 
 
 def terrain(rng: Random, side: int) -> Array:
-    return (100 + 30 * field(rng, side, side / 30)).clip(1)
+    return np.asarray(100 + 30 * field(rng, side, side / 30)).clip(1)
 
 
 def distances(rng: Random, rows: int, columns: int) -> Array:
