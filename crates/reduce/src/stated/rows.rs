@@ -85,6 +85,18 @@ impl Rows {
         self.add_variable(lower.into(), upper.map(i128::from), 1, weight)
     }
 
+    /// Makes the variables so far those of a primal. Any further ones are helpers.
+    pub(crate) fn end_items(&mut self) -> Result<(), Error> {
+        let len = self.weights.len();
+        self.primal = Some(Places { places: collected(0..len as u32)?, len });
+        Ok(())
+    }
+
+    /// Adds a variable from 0 that counts for nothing in any goal.
+    pub(crate) fn add_helper(&mut self, upper: Option<u64>) -> Result<usize, Error> {
+        self.add_variable(0, upper.map(i128::from), 0, 0)
+    }
+
     /// The items must differ.
     pub(crate) fn add_group(&mut self, items: &[u32], Quota { min, max, even }: Quota) -> Result<(), Error> {
         if even {

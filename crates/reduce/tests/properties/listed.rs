@@ -1,4 +1,5 @@
-//! A listed board gives what the same board gives with all its cells, and its proofs hold there too.
+//! A listed board gives what the same board gives with all its cells, and its proofs hold there too. Likewise
+//! for long windows, with and without all their cells.
 
 use fastrand::Rng;
 use gridflow_reduce::grid_model::{Board, Cell, Family, Role, Step, Tile};
@@ -62,4 +63,32 @@ fn a_list_is_solved_as_its_table_is() {
         }
     }
     assert!(kept > 1000);
+}
+
+#[test]
+fn long_windows_give_what_they_give_written_out() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..100 {
+        let (rows, columns) = (rng.usize(1..3), rng.usize(10..50));
+        let symbols =
+            |_| String::from_iter((0..columns).map(|_| ['#', '~', '~', '.'][rng.usize(..60).min(3)]));
+        let mut board = Board::from_rows(&Vec::from_iter((0..rows).map(symbols))).unwrap();
+        board.set_weights(Vec::from_iter((0..board.len()).map(|_| rng.i128(-3..9)))).unwrap();
+        let mut lines = Lines::new(Family::along(Step::ROW));
+        (lines.window, lines.max) = (Some(rng.u32(16..24)), vec![Some(rng.u64(0..9))]);
+        let mut rules = Rules::new(Kind::Place);
+        rules.goals =
+            [&[Goal::Max][..], &[Goal::Fill], &[Goal::Most, Goal::Heaviest]][rng.usize(..3)].to_vec();
+        rules.capacity = vec![[Some(1), Some(1), Some(3), None][rng.usize(..4)]];
+        // With a second family, though it says the same, each window is a row of all its cells.
+        let [sliding, written] = [1, 2].map(|count| {
+            rules.lines = vec![lines.clone(); count];
+            let problem = Problem::new(board.clone(), rules.clone()).unwrap();
+            let mut options = Options::default();
+            options.explain = true;
+            let best = solve(&problem, &options).unwrap_or_else(|error| panic!("{error}: {problem:?}"));
+            (best.score, best.explanation.map(|shared| (shared.always, shared.never)))
+        });
+        assert_eq!(sliding, written);
+    }
 }

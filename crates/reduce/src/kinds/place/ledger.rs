@@ -8,7 +8,7 @@
 use std::collections::HashSet;
 
 use base::parallel_map;
-use grid_model::{Cell, Numbers, Role};
+use grid_model::{Board, Cell, Numbers, Role};
 
 use super::check_quotas::{Held, loads};
 use crate::kinds::checking::{
@@ -52,6 +52,32 @@ struct Book<'a> {
     required: Numbers,
     /// The ranges that earlier goals have narrowed.
     narrowed: std::collections::HashMap<usize, Range>,
+}
+
+impl Book<'_> {
+    /// Adds to each cell the prices of the windows that hold it, as a running sum along each segment.
+    fn charge_windows(&self, board: &Board, prices: &Numbers, charges: &mut Numbers) -> Result<(), Refusal> {
+        let Some((length, step)) = self.lines.window.zip(self.lines.family.step()) else { return Ok(()) };
+        for key in self.runs.keys() {
+            let first =
+                self.runs.onward(board, board.cell(key), step.reversed()).last().unwrap_or(board.cell(key));
+            let line = collected(self.runs.onward(board, first, step).map(|cell| board.index(cell)))?;
+            let is_ring = board.step(board.cell(line[line.len() - 1]), step) == Some(first);
+            let (count, length) = (line.len(), line.len().min(length as usize));
+            let mut sum = 0;
+            // On a ring the last windows reach round to the first cells.
+            for position in 0..if is_ring { count + length - 1 } else { count } {
+                if position < count {
+                    add_times(&mut sum, prices.get(line[position]), 1)?;
+                }
+                if position >= length {
+                    add_times(&mut sum, prices.get(line[position - length]), -1)?;
+                }
+                add_at(charges, line[position % count], sum)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 pub(super) struct Ledger<'a> {
@@ -153,11 +179,8 @@ impl<'a> Ledger<'a> {
         for &(segment, price) in prices {
             let book = &self.books[segment.family as usize];
             let mut key = book.runs.key_of(problem, segment)?;
-            if let Some((length, step)) = book.lines.window.zip(book.lines.family.step()) {
+            if book.lines.window.is_some() {
                 key = board.index(segment.start);
-                for cell in book.runs.onward(board, segment.start, step).take(length as usize) {
-                    add_at(&mut charges.others, board.index(cell), price)?;
-                }
             }
             let own = &mut charges.prices[segment.family as usize];
             if own.is_empty() {
@@ -180,6 +203,9 @@ impl<'a> Ledger<'a> {
             );
         }
         for (family, (book, prices)) in self.books.iter().zip(&charges.prices).enumerate() {
+            if !prices.is_empty() {
+                book.charge_windows(board, prices, &mut charges.others)?;
+            }
             if !prices.is_empty() && book.lines.window.is_none() {
                 charges.priced.push((family, collected(prices.iter().chain([0]))?));
             }

@@ -15,6 +15,7 @@ mod pieces;
 pub(super) mod plain;
 mod rooks;
 mod shortage;
+mod windows;
 
 use grid_model::{Role, Step};
 
@@ -116,6 +117,11 @@ impl Definition for Place {
             return leapers::state(problem, purpose, watch);
         }
         if let Some(statement) = rooks::state(problem, &families, purpose)? {
+            return Ok(statement);
+        }
+        if purpose != Purpose::Program
+            && let Some(statement) = windows::state(problem, &families, watch)?
+        {
             return Ok(statement);
         }
         let why_no_flow = (!rules.moves.is_empty()).then(|| "it has both lines and moves".into());
