@@ -88,18 +88,7 @@ impl Specification {
             evaluator.refuse_unshowable(global).map_err(|error| error.at(place))?;
         }
         let rules = resolved.rules.iter().map(|rule| evaluator.state(rule)).collect::<Result<_>>()?;
-        let mut goals = Vec::new();
-        for (sense, code) in &resolved.goals {
-            let goal = evaluator.linear_value(code)?;
-            goals.push((
-                *sense,
-                evaluator
-                    .lowering(code.place)
-                    .objective(*sense, goal)
-                    .map_err(|error| error.at(code.place))?,
-            ));
-            evaluator.forget();
-        }
+        let goals = evaluator.objectives(&resolved.goals)?;
 
         let own_rows = std::mem::take(&mut evaluator.lowering(Place::default()).own_rows);
         let mut globals = std::mem::take(&mut evaluator.globals);
@@ -197,6 +186,17 @@ impl Evaluator<'_> {
         };
         self.forget();
         defined.map_err(|error: Error| error.at(family.place))
+    }
+
+    fn objectives(&mut self, goals: &[(Sense, Code)]) -> Result<Vec<(Sense, Objective)>> {
+        let sums = goals.iter().map(|goal| self.linear_value(&goal.1)).collect::<Result<Vec<_>>>()?;
+        self.forget();
+        let suits_a_cut = self.lowering(Place::default()).suits_a_cut(sums.iter());
+        let objective = |((sense, code), sum): (&(Sense, Code), Linear)| {
+            let objective = self.lowering(code.place).objective(*sense, sum, suits_a_cut);
+            Ok((*sense, objective.map_err(|error| error.at(code.place))?))
+        };
+        goals.iter().zip(sums).map(objective).collect()
     }
 
     fn refuse_unshowable(&self, global: usize) -> Result<()> {

@@ -84,7 +84,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn new_truth(&mut self) -> Result<Linear> {
+    pub(super) fn new_truth(&mut self) -> Result<Linear> {
         Ok(Linear::of(Atom::Variable(self.binary()?)))
     }
 

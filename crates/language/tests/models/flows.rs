@@ -10,6 +10,15 @@ const TERRAIN: &str =
     "var h = integer(0, 9) for cell in cells; let w = (7 * r + 3 * c) % 9 for r, c in cells";
 
 #[test]
+fn a_goal_of_logic_is_a_minimum_cut_whether_neighbours_agree_or_differ() {
+    for sign in ["+", "-"] {
+        let text = format!("{IMAGE}; maximize gain {sign} sum(x[a] != x[b] for a, b in pairs())");
+        let reduction = solve(&text, on_board(&["....."; 5])).reduction;
+        assert!(reduction.to_string().starts_with("a minimum cut"), "{sign}: {reduction}");
+    }
+}
+
+#[test]
 fn lowering_keeps_a_flow() {
     let days = "for d in range(5)";
     for (start, rest) in [
