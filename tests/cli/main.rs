@@ -13,6 +13,7 @@ mod layouts;
 mod limits;
 mod log;
 mod model_results;
+mod models;
 mod optima;
 mod outputs;
 mod pictures;

@@ -192,7 +192,7 @@ impl Opener {
         let text = crate::formats::text::Text::decode(UNNAMED.into(), toml.into(), None)?;
         let context = &mut self.context();
         let mut config = Config::read(text.into(), Path::new(""), self.variant.as_deref(), context)?;
-        config.read_data(&self.reading, context)?;
+        config.read_data(&self.reading, true, context)?;
         Ok(Variant::new(config))
     }
 
@@ -301,7 +301,7 @@ impl Opener {
         match Content::new(file, reading, KEYS)? {
             Content::Text(Format::Toml, text) => {
                 let mut config = Config::read(text, &folder, variant, context)?;
-                config.read_data(reading, context)?;
+                config.read_data(reading, false, context)?;
                 let source = config.take_source(reading, context)?;
                 Ok((config, source))
             }
@@ -320,7 +320,7 @@ impl Opener {
             content => {
                 let mut config = Config::of_variant(variant, context)?;
                 config.adopt(reading, context);
-                config.read_data(reading, context)?;
+                config.read_data(reading, true, context)?;
                 let drawing = config.bare_board(content, reading, context)?;
                 Ok((config, Some(Source::Drawing(drawing))))
             }

@@ -124,7 +124,7 @@ impl<'a> Converter<'a> {
 /// Reads the files of one model.
 pub(super) struct DataReader<'a> {
     specification: &'a Specification,
-    /// What the flags and the key `read` say.
+    /// What holds where an entry says nothing.
     general: &'a Reading,
     texts: Texts,
     /// The first spelling of each name in the columns that the model uses, by its lower case.
@@ -146,11 +146,20 @@ impl<'a> DataReader<'a> {
     }
 
     fn file(&mut self, file: &DataFile, context: &mut Context) -> Result<Datum> {
-        let mut reading = reading(Some(&file.read), &Reading::default())?;
-        // How text is written holds for all of a problem's files. How a table is laid out does not.
-        reading.encoding = reading.encoding.or_else(|| self.general.encoding.clone());
-        reading.delimiter = reading.delimiter.or(self.general.delimiter);
-        reading.decimal_mark = reading.decimal_mark.or(self.general.decimal_mark);
+        let (own, general) = (reading(Some(&file.read), &Reading::default())?, self.general.clone());
+        let reading = Reading {
+            encoding: own.encoding.or(general.encoding),
+            delimiter: own.delimiter.or(general.delimiter),
+            decimal_mark: own.decimal_mark.or(general.decimal_mark),
+            hidden: own.hidden.or(general.hidden),
+            header: own.header.or(general.header),
+            row_labels: own.row_labels.or(general.row_labels),
+            sheet: own.sheet.or(general.sheet),
+            ignore: [own.ignore, general.ignore].concat(),
+            keep: [own.keep, general.keep].concat(),
+            tiles: general.tiles,
+            ..own
+        };
         let content =
             Content::new(File::open(&relative(&file.folder, &file.path, context), context)?, &reading, &[])?;
         if reading.layout.is_some() {

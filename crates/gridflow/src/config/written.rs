@@ -27,10 +27,21 @@ const SUBHEADER: &str = "subheader";
 impl Config {
     /// Reads the files that `[data]` names, so that the rules can be put on any number of boards without them.
     /// Values that the caller supplies replace entries of the same name.
-    pub(crate) fn read_data(&mut self, flags: &Reading, context: &mut Context) -> Result<()> {
+    /// `has_table` says that the board comes from a file of the caller's.
+    pub(crate) fn read_data(
+        &mut self,
+        flags: &Reading,
+        has_table: bool,
+        context: &mut Context,
+    ) -> Result<()> {
         self.open_answers(context)?;
         let Some(expressions) = self.expressions.clone() else { return Ok(()) };
-        let general = super::read::reading(self.keys.read.as_deref(), flags)?;
+        let mut general = super::read::reading(self.keys.read.as_deref(), flags)?;
+        // How tables are written holds for all of a problem's files. A shape that is stated is the board's, if any.
+        if self.keys.board_file.is_some() || self.keys.weights_file.is_some() || has_table {
+            let Reading { encoding, delimiter, decimal_mark, hidden, .. } = general;
+            general = Reading { encoding, delimiter, decimal_mark, hidden, ..Reading::default() };
+        }
         let (mut reader, specification) =
             (DataReader::new(&expressions.specification, &general), &expressions.specification);
         let mut data = context.data.clone();
