@@ -67,6 +67,8 @@ pub(crate) struct Loop {
     pub(crate) filters: Vec<Code>,
     /// Each finds all the items that can pass the filters, and perhaps others.
     pub(crate) probes: Vec<Probe>,
+    /// Its one filter is the `==` that its one probe looks up, so all that is found passes.
+    pub(crate) has_exact_probe: bool,
 }
 
 #[derive(Clone, Debug)]

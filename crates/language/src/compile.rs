@@ -132,7 +132,15 @@ impl<'a> Compiler<'a> {
             let names = self.scope[first_slot..].iter().map(|&name| name.to_owned()).collect();
             let filters =
                 clause.filters.iter().map(|filter| self.condition(filter)).collect::<Result<_>>()?;
-            loops.push(Loop { target, first_slot, names, source, filters, probes: Vec::new() });
+            loops.push(Loop {
+                target,
+                first_slot,
+                names,
+                source,
+                filters,
+                probes: Vec::new(),
+                has_exact_probe: false,
+            });
         }
         probes::plan(&mut loops, &mut self.index_count);
         let inside = inside(self)?;

@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::code::{Aggregate, Code, Declaration, Family, Step};
 use crate::data::World;
 use crate::error::{Error, Place, Result};
-use crate::evaluate::{Evaluator, Setting, Truth};
+use crate::evaluate::{Evaluator, Index, Setting, Truth};
 use crate::expansion::{Expansion, Members, Variables};
 use crate::keys::keep_firsts;
 use crate::limits;
@@ -92,13 +92,17 @@ impl Specification {
 
         let own_rows = std::mem::take(&mut evaluator.lowering(Place::default()).own_rows);
         let mut globals = std::mem::take(&mut evaluator.globals);
+        let mut indexes = std::mem::take(&mut evaluator.indexes);
+        for index in indexes.iter_mut().filter(|index| !matches!(index, Index::Built(..))) {
+            *index = Index::Unused;
+        }
         drop(evaluator);
         for (global, value) in globals.iter_mut().enumerate() {
             if varies[global] && matches!(resolved.globals[global], Global::Let(_)) {
                 *value = Value::ZERO;
             }
         }
-        Ok((Expansion { setting, resolved, globals, varies, families, rules, own_rows }, goals))
+        Ok((Expansion { setting, resolved, globals, varies, families, rules, own_rows, indexes }, goals))
     }
 }
 

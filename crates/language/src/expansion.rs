@@ -10,7 +10,7 @@ use model::{Row, Variable};
 use crate::budget::Budget;
 use crate::code::{Code, Declaration, Family, Step};
 use crate::error::{Place, Result};
-use crate::evaluate::{Evaluator, Setting, Truth};
+use crate::evaluate::{Evaluator, Index, Setting, Truth};
 use crate::keys::Keys;
 use crate::names::{Key, Names};
 use crate::specification::{Global, Resolved};
@@ -28,6 +28,7 @@ pub struct Expansion {
     pub(crate) families: Vec<Variables>,
     pub(crate) rules: Vec<Members>,
     pub(crate) own_rows: Vec<bool>,
+    pub(crate) indexes: Vec<Index>,
 }
 
 /// The variables of one entry.
@@ -166,6 +167,7 @@ impl Expansion {
         budget: &'a Budget,
     ) -> Result<Evaluator<'a>> {
         let mut evaluator = Evaluator::new(&self.setting, self.globals.clone(), budget);
+        evaluator.indexes.clone_from(&self.indexes);
         let known = |value: &Value| match value {
             &Value::Variable(variable) => Value::number(answer(Variable::from_index(variable as usize))),
             constant => constant.clone(),

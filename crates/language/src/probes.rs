@@ -1,6 +1,7 @@
 //! Reads filters as look-ups, so that a loop visits only the items that can pass.
 //!
-//! The filters still run on what a look-up finds. So a probe changes the time, and never the result.
+//! The filters still run on what a look-up finds, unless they are one plain `==`. So a probe changes the time, and
+//! never the result.
 
 use crate::code::{Code, Lookup, Loop, Probe, Step, Test};
 use crate::syntax::{Connective, Relation};
@@ -12,6 +13,14 @@ pub(crate) fn plan(loops: &mut [Loop], index_count: &mut usize) {
         let outer = (1 << first_slot) - 1;
         let mut planner = Planner { outer, own: ((1 << names.len()) - 1) << first_slot, index_count };
         let probes = planner.conjunction(loops[position..].iter().flat_map(|each| &each.filters));
+        loops[position].has_exact_probe = match (&loops[position].filters[..], &probes[..]) {
+            ([Code { step: Step::Comparison(left, rest), .. }], [_])
+                if let [(Relation::Equal, right)] = &rest[..] =>
+            {
+                planner.sides(left, right).or_else(|| planner.sides(right, left)).is_some()
+            }
+            _ => false,
+        };
         loops[position].probes = probes;
     }
 }

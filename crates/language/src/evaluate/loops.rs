@@ -1,5 +1,7 @@
 //! Runs loops, through an index where a filter allows one.
 
+use std::sync::Arc;
+
 use base::memory::push;
 
 use super::{Evaluator, Truth};
@@ -13,10 +15,11 @@ use crate::value::{Axis, Value, too_long};
 const SHORT: usize = 8;
 
 /// A source is indexed when a loop comes to it for the second time.
-pub(super) enum Index {
+#[derive(Clone, Debug)]
+pub(crate) enum Index {
     Unused,
     Seen(Value),
-    Built(Value, Box<Groups>),
+    Built(Value, Arc<Groups>),
     /// The filter fails on some item, so the scan is left to say whether that matters.
     Failed(Value),
 }
@@ -36,6 +39,9 @@ impl<'a> Evaluator<'a> {
             None
         };
         let (turns, spent_before) = (chosen.as_ref().map_or(len, Vec::len), self.budget.spent());
+        // A label is indexed as its number, which a plain number then finds too.
+        let is_exact = outer.has_exact_probe && chosen.is_some() && self.labelled.is_none();
+        let filters = if is_exact { &[][..] } else { &outer.filters[..] };
         for done in 0..turns {
             let pace = self.budget.spend(1).and_then(|()| self.budget.foresee(spent_before, done, turns));
             pace.map_err(|error| error.at(outer.source.place))?;
@@ -44,7 +50,7 @@ impl<'a> Evaluator<'a> {
                 &source,
                 chosen.as_ref().map_or(done, |chosen| chosen[done] as usize),
             )?;
-            let goes_on = match self.passes(&outer.filters) {
+            let goes_on = match self.passes(filters) {
                 Ok(true) if inner.is_empty() => turn(self),
                 Ok(true) => self.each_turn(inner, turn),
                 Ok(false) => continue,
@@ -174,15 +180,12 @@ impl<'a> Evaluator<'a> {
         };
         let state = match std::mem::replace(&mut self.indexes[lookup.index], Index::Unused) {
             Index::Seen(seen) if seen.is(source.0) => match tried(self.build_index(lookup, each, source))? {
-                Some(groups) => Index::Built(seen, Box::new(groups)),
+                Some(groups) => Index::Built(seen, Arc::new(groups)),
                 None => Index::Failed(seen),
             },
             Index::Built(seen, groups) if seen.is(source.0) => Index::Built(seen, groups),
             Index::Failed(seen) if seen.is(source.0) => Index::Failed(seen),
-            other => {
-                self.in_use[1].extend(matches!(other, Index::Unused).then_some(lookup.index));
-                Index::Seen(source.0.clone())
-            }
+            _ => Index::Seen(source.0.clone()),
         };
         let mut is_complete = false;
         if let Index::Built(_, groups) = &state {

@@ -10,7 +10,7 @@ mod operators;
 
 use smallvec::SmallVec;
 
-use self::loops::Index;
+pub(crate) use self::loops::Index;
 use crate::board::{Distances, Ground};
 use crate::budget::Budget;
 use crate::code::{Code, Step};
@@ -48,9 +48,10 @@ pub(crate) struct Evaluator<'a> {
     stamps: [u64; SLOTS],
     clock: u64,
     memos: Vec<Option<(u64, Value)>>,
-    indexes: Vec<Index>,
-    /// The memos and the indexes that may hold something.
-    in_use: [Vec<usize>; 2],
+    /// They hold only data, so those of the expansion serve again when an answer is judged.
+    pub(crate) indexes: Vec<Index>,
+    /// The memos that may hold something.
+    in_use: Vec<usize>,
     distances: Distances,
     /// The items and terms that families hold so far.
     held: usize,
@@ -77,8 +78,7 @@ impl<'a> Evaluator<'a> {
 
     /// Frees what was kept for the loops of an entry.
     pub(crate) fn forget(&mut self) {
-        self.in_use[0].drain(..).for_each(|memo| self.memos[memo] = None);
-        self.in_use[1].drain(..).for_each(|index| self.indexes[index] = Index::Unused);
+        self.in_use.drain(..).for_each(|memo| self.memos[memo] = None);
     }
 
     pub(crate) fn words(&self) -> Words<'a> {
@@ -137,7 +137,7 @@ impl<'a> Evaluator<'a> {
         match &self.memos[memo] {
             Some((stamp, value)) if *stamp == self.stamps[slot] => return Ok(value.clone()),
             Some(_) => {}
-            None => self.in_use[0].push(memo),
+            None => self.in_use.push(memo),
         }
         let value = self.value(code)?;
         self.memos[memo] = Some((self.stamps[slot], value.clone()));

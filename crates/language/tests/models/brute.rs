@@ -200,6 +200,8 @@ fn the_optimum_and_the_judgement_are_those_of_brute_force() {
 fn a_look_up_finds_what_a_scan_does() {
     let filters = [
         "a == i",
+        "i + j == a * b",
+        "a == b",
         "i == a and b == j",
         "a == i or b == j",
         "a in [i, j, 3]",
