@@ -95,7 +95,7 @@ fn a_sheet_lends_its_labels_and_side_lines() {
     sandbox
         .write("a.toml", toml.replace("'days'", "'Dayz'"))
         .run("solve a.toml")
-        .fails(2, &["a.toml:4:", "Days"]);
+        .fails(2, &["did you mean `Days`"]);
 }
 
 #[test]

@@ -316,7 +316,10 @@ impl<'a> Compiler<'a> {
         let (known, cause) =
             (self.scope[1..].iter().copied().chain(own).chain(built_in), format!("unknown name `{name}`"));
         match nearest(name, known.chain(["inf"])) {
-            Some(near) if name.chars().count() > 2 && strsim::damerau_levenshtein(near, name) <= 2 => {
+            Some(near)
+                if name.chars().count() > 2
+                    && strsim::damerau_levenshtein(near, name) <= 1 + name.len() / 6 =>
+            {
                 Error::new(
                     cause,
                     format!("did you mean `{near}`? If not, add `{name}` to `[data]` or `[let]`"),

@@ -4,6 +4,7 @@ use gridflow_reduce::grid_model::{Role, Tile};
 use gridflow_reduce::{Goal, Kind};
 
 use super::Config;
+use super::data::Data;
 use super::keys::LineEntry;
 use crate::context::Context;
 use crate::error::{Error, Result, excerpt};
@@ -113,6 +114,11 @@ impl Config {
         reading: &Reading,
         context: &Context,
     ) -> Result<[Option<Drawing>; 2]> {
+        // With no such file, the reading is that of the files in `[data]`.
+        let mut data = self.keys.data.iter().flat_map(|data| &data.value.0);
+        if board.is_none() && weights.is_none() && data.any(|entry| matches!(entry.1.value, Data::File(_))) {
+            return Ok([None, None]);
+        }
         // Walks pass through a gap, so only a wall keeps them off a cell.
         let role = if self.kind().uses("walks") { Role::Wall } else { Role::Gap };
         let infinity = self.seeks_least_weight().map(|is_least| Forbidding { is_negative: !is_least, role });
