@@ -85,7 +85,7 @@ fn hidden_variables_are_completed_and_shown_lets_are_checked() {
     let result = sandbox.write("a.toml", hidden).run("solve a.toml --format json").exits(0).json();
     assert_eq!(result["variables"], json!({"x": [[2]], "both": [[4]]}));
     sandbox.feed("verify a.toml -", result.to_string()).exits(0);
-    sandbox.feed("verify a.toml -", r#"{"variables": {"x": 0}}"#).fails(1, &["illegal", "`lead`"]);
+    sandbox.feed("verify a.toml -", r#"{"variables": {"x": 0}}"#).fails(1, &["illegal", "is false"]);
     sandbox
         .feed("verify a.toml -", r#"{"variables": {"x": 2, "y": 2, "both": 3}}"#)
         .fails(1, &["`both` does not follow"]);
