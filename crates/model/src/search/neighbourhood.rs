@@ -14,19 +14,11 @@ const EFFORT: u64 = 4_000_000;
 /// How many variables of one row are looked at.
 const MOST_TERMS: usize = 1024;
 
-#[derive(Clone, Copy)]
-struct Shape {
-    /// The variables in a patch's core. It grows while patches are solved within their effort.
-    size: f64,
-    /// The work so far, in which a patch that gained counts for less than nothing.
-    debt: i64,
-}
-
 pub(super) struct Neighbourhoods {
     pub(super) best: Background,
     pub(super) best_gain: i128,
-    /// For patches of swaps and of whole rows. The one that has gained more for its work lately has more turns.
-    shapes: [Shape; 2],
+    /// The variables in a patch's core. It grows while patches are solved within their effort.
+    size: f64,
     is_free: Vec<bool>,
     rng: fastrand::Rng,
 }
@@ -36,7 +28,7 @@ impl Neighbourhoods {
         Ok(Neighbourhoods {
             best: Background::new(matrix, start, meter)?,
             best_gain: matrix.gain_of(start),
-            shapes: [Shape { size: 30.0, debt: 0 }; 2],
+            size: 30.0,
             is_free: filled(start.len(), false)?,
             rng: fastrand::Rng::with_seed(0),
         })
@@ -56,26 +48,19 @@ impl Neighbourhoods {
             self.best_gain = matrix.gain_of(incumbent);
         }
         while meter.spent() < until && self.best_gain < enough {
-            let by_rows = self.shapes[1].debt < self.shapes[0].debt;
-            let size = self.shapes[usize::from(by_rows)].size as usize;
-            let before = (meter.spent(), self.best_gain);
-            let mut free =
-                if by_rows { self.whole_rows(matrix, size, meter) } else { self.swaps(matrix, size, meter) };
+            let mut free = self.choose_patch(matrix, meter);
             self.add_slacks(matrix, &mut free, meter);
             free.iter().for_each(|&variable| self.is_free[variable as usize] = false);
             let is_solved = self.improve(matrix, &free, meter)?;
-            let shape = &mut self.shapes[usize::from(by_rows)];
-            shape.size =
-                (shape.size * if is_solved { 1.1 } else { 0.8 }).clamp(4.0, incumbent.len().max(4) as f64);
-            shape.debt +=
-                (meter.spent() - before.0) as i64 - if self.best_gain > before.1 { EFFORT as i64 } else { 0 };
+            self.size =
+                (self.size * if is_solved { 1.1 } else { 0.8 }).clamp(4.0, incumbent.len().max(4) as f64);
         }
         Ok(())
     }
 
     /// Grows a core breadth first, taking from each row a few variables that are in use and a few that are not. Then
     /// adds all that could take the place of those in use.
-    fn swaps(&mut self, matrix: &Matrix, size: usize, meter: &Meter) -> Vec<u32> {
+    fn choose_patch(&mut self, matrix: &Matrix, meter: &Meter) -> Vec<u32> {
         let is_used = |variable: usize| self.best.values[variable] > matrix.variables[variable].lower;
         let mut free = vec![self.rng.u32(..self.is_free.len() as u32)];
         self.is_free[free[0] as usize] = true;
@@ -87,7 +72,7 @@ impl Neighbourhoods {
                 for (other, _) in shuffled_row(matrix, row as usize, &mut self.rng).take(MOST_TERMS) {
                     meter.count(2);
                     let wanted = &mut wanted[usize::from(is_used(other))];
-                    if free.len() >= size {
+                    if free.len() >= self.size as usize {
                         break;
                     } else if *wanted > 0 && !std::mem::replace(&mut self.is_free[other], true) {
                         *wanted -= 1;
@@ -106,26 +91,6 @@ impl Neighbourhoods {
                         }
                     }
                 }
-            }
-        }
-        free
-    }
-
-    /// Adds rows that meet the patch, the longer the likelier. In a rota those are some people's whole lines.
-    fn whole_rows(&mut self, matrix: &Matrix, size: usize, meter: &Meter) -> Vec<u32> {
-        let mut free = vec![self.rng.u32(..self.is_free.len() as u32)];
-        self.is_free[free[0] as usize] = true;
-        for _ in 0..size {
-            let column = &matrix.columns[free[self.rng.usize(..free.len())] as usize];
-            let length = |row: u32| Some(matrix.rows[row as usize].len()).filter(|&length| length <= size);
-            let lots = column.iter().filter_map(|&(row, _)| Some((self.rng.usize(..length(row)?), row)));
-            meter.count(8 * column.len());
-            let Some((_, row)) = lots.max() else { continue };
-            meter.count(matrix.rows[row as usize].len());
-            let members = matrix.rows[row as usize].iter().map(|term| term.0);
-            free.extend(members.filter(|&other| !std::mem::replace(&mut self.is_free[other as usize], true)));
-            if free.len() >= size {
-                break;
             }
         }
         free

@@ -22,7 +22,7 @@ const LONGEST_TURN: u64 = 100_000_000;
 const SMALL: usize = 10_000;
 
 /// Beyond this size the learner looks only for a first answer.
-const LARGE: usize = 300_000;
+const LARGE: usize = 50_000;
 
 /// In typical gains.
 const CLOSABLE_GAP: f64 = 6.0;
@@ -61,8 +61,6 @@ pub(super) struct Portfolio {
     neighbourhoods: Option<Neighbourhoods>,
     /// The search of what is left, once reduced costs have ruled out most variables. It then has all the turns.
     core: Option<Search>,
-    /// The target for which the core was last measured.
-    core_target: i128,
     /// How often the gradient method has hardly lowered the bound, and the turns that it sits out for that.
     gradient_failures: u64,
     gradient_rest: u64,
@@ -85,11 +83,10 @@ impl Portfolio {
             annealer: None,
             neighbourhoods: None,
             core: None,
-            core_target: i128::MIN,
             gradient_failures: 0,
             gradient_rest: 0,
             tree_share: Share { now: 1.0, least: 1.0 },
-            annealing_share: Share { now: 1.0, least: 0.5 },
+            annealing_share: Share { now: 1.0, least: 0.7 },
             patch_share: Share { now: 0.3, least: 0.15 },
             agreement_share: Share { now: 0.5, least: 0.15 },
             rng: fastrand::Rng::with_seed(0),
@@ -138,7 +135,7 @@ impl Portfolio {
     }
 
     fn descend(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
-        if self.tree.as_ref().is_some_and(Tree::has_branched) {
+        if self.tree.as_ref().is_some_and(Tree::is_relaxed) {
             self.gradient = None;
         }
         let Some(gradient) = &mut self.gradient else { return Ok(()) };
@@ -226,7 +223,7 @@ impl Portfolio {
 
     /// Relaxation-induced neighbourhood search: each variable keeps between its values in the tree and the incumbent.
     fn search_agreement(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
-        let Some(tree) = self.tree.as_ref().filter(|tree| self.scope == Scope::Whole && tree.has_branched())
+        let Some(tree) = self.tree.as_ref().filter(|tree| self.scope == Scope::Whole && tree.is_relaxed())
         else {
             return Ok(());
         };
@@ -234,22 +231,20 @@ impl Portfolio {
         let mut own = state.clone();
         let near = narrowed(matrix, state, |variable| tree.around(variable), meter)?;
         let mut search = Search::new(near, &mut own, Scope::Neighbourhood, meter)?;
-        while !own.is_proved() && meter.spent() < until {
-            search.take_turns(&mut own, meter)?;
+        let mut result = Ok(());
+        while result.is_ok() && !own.is_proved() && meter.spent() < until {
+            result = search.take_turns(&mut own, meter);
         }
         if let Some((gain, values)) = own.incumbent {
             self.agreement_share.judge(state.offer(gain, &values)?);
         }
-        Ok(())
+        result
     }
 
     /// Starts again on what reduced costs leave, if that is much less.
     fn shrink(&mut self, matrix: &Matrix, state: &mut State, meter: &Meter) -> Result<(), Halt> {
-        let Some(tree) = self.tree.as_ref().filter(|_| state.target() > self.core_target) else {
-            return Ok(());
-        };
-        let Some(domain) = tree.core(state.target(), meter)? else { return Ok(()) };
-        self.core_target = state.target();
+        let Some(tree) = self.tree.as_ref().filter(|tree| tree.is_relaxed()) else { return Ok(()) };
+        let domain = tree.core(state.target(), meter)?;
         let core =
             narrowed(matrix, state, |variable| (domain.lower[variable], domain.upper[variable]), meter)?;
         if 2 * core.variables.iter().filter(|own| own.lower < own.upper).count() < core.variables.len() {
@@ -271,6 +266,10 @@ impl Portfolio {
             let gap = float(state.bound - value) / matrix.typical_gain(best);
             self.tree_share.least = (CLOSABLE_GAP / gap).powi(2).clamp(0.05, 1.0);
         }
+        // Where the root is in easy reach, its dives are worth a try whatever the gap.
+        if scale == 1 {
+            self.tree_share.now = self.tree_share.least;
+        }
         let (until, before) = (self.tree_share.until(scale * self.turn, meter), state.value());
         let tree = match &mut self.tree {
             Some(tree) => tree,
@@ -278,7 +277,7 @@ impl Portfolio {
         };
         state.follow(matrix, |target| tree.run(target, until, meter))?;
         state.limit(tree.bound());
-        if tree.has_branched() || scale == 1 {
+        if tree.is_relaxed() {
             self.tree_share.judge(state.value() > before);
         }
         Ok(())

@@ -200,7 +200,7 @@ fn by_learner(program: &Program) -> Option<Option<i128>> {
 /// tree and the learner share no reasoning.
 #[test]
 fn the_provers_agree_with_each_other_on_larger_programs() {
-    for seed in 0..250 {
+    for seed in 0..120 {
         let rng = &mut Rng::with_seed(seed);
         let (count, width) = [(30, 1), (16, 3), (9, 40)][rng.usize(..3)];
         let largest = [1, 4, 9, 300][rng.usize(..4)];

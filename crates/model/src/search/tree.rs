@@ -90,11 +90,14 @@ pub(super) struct Tree {
     dive: Option<Dive>,
     /// The work that dives may still take. Other nodes earn it.
     dive_credit: i64,
+    /// Since the last answer.
     dives: u32,
     rng: fastrand::Rng,
+    is_relaxed: bool,
     weak_rounds: u32,
     /// The root's bound before all cuts, and how far it had fallen before the last round.
     uncut: Option<(i128, f64)>,
+    /// Those after the last round of cuts.
     root_prices: Option<Prices>,
 }
 
@@ -112,6 +115,7 @@ impl Tree {
             bound: (i128::MAX, 0),
             is_closed: false,
             is_fresh: false,
+            is_relaxed: false,
             weak_rounds: 0,
             uncut: None,
             root_prices: None,
@@ -133,13 +137,15 @@ impl Tree {
         on_path.max(self.shelf.last_key_value().map(|(key, _)| key.0))
     }
 
-    /// The values that the root's prices leave to answers that reach the target. `None` until the root is done.
-    pub(super) fn core(&self, target: i128, meter: &Meter) -> Result<Option<Domain>, Halt> {
-        let Some(prices) = &self.root_prices else { return Ok(None) };
+    /// The values that the root's prices leave to answers that reach the target.
+    pub(super) fn core(&self, target: i128, meter: &Meter) -> Result<Domain, Halt> {
+        // Each round of cuts has made the root's domain the matrix's own.
         let mut domain = Domain::new(&self.matrix, meter)?;
-        prices.narrow(&self.matrix, &mut domain, target)?;
+        if let Some(prices) = &self.root_prices {
+            prices.narrow(&self.matrix, &mut domain, target)?;
+        }
         domain.propagate(&self.matrix, meter)?;
-        Ok(Some(domain))
+        Ok(domain)
     }
 
     /// The whole numbers next to the variable's value in the last relaxation, which are one if it is whole.
@@ -148,8 +154,9 @@ impl Tree {
         (whole.saturating_sub((rest < -WHOLE).into()), whole.saturating_add((rest > WHOLE).into()))
     }
 
-    pub(super) fn has_branched(&self) -> bool {
-        self.root_prices.is_some()
+    /// Whether the root's relaxation has been solved.
+    pub(super) fn is_relaxed(&self) -> bool {
+        self.is_relaxed
     }
 
     fn bounds_of(&self, variable: usize) -> (i64, i64) {
@@ -336,6 +343,7 @@ impl Tree {
             Solved::Open => self.record_fall(target, self.relaxation.gap),
         }
 
+        self.is_relaxed = true;
         let mark = self.domain.mark();
         self.relaxation.prices.narrow(&self.matrix, &mut self.domain, target)?;
         if !self.domain.propagate(&self.matrix, meter)? {

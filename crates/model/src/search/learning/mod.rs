@@ -121,7 +121,7 @@ impl Learner {
 
     /// The share of a turn that it deserves. Short clauses cut off much, and so promise a proof.
     pub(super) fn promise(&self) -> f64 {
-        if self.conflicts < 50 { 0.3 } else { (30.0 / self.clause_length).powi(2).clamp(0.02, 2.0) }
+        if self.conflicts < 10 { 0.3 } else { (30.0 / self.clause_length).powi(2).clamp(0.02, 2.0) }
     }
 
     /// Starts again from the root, and tries these values first.
