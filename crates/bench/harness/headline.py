@@ -25,6 +25,7 @@ GROUPS = [
     Group("Planners' problems", "planners", "", WHOLE),
     Group("Models in TOML", "models", "", WHOLE),
     Group("LP files that are flows", "programs", "", WHOLE),
+    Group("Rules that are no flow", "searches", "", WHOLE),
     Group("Assignment tables", "specialists", "assign", FROM_ARRAYS),
     Group("Images", "specialists", "select", FROM_ARRAYS),
     Group("Routes and reviewers", "specialists", ("route", "reviewers"), FROM_ARRAYS),

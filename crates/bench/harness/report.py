@@ -19,8 +19,10 @@ from .suites import (
     programs,
     python,
     scaling,
+    searches,
     specialists,
     unseen,
+    wards,
 )
 from .tools import ROOT
 
@@ -31,6 +33,8 @@ SUITES: dict[str, Suite[Any]] = {
         models.SUITE,
         programs.SUITE,
         planners.SUITE,
+        searches.SUITE,
+        wards.SUITE,
         boards.SUITE,
         peers.SUITE,
         unseen.SUITE,
