@@ -85,7 +85,7 @@ def sudoku(rng: Random, side: int) -> Problem:
 def axial_3d(rng: Random, count: int) -> Problem:
     """Each person, room and slot once, at the least cost."""
     slots = groups(ids(count * count) % count)
-    rules = lines('along = "row", min = 1', f"columns = {count}, min = 1", f"columns = {slots}, min = 1")
+    rules = lines(f'along = "row", {ONCE}', f"columns = {count}, {ONCE}", f"columns = {slots}, {ONCE}")
     return Problem(f'goal = "min"\n{rules}', weights=rng.integers(1, 1000, (count, count * count)))
 
 
