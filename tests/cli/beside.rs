@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, project};
 
 /// Two people, four days from Friday, and two shifts. Nobody can work where the liking is 0.
 const LIKING: [[i64; 8]; 2] = [[3, 1, 1, 4, 5, 1, 2, 6], [1, 4, 5, 2, 0, 1, 3, 2]];
@@ -278,4 +278,14 @@ fn an_explanation_says_what_one_more_of_a_quota_is_worth() {
     let best = json!({ "name": "Ada in { along = 'row', max = 2 }", "change": 1, "goal": 1, "gain": 5, "value": 28 });
     assert_eq!(run.json()["what_if"]["limits"][0], best);
     assert_eq!(sandbox.feed("verify a.toml -", run.out).exits(0).err, "");
+}
+
+#[test]
+fn the_fortnight_reaches_its_optimum() {
+    let sandbox = Sandbox::new();
+    for name in ["fortnight.toml", "fortnight.csv"] {
+        sandbox.write(name, std::fs::read(project(&format!("configs/rotas/{name}"))).unwrap());
+    }
+    let result = sandbox.run("solve fortnight.toml --format json --time-limit 600").exits(0).json();
+    assert_eq!(result["values"], json!([0, 4, 294]));
 }
