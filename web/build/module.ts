@@ -13,7 +13,7 @@ export function packedModule(project: string): Plugin {
     resolveId: (id) => (id === MODULE ? `\0${MODULE}` : undefined),
     load(id) {
       if (id !== `\0${MODULE}`) return undefined;
-      const params = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 23 };
+      const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 23 };
       const source = brotliCompressSync(readFileSync(join(project, "web/generated/gridflow_web_bg.wasm")), { params });
       // Some hosts would have the browser unpack a name that ends in `.br`.
       const file = this.emitFile({ type: "asset", name: "gridflow.brotli", source });
