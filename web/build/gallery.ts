@@ -27,7 +27,9 @@ function withItsFiles(main: string, folder: Map<string, string>): Map<string, st
 async function exhibit(main: string, files: Map<string, string>): Promise<Exhibit> {
   const { name, description, board } = jobs.read({ main, files });
   const { kind, hasAnswer } = jobs.solve();
-  const comment = /^[\\*] *(.*)/.exec(files.get(main) ?? "")?.[1];
+  const text = files.get(main) ?? "";
+  // Without a description, a model is told by its goal, and an LP or MPS file by its first comment.
+  const comment = isToml(main) ? findString(text, "goal") : /^[\\*] *(.*)/.exec(text)?.[1];
   const picture = board
     ? await (await jobs.picture(PLAIN)).board.text()
     : (hasAnswer ? jobs.table(PLAIN, "list").cells : []).slice(0, 6).map((row) => row.slice(-4));
