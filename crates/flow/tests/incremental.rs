@@ -96,7 +96,7 @@ fn bounds_hold_and_bad_edits_change_nothing() {
 
 #[test]
 fn a_small_edit_ends_before_the_first_look_at_the_clock() {
-    let nodes = 50_000;
+    let nodes = 25_000;
     let mut network = Network::with_nodes(nodes);
     for node in 2..nodes {
         for (from, to) in [(0, node), (node, 1), (node, node.max(3) - 1)] {

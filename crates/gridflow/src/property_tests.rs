@@ -8,7 +8,7 @@ const SAMPLES: &[(&str, &[u8])] = &[
     ("a.txt", "3 4\n.X..\n. ~ R .\n..#.\n0\n".as_bytes()),
     ("a.toml", "tiles = { \"🧱\" = \"wall\", a = { weight = 1.5 } }\nboard = '''\n.🧱\na.\n'''\nlines = [{ along = [0, 1], max = [1, 2] }, { regions = [\"AB\", \"BA\"], min = { A = 1 } }]\nexpect = 2".as_bytes()),
     ("a.toml", b"kind = \"select\"\nweights = [[1, -2.5], [3e1, 0x4]]\nboundary = 0.5\nrequires = [[-1, 0]]\nwrap = true\n"),
-    ("a.csv", "Rota\n\nName;Mon;Tue\n\"Zoë\";1,5;\nAnn;X;1.000\n;;\n".as_bytes()),
+    ("a.csv", "Rota\n\nName;Mon;Tue\n\"Zoë\";1,5;\nAnn;~;1.000\n;;\n".as_bytes()),
     ("a.csv", b"1,2,3\n4,,6\n"),
     ("a.map", b"type octile\nheight 2\nwidth 3\nmap\n.@G\nTS.\n"),
     ("a.pbm", b"P1 # mask\n3 2\n010\n1 1 0\n"),

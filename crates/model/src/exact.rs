@@ -14,9 +14,6 @@ use crate::{Domain, Error, Model, Proof, Variable};
 
 const ENGINE: &str = "branch-and-bound";
 
-/// How far an unbounded variable may go while any legal values are sought.
-const TRIAL_REACH: i128 = 1 << 30;
-
 /// The part as a model of its own, in whole numbers, with a row for each goal that must not get worse.
 pub(crate) struct Integers {
     model: Model,
@@ -77,14 +74,24 @@ impl Integers {
         }
     }
 
+    /// How far an unbounded variable may go while any legal values are sought. Branching on a range that is far wider
+    /// than the model's own numbers can take very long.
+    fn trial_reach(&self) -> i128 {
+        let intervals = [&self.region.variables, &self.region.rows].into_iter();
+        let ends = intervals
+            .flat_map(|own| (0..own.len()).flat_map(|item| [own.get(item).lower, own.get(item).upper]));
+        let largest = ends.flatten().chain(self.model.matrix.coefficients.iter()).map(i128::abs).max();
+        16 * largest.unwrap_or(0).clamp(4, 1 << 36)
+    }
+
     /// A missing bound is taken at a trial distance.
     pub(crate) fn program(&self) -> Result<Program, Error> {
         let mut program = Program::default();
+        let reach = self.lacking().map_or(0, |_| self.trial_reach());
         for (own, &gain) in self.gains.iter().enumerate() {
             let bounds = self.region.variables.get(own);
             let narrow = |end: Option<i128>, sign: i128| {
-                i64::try_from(end.unwrap_or(bounds.clamp(0) + sign * TRIAL_REACH))
-                    .map_err(|_| Error::Overflow)
+                i64::try_from(end.unwrap_or(bounds.clamp(0) + sign * reach)).map_err(|_| Error::Overflow)
             };
             program.add_variable(narrow(bounds.lower, -1)?, narrow(bounds.upper, 1)?, gain)?;
         }

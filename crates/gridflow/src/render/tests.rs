@@ -97,7 +97,7 @@ fn groups_and_goals() {
     rules.goals = vec![Goal::Most, Goal::Even, Goal::Heaviest];
     let (text, svg) = shown("goals", weighed(4, 6), rules);
     has(&text, &["goals: most 6, then even 10, then heaviest "]);
-    has(&svg, &["groups of columns", "proof of the last goal, heaviest"]);
+    has(&svg, &["groups of 3 columns", "proof of the last goal, heaviest"]);
 }
 
 #[test]
