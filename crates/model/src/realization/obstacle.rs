@@ -7,7 +7,7 @@ use super::{realize_metered, row_of, transpose};
 
 /// The work allowed, in entries read: this much for each entry of the matrix, and [`BASE_WORK`] more.
 const WORK_PER_ENTRY: u64 = 24;
-const BASE_WORK: u64 = 1 << 20;
+const BASE_WORK: u64 = 1 << 22;
 
 /// For a matrix that is neither a network matrix nor the transpose of one, a set of its rows that is still neither,
 /// in ascending order. An entry of a row is `2 * column + negative`.
