@@ -184,10 +184,12 @@ fn any_number_of_threads_gives_the_same_bytes() {
     sandbox.write("spoilt.csv", format!("{}\n1e999{}", rows.join("\n"), ",7".repeat(399)));
     sandbox.write("image.toml", "kind = 'select'\nboundary = 3");
     sandbox.run("generate --size 300 --walls 0.2 --out walls.txt").exits(0);
+    sandbox.run("generate --size 400 --walls 0.02 --out few.txt").exits(0);
     for (arguments, code) in [
         ("table.csv --variant assignment", 0),
         ("table.csv --variant image.toml", 0),
         ("walls.txt", 0),
+        ("few.txt --variant dominoes", 0),
         ("spoilt.csv", 2),
     ] {
         let [one, three] = [1, 3].map(|threads| {

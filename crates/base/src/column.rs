@@ -31,11 +31,19 @@ impl Column {
 
     /// Collects numbers.
     pub fn collect(numbers: impl IntoIterator<Item = i128>) -> Result<Column, Error> {
-        let mut column = Column::default();
-        for number in numbers {
-            column.push(number)?;
-        }
-        Ok(column)
+        let mut numbers = numbers.into_iter();
+        let Some(first) = numbers.next() else { return Ok(Column::default()) };
+        let mut len = 0;
+        let other = numbers.find(|&number| {
+            len += 1;
+            number != first
+        });
+        Ok(match other {
+            None => Column::same(len + 1, first),
+            Some(other) => {
+                Numbers::try_from_iter(std::iter::repeat_n(first, len).chain([other]).chain(numbers))?.into()
+            }
+        })
     }
 
     /// How many there are.
@@ -97,6 +105,16 @@ impl Column {
         Ok(())
     }
 
+    /// Appends numbers.
+    #[inline]
+    pub fn extend(&mut self, mut numbers: impl Iterator<Item = i128> + Clone) -> Result<(), Error> {
+        if self.uniform().is_some_and(|same| numbers.clone().all(|number| number == same)) {
+            self.len += numbers.count();
+            return Ok(());
+        }
+        numbers.try_for_each(|number| self.push(number))
+    }
+
     /// Replaces the number of an item.
     #[inline]
     pub fn set(&mut self, item: usize, number: i128) -> Result<(), Error> {
@@ -114,7 +132,10 @@ impl Column {
     #[inline]
     fn spelled_out(&mut self) -> Result<&mut Numbers, Error> {
         if !matches!(self.each, Each::Own(_)) {
-            self.each = Each::Own(Numbers::try_from_iter((0..self.len).map(|item| self.get(item)))?);
+            self.each = Each::Own(match self.list() {
+                Some(list) => Numbers::try_from_iter(list.iter())?,
+                None => Numbers::try_from_iter(std::iter::repeat_n(self.first, self.len))?,
+            });
         }
         let Each::Own(numbers) = &mut self.each else { unreachable!("it has just been spelled out") };
         Ok(numbers)

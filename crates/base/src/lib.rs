@@ -1,6 +1,8 @@
 //! What the crates of gridflow share: large arrays, exact decimals and time limits.
 
+pub mod bits;
 mod column;
+mod frontier;
 mod lists;
 pub mod memory;
 mod monitor;
@@ -10,11 +12,12 @@ mod threads;
 mod watch;
 
 pub use column::Column;
+pub use frontier::search_by_levels;
 pub use lists::Lists;
 pub use monitor::{Flag, Monitor, Progress, Stage};
 pub use number::{MAX_DECIMALS, Number, NumberError};
 pub use numbers::Numbers;
-pub use threads::{parallel_map, pipeline, threads_for};
+pub use threads::{join, parallel_map, pipeline, threads_for};
 pub use watch::{Meter, Watch};
 
 /// Why a long job was given up. The error of each crate converts from this.

@@ -3,7 +3,7 @@
 use std::ops::{Index, Range};
 
 use crate::Halt;
-use crate::memory::{MAX_ITEMS, filled, push};
+use crate::memory::{MAX_ITEMS, collected, extend, filled, push};
 
 /// Compressed lists, such as the rows of a sparse matrix or the neighbours of each node.
 #[derive(Clone, Debug)]
@@ -67,6 +67,12 @@ impl<T> Lists<T> {
         &self.entries
     }
 
+    /// The same lists with other entries, which `change` makes of each one's position and old value.
+    pub fn map<U>(&self, mut change: impl FnMut(usize, &T) -> U) -> Result<Lists<U>, Halt> {
+        let entries = collected(self.entries.iter().enumerate().map(|(place, entry)| change(place, entry)))?;
+        Ok(Lists { starts: collected(self.starts.iter().copied())?, entries })
+    }
+
     /// Where a list lies among the [`entries`](Self::entries).
     #[inline]
     pub fn span(&self, list: usize) -> Range<usize> {
@@ -81,9 +87,7 @@ impl<T> Lists<T> {
     /// Appends a list.
     #[inline]
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) -> Result<(), Halt> {
-        for entry in list {
-            push(&mut self.entries, entry)?;
-        }
+        extend(&mut self.entries, list.into_iter())?;
         if self.entries.len().max(self.len()) > MAX_ITEMS {
             return Err(Halt::TooLarge);
         }

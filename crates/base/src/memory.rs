@@ -49,14 +49,22 @@ pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<(), TryReserveError> {
     Ok(())
 }
 
-/// Collects items.
-pub fn collected<T>(mut source: impl Iterator<Item = T>) -> Result<Vec<T>, TryReserveError> {
+/// Appends items.
+#[inline]
+pub fn extend<T>(items: &mut Vec<T>, mut source: impl Iterator<Item = T>) -> Result<(), TryReserveError> {
     let (least, most) = source.size_hint();
-    let mut items = reserved(least)?;
+    items.try_reserve(least)?;
     if most == Some(least) {
         items.extend(source);
-        return Ok(items);
+        return Ok(());
     }
-    source.try_for_each(|item| push(&mut items, item))?;
+    source.try_for_each(|item| push(items, item))
+}
+
+/// Collects items.
+#[inline]
+pub fn collected<T>(source: impl Iterator<Item = T>) -> Result<Vec<T>, TryReserveError> {
+    let mut items = reserved(source.size_hint().0)?;
+    extend(&mut items, source)?;
     Ok(items)
 }

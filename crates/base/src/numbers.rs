@@ -2,7 +2,8 @@
 
 use std::collections::TryReserveError as Error;
 
-use crate::memory::{filled, push};
+use crate::bits::{count_where, mask_where};
+use crate::memory::{filled, push, reserved};
 
 /// A list of whole numbers, each kept in the narrowest of 8, 32, 64 and 128 bits that holds them all.
 ///
@@ -52,20 +53,13 @@ impl Numbers {
     /// Collects numbers.
     pub fn try_from_iter(source: impl IntoIterator<Item = i128>) -> Result<Numbers, Error> {
         let mut source = source.into_iter();
-        let mut list = Vec::new();
-        list.try_reserve_exact(source.size_hint().0)?;
-        // Most lists never outgrow a byte.
-        let wide = source.find(|&number| match i8::try_from(number) {
-            Ok(small) if list.len() < list.capacity() => {
-                list.push(small);
-                false
-            }
-            _ => true,
-        });
-        let mut numbers = Numbers(Width::Bits8(list));
-        let source = wide.into_iter().chain(wide.map(|_| source).into_iter().flatten());
-        for number in source {
-            numbers.push(number)?;
+        let mut numbers = Numbers(Width::Bits8(reserved(source.size_hint().0)?));
+        // The width is looked at only when a number outgrows it, or the list its room.
+        while let Some(number) = at_any_width!(&mut numbers.0, list => source.find(|&number| {
+            let fitted = number.try_into().ok().filter(|_| list.len() < list.capacity());
+            fitted.map(|fitted| list.push(fitted)).is_none()
+        })) {
+            numbers.push_at_any_width(number)?;
         }
         Ok(numbers)
     }
@@ -106,25 +100,13 @@ impl Numbers {
     /// The numbers that are not 0, with their positions.
     #[inline]
     pub fn nonzero(&self) -> impl ExactSizeIterator<Item = (usize, i128)> + '_ {
-        // Counts in stretches whose sums fit in a byte, which the compiler adds up in vector registers.
-        let count = at_any_width!(&self.0, list => {
-            let counts = list.chunks(224).map(|stretch| stretch.iter().fold(0u8, |sum, &number| sum + u8::from(number != 0)));
-            counts.map(usize::from).sum()
-        });
+        let count = at_any_width!(&self.0, list => count_where(list, |&number| number != 0));
         Nonzero { numbers: self, left: count, end: 0, mask: 0 }
     }
 
     /// A bit for each of the 64 numbers from `first` on.
     fn nonzero_mask(&self, first: usize) -> u64 {
-        let mut flags = [0; 64];
-        at_any_width!(&self.0, list => {
-            for (flag, &number) in flags.iter_mut().zip(&list[first..]) {
-                *flag = u8::from(number != 0);
-            }
-        });
-        // The product moves the lowest bit of each byte into the top byte.
-        let gather = |word: &[u8; 8]| u64::from_le_bytes(*word).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags.as_chunks().0.iter().rev().fold(0, |mask, word| mask << 8 | gather(word))
+        at_any_width!(&self.0, list => mask_where(&list[first..], |&number| number != 0))
     }
 
     /// Replaces the number at a position. Panics beyond the end.

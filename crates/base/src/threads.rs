@@ -3,6 +3,8 @@
 use std::sync::{LazyLock, Mutex, mpsc};
 use std::thread;
 
+use crate::monitor::locked;
+
 /// Starting a thread takes about as long as reading this many cells.
 const WORK_FOR_A_THREAD: usize = 1 << 15;
 
@@ -43,6 +45,29 @@ pub fn pipeline<T: Send, E>(
         let result = |number: usize| receivers[number % workers].recv().unwrap_or_else(|_| prepare(number));
         (0..count).try_for_each(|number| take(number, result(number)))
     })
+}
+
+/// The results of two jobs. With several threads they run side by side.
+pub fn join<A: Send, B>(
+    threads: usize,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B,
+) -> (A, B) {
+    let (first, result) = (Mutex::new(Some(first)), Mutex::new(None));
+    let run_first = || {
+        let own = locked(&first).take();
+        own.into_iter().for_each(|first| *locked(&result) = Some(first()));
+    };
+    let other = thread::scope(|scope| {
+        if threads > 1 {
+            _ = thread::Builder::new().spawn_scoped(scope, run_first);
+        }
+        let other = second();
+        // Unless a thread has got to it.
+        run_first();
+        other
+    });
+    (locked(&result).take().expect("one of the two threads has run it"), other)
 }
 
 /// The result of `job` for each item and its number, in order. A thread that cannot be started leaves its share to the others.

@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod assign;
-mod bits;
 pub mod check;
 mod column;
 mod debug;

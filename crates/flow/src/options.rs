@@ -94,8 +94,8 @@ impl Options {
         Options { algorithm, ..self }
     }
 
-    /// Lets a [`Lattice`](crate::Lattice) use up to this many threads. The default, 0, is one for each core if it is
-    /// large. The result does not depend on it.
+    /// Lets a [`Lattice`](crate::Lattice) or a largest matching use up to this many threads. The default, 0, is one for
+    /// each core if it is large. The result does not depend on it.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Options { threads, ..self }
@@ -124,6 +124,7 @@ impl From<Watch> for Options {
 pub(crate) struct Meter {
     work: base::Meter,
     engines: Vec<Algorithm>,
+    threads: usize,
 }
 
 impl Deref for Meter {
@@ -137,7 +138,12 @@ impl Deref for Meter {
 
 impl Meter {
     pub(crate) fn new(options: Options) -> Self {
-        Meter { work: base::Meter::new(&options.watch), engines: Vec::new() }
+        Meter { work: base::Meter::new(&options.watch), engines: Vec::new(), threads: options.threads }
+    }
+
+    /// The threads to use for so many nodes.
+    pub(crate) fn threads_for(&self, nodes: usize) -> usize {
+        base::threads_for(self.threads, nodes)
     }
 
     pub(crate) fn note(&mut self, engine: Algorithm) {

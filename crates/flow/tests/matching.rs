@@ -336,3 +336,23 @@ fn long_searches_go_to_the_auction_on_a_table_and_else_to_the_simplex() {
         assert_eq!(proved_totals(&graph, |edge| edges[edge].0 * edges[edge].1).1, engines);
     }
 }
+
+/// Each left node has a few neighbours near its own number, as on a board. Few make short paths, and more make long ones.
+#[test]
+fn a_large_matching_is_the_same_for_any_number_of_threads() {
+    let mut rng = Rng::with_seed(3);
+    for (count, degree) in [(300_000, 2), (150_000, 4)] {
+        let near = |edge: usize| (edge / degree, (edge / degree + rng.usize(..500)).min(count - 1));
+        let mut graph = Bipartite::from_edges(count, count, (0..count * degree).map(near)).unwrap();
+        let [one, three] = [1, 3].map(|threads| {
+            graph.set_options(Options::default().threads(threads));
+            let best = graph.max_matching().unwrap();
+            assert_eq!(
+                check::matching(&graph, best.pairs().map(|pair| pair.edge), best.cover()),
+                Ok(best.len())
+            );
+            Vec::from_iter(best.pairs())
+        });
+        assert!(one == three);
+    }
+}

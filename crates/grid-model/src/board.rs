@@ -1,8 +1,13 @@
 //! A rectangle of tiles, at one byte a cell.
 
+use std::collections::TryReserveError;
 use std::sync::Arc;
 
+use base::bits::count_where;
+use base::memory::reserved;
+
 use crate::listed::Listing;
+use crate::sieve::Sieve;
 use crate::{Cell, Error, MAX_CELLS, Numbers, Role, Step, Tile, Wrap};
 
 /// A rectangle of tiles. A cell's index is its position in reading order, or on a [listed](Board::listed) board
@@ -161,9 +166,25 @@ impl Board {
         self.tiles.iter().zip(self.census.iter().copied()).filter(|&(_, count)| count > 0)
     }
 
+    pub(crate) fn used_codes(&self) -> impl Iterator<Item = u8> {
+        (0..=u8::MAX).zip(&self.census).filter(|&(_, &count)| count > 0).map(|(code, _)| code)
+    }
+
     /// The number of cells with a role.
     pub fn count(&self, role: Role) -> usize {
         self.census().filter(|(tile, _)| tile.role == role).map(|(_, count)| count).sum()
+    }
+
+    /// A bit for each cell whose tile passes a test, from the lowest bit on. Each row starts a new word.
+    ///
+    /// # Errors
+    ///
+    /// If there is too little memory.
+    pub fn bits(&self, test: impl Fn(&Tile) -> bool) -> Result<Vec<u64>, TryReserveError> {
+        let (sieve, width) = (Sieve::new(self, test), self.columns.max(1) as usize);
+        let mut words = reserved(self.len().div_ceil(width) * width.div_ceil(64))?;
+        self.codes.chunks(width).for_each(|row| words.extend(row.chunks(64).map(|codes| sieve.mask(codes))));
+        Ok(words)
     }
 
     /// Whether the cell is on the board.
@@ -232,9 +253,15 @@ impl Board {
     }
 
     /// The role of a cell.
-    #[inline]
+    #[inline(always)]
     pub fn role(&self, cell: Cell) -> Role {
         self.roles[usize::from(self.code(cell))]
+    }
+
+    /// The role of the cell at an index.
+    #[inline(always)]
+    pub fn role_at(&self, index: usize) -> Role {
+        self.roles[usize::from(self.codes[index])]
     }
 
     /// The weight of a cell: its own, or else its tile's.
@@ -252,6 +279,15 @@ impl Board {
     /// The cells' own weights, in reading order, if they have any.
     pub fn weight_list(&self) -> Option<&Arc<Numbers>> {
         self.weights.as_ref()
+    }
+
+    /// The weight of the cell at an index.
+    #[inline(always)]
+    pub fn weight_at(&self, index: usize) -> i128 {
+        match &self.weights {
+            Some(weights) => weights.get(index),
+            None => self.tiles[usize::from(self.codes[index])].weight,
+        }
     }
 
     /// Whether the cells have weights of their own.
@@ -274,6 +310,12 @@ impl Board {
 
 /// How often each byte occurs. Neighbours are often equal, so four tables keep the increments apart.
 fn census(codes: &[u8]) -> Vec<usize> {
+    // Most boards have only a few codes, and counting one takes many cells at a time.
+    let greatest = codes.iter().copied().fold(0, u8::max);
+    if greatest < 8 {
+        let count = |code: u8| count_where(codes, |&own| own == code);
+        return (0..=u8::MAX).map(|code| if code <= greatest { count(code) } else { 0 }).collect();
+    }
     let mut tables = [[0u32; 256]; 4];
     for chunk in codes.chunks(4) {
         tables.iter_mut().zip(chunk).for_each(|(table, &code)| table[usize::from(code)] += 1);

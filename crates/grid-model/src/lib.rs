@@ -12,12 +12,12 @@
 //! # Ok::<(), grid_model::Error>(())
 //! ```
 
-mod bits;
 mod board;
 mod family;
 mod geometry;
 mod listed;
 mod segment_graph;
+mod sieve;
 mod tile;
 mod visit;
 

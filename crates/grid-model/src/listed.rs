@@ -15,6 +15,7 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    #[inline]
     pub(crate) fn find(&self, cell: Cell) -> Option<usize> {
         let &[start, end] = self.row_starts.get(cell.row as usize..)?.first_chunk()?;
         let row = &self.cells[start as usize..end as usize];

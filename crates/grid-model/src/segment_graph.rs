@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
-use crate::bits::{Facts, OPEN, ones};
+use base::bits::ones;
 use base::memory::filled;
 
+use crate::sieve::Sieve;
 use crate::{Board, Cell, Error, Family, Role, Segments, Step};
 
 /// The segments of two families, joined by an edge for each open cell that lies on both.
@@ -49,7 +50,7 @@ impl SegmentGraph {
             && board.wrap() == Default::default()
             && !board.is_listed()
         {
-            return rows_and_columns(board, [left.stops(board), right.stops(board)]);
+            return rows_and_columns(board, [left, right]);
         }
         let (left, right) = (Segments::new(board, left)?, Segments::new(board, right)?);
         let on_both = |&index: &usize| left.of(index).and(right.of(index)).is_some();
@@ -152,24 +153,22 @@ impl Legend {
         let mut found = Vec::new();
         found.try_reserve_exact(wanted.iter().map(|word| word.count_ones() as usize).sum())?;
         if let EdgeCells::Listed(_) = self.cells {
-            let indices = (0..)
-                .step_by(64)
-                .zip(wanted)
-                .flat_map(|(base, word)| ones(word).map(move |bit| base + bit as usize));
+            let indices = (0..).step_by(64).zip(wanted).flat_map(|(first, word)| ones(first, word));
             found.extend(indices.map(|index| board.cell(index)));
             return Ok(found);
         }
 
-        let (facts, mut edge, mut columns) = (Facts::new(board, &[]), 0, [0; 64]);
+        let (is_open, mut edge, mut columns) =
+            (Sieve::new(board, |tile| tile.role == Role::Open), 0, [0; 64]);
         for (row, codes) in (0..).zip(board.codes().chunks(board.columns().max(1) as usize)) {
-            for (first, codes) in (0u32..).step_by(64).zip(codes.chunks(64)) {
-                let open = ones(facts.block(codes).mask(OPEN));
+            for (first, codes) in (0..).step_by(64).zip(codes.chunks(64)) {
+                let open = ones(first, is_open.mask(codes));
                 let ahead =
                     (u128::from(wanted[edge / 64 + 1]) << 64 | u128::from(wanted[edge / 64])) >> (edge % 64);
                 let own = ahead & ((1 << open.len()) - 1);
                 edge += open.len();
-                columns.iter_mut().zip(open).for_each(|(column, bit)| *column = first + bit);
-                found.extend(ones(own as u64).map(|nth| Cell { row, column: columns[nth as usize] }));
+                columns.iter_mut().zip(open).for_each(|(column, own)| *column = own as u32);
+                found.extend(ones(0, own as u64).map(|nth| Cell { row, column: columns[nth] }));
             }
         }
         Ok(found)
@@ -177,9 +176,10 @@ impl Legend {
 }
 
 /// One sweep gives the adjacency, since a row segment is a stretch of the open cells in reading order.
-fn rows_and_columns(board: &Board, stops: [[bool; 256]; 2]) -> Result<SegmentGraph, Error> {
-    let (width, facts) =
-        (board.columns() as usize, Facts::new(board, &stops.map(|stops| stops.map(|stops| !stops))));
+fn rows_and_columns(board: &Board, families: [&Family; 2]) -> Result<SegmentGraph, Error> {
+    let (width, is_open) = (board.columns() as usize, Sieve::new(board, |tile| tile.role == Role::Open));
+    let [is_across, is_down] = [(families[0], Step::ROW), (families[1], Step::COLUMN)]
+        .map(|(family, step)| Sieve::new(board, |tile| family.passes_walls() || !tile.stops(step)));
     let (mut offsets, mut targets, mut starts) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
     targets.try_reserve_exact(board.count(Role::Open))?;
     // Only an edge or a wall begins a segment.
@@ -198,18 +198,17 @@ fn rows_and_columns(board: &Board, stops: [[bool; 256]; 2]) -> Result<SegmentGra
         for ((first, codes), (going_down, segments)) in
             (base..).step_by(64).zip(codes.chunks(64)).zip(&mut above)
         {
-            let block = facts.block(codes);
-            let [open, across, down] = [OPEN, 1, 2].map(|fact| block.mask(fact));
-            for bit in ones(down & !std::mem::replace(going_down, down)) {
-                segments[bit as usize] = starts[1].len() as u32;
-                starts[1].push(first + bit);
+            let (open, across, down) = (is_open.mask(codes), is_across.mask(codes), is_down.mask(codes));
+            for bit in ones(0, down & !std::mem::replace(going_down, down)) {
+                segments[bit] = starts[1].len() as u32;
+                starts[1].push(first + bit as u32);
             }
             let (begun, edges) = (across & !(across << 1 | goes_on), targets.len() as u32);
             goes_on = across >> 63;
             first_edges.push(edges);
-            starts[0].extend(ones(begun).map(|bit| first + bit));
-            offsets.extend(ones(begun).map(|bit| edges + (open & ((1 << bit) - 1)).count_ones()));
-            targets.extend(ones(open).map(|bit| segments[bit as usize]));
+            starts[0].extend(ones(0, begun).map(|bit| first + bit as u32));
+            offsets.extend(ones(0, begun).map(|bit| edges + (open & ((1 << bit) - 1)).count_ones()));
+            targets.extend(ones(0, open).map(|bit| segments[bit]));
         }
     }
     offsets.push(targets.len() as u32);

@@ -45,6 +45,11 @@ impl Watch {
         self.meter.spend(work).map_err(|_| Error::stopped())
     }
 
+    /// The threads to use for so many cells.
+    pub(crate) fn threads_for(&self, cells: usize) -> usize {
+        threads_for(self.threads, cells)
+    }
+
     /// Cuts `count` rows of `width` cells into blocks. Threads `prepare` those side by side, and `take` gets them in order.
     pub(crate) fn in_blocks<T: Send>(
         &self,
@@ -54,7 +59,7 @@ impl Watch {
     ) -> Result<()> {
         let height = STRIDE.div_ceil(width.max(1));
         let rows = |block: usize| block * height..count.min((block + 1) * height);
-        let threads = threads_for(self.threads, count.saturating_mul(width));
+        let threads = self.threads_for(count.saturating_mul(width));
         let take = |block, prepared| {
             self.tick(rows(block).len() * width)?;
             take(rows(block), prepared)

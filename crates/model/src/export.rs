@@ -89,7 +89,7 @@ impl Model {
         if settled == 0 {
             return Ok(Cow::Borrowed(self));
         }
-        self.pursue(Reading::Flows, settled, !has_squares, run, |progress, _| {
+        self.pursue(Reading::Flows, settled, !has_squares, Default::default(), run, |progress, _| {
             let Solver { model, region, best, floors, .. } = &progress.solver;
             let mut narrowed = Model::clone(model);
             narrowed.goals.drain(..self.goal_count() - 1);

@@ -1,7 +1,5 @@
 //! Intervals of whole numbers, whose ends may be missing, and arithmetic that reports overflow.
 
-use base::Column;
-
 use crate::Error;
 
 /// The whole numbers from `lower` to `upper`. `None` is infinity.
@@ -106,53 +104,6 @@ impl Interval {
             },
         }
     }
-}
-
-/// An interval for each item.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Intervals {
-    pub(crate) lowers: Column,
-    uppers: Column,
-    /// 1 for a missing lower end, plus 2 for a missing upper end.
-    missing: Column,
-}
-
-impl Intervals {
-    pub(crate) fn len(&self) -> usize {
-        self.missing.len()
-    }
-
-    pub(crate) fn has_empty(&self) -> bool {
-        (0..self.len()).any(|item| self.get(item).is_empty())
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(&self, item: usize) -> Interval {
-        let missing = self.missing.get(item) as u8;
-        Interval {
-            lower: (missing & 1 == 0).then(|| self.lowers.get(item)),
-            upper: (missing & 2 == 0).then(|| self.uppers.get(item)),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, interval: Interval) -> Result<(), Error> {
-        self.lowers.push(interval.lower.unwrap_or(0))?;
-        self.uppers.push(interval.upper.unwrap_or(0))?;
-        Ok(self.missing.push(missing_ends(interval))?)
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, item: usize, interval: Interval) -> Result<(), Error> {
-        self.lowers.set(item, interval.lower.unwrap_or(0))?;
-        self.uppers.set(item, interval.upper.unwrap_or(0))?;
-        Ok(self.missing.set(item, missing_ends(interval))?)
-    }
-}
-
-#[inline]
-fn missing_ends(interval: Interval) -> i128 {
-    i128::from(interval.lower.is_none()) + 2 * i128::from(interval.upper.is_none())
 }
 
 /// Every number stays below 2¹²⁴ in size, so a few of them can be added or negated with no further check.

@@ -30,6 +30,7 @@ mod error;
 mod exact;
 mod export;
 mod interval;
+mod intervals;
 mod model;
 mod network;
 mod optima;
@@ -41,8 +42,7 @@ mod presolve;
 mod realization;
 mod region;
 mod run;
-#[doc(hidden)]
-pub mod search;
+mod search;
 mod solution;
 mod solve;
 mod squares;

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use base::memory::{MAX_ITEMS, push};
 use base::{Column, Lists, Number, Numbers};
 
-use crate::interval::{Interval, Intervals, fitting, plus, times};
+use crate::interval::{Interval, fitting, plus, times};
+use crate::intervals::Intervals;
 use crate::{Error, Objective, Row, Sum, Variable};
 
 /// What values a variable takes between its bounds.
@@ -65,13 +66,14 @@ impl Matrix {
         terms.map(|(&variable, entry)| (variable as usize, self.coefficients.get(entry)))
     }
 
+    #[inline]
     pub(crate) fn push_whole(
         &mut self,
         terms: impl Iterator<Item = (usize, i128)> + Clone,
         decimals: u32,
     ) -> Result<(), Error> {
         self.rows.push(terms.clone().map(|(variable, _)| variable as u32))?;
-        terms.into_iter().try_for_each(|(_, coefficient)| self.coefficients.push(coefficient))?;
+        self.coefficients.extend(terms.map(|(_, coefficient)| coefficient))?;
         Ok(self.decimals.push(decimals.into())?)
     }
 

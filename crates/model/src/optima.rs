@@ -3,7 +3,8 @@
 use base::Numbers;
 use base::memory::{collected, filled};
 
-use crate::interval::{Interval, Intervals, plus};
+use crate::interval::{Interval, plus};
+use crate::intervals::Intervals;
 use crate::model::NO_GOAL;
 use crate::network::{Graph, Law, Play};
 use crate::presolve::{Reduced, Tightener};

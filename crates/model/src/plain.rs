@@ -2,18 +2,20 @@
 //!
 //! No row tightens a bound here, so a dual is just a price for each row as it was stated.
 
-use base::memory::collected;
+use base::memory::{MAX_ITEMS, collected, filled, push};
 use base::{Column, Numbers};
 
-use crate::interval::{Interval, plus, times};
-use crate::model::{Goal, NO_GOAL, Square};
+use crate::interval::{Interval, fitting, plus, times};
+use crate::intervals::Intervals;
+use crate::model::{Goal, NO_GOAL, Ranges, Square};
 pub use crate::network::Optimum;
 use crate::optima::Face;
 pub use crate::optima::Visit;
 pub use crate::run::Run;
 use crate::solve::Reading;
+pub use crate::solve::Start;
 use crate::step::{Outcome, Solver, Stop};
-use crate::{Domain, Error, Model, Proof, Sense, Status};
+use crate::{Domain, Dual, Error, Model, Proof, Sense, Status};
 
 /// What came of a model.
 pub struct Solved {
@@ -25,6 +27,14 @@ pub struct Solved {
     pub proofs: Vec<Proof>,
     /// A bound on the last goal's gain, if the time ran out there.
     pub bound: Option<i128>,
+}
+
+impl Dual {
+    /// Prices that need no tightenings.
+    #[doc(hidden)]
+    pub fn of(prices: Numbers) -> Dual {
+        Dual { tightenings: Vec::new(), prices }
+    }
 }
 
 /// The optima of a model.
@@ -54,7 +64,20 @@ impl Optima<'_, '_> {
 impl Model {
     #[inline]
     pub fn add_whole(&mut self, lower: i128, upper: Option<i128>) -> Result<usize, Error> {
-        Ok(self.add_variable(Domain::Integer, Some(lower.into()), upper.map(Into::into))?.index())
+        if self.domains.len() == MAX_ITEMS {
+            return Err(Error::TooLarge);
+        }
+        let upper = upper.map(|upper| fitting(Some(upper))).transpose()?;
+        self.bounds.push((Interval { lower: Some(fitting(Some(lower))?), upper }, 0))?;
+        push(&mut self.domains, Domain::Integer)?;
+        Ok(self.domains.len() - 1)
+    }
+
+    /// A model of so many variables from 0 to `upper`.
+    pub fn with_wholes(count: usize, upper: Option<u64>) -> Result<Model, Error> {
+        let units = Intervals::Same(count, Interval { lower: Some(0), upper: upper.map(i128::from) });
+        let bounds = Ranges { units, decimals: Column::same(count, 0) };
+        Ok(Model { domains: filled(count, Domain::Integer)?, bounds, ..Model::default() })
     }
 
     #[inline]
@@ -66,9 +89,9 @@ impl Model {
         self.matrix.coefficients.uniform() == Some(1)
     }
 
-    /// 0 where there is none.
-    pub fn lower_bounds(&self) -> &Column {
-        &self.bounds.units.lowers
+    /// The variables whose bounds keep them from 0.
+    pub fn required(&self) -> impl Iterator<Item = usize> {
+        (0..self.variable_count()).filter(|&variable| !self.bounds.units.get(variable).contains(0))
     }
 
     /// The variables must differ, and no coefficient may be 0.
@@ -113,9 +136,9 @@ impl Model {
     }
 
     /// By flows alone, which may give [`Error::NoNetwork`], or by the search alone.
-    pub fn solve_plainly(&self, by_search: bool, run: &mut Run) -> Result<Solved, Error> {
+    pub fn solve_plainly(&self, by_search: bool, start: Start, run: &mut Run) -> Result<Solved, Error> {
         let reading = if by_search { Reading::Search } else { Reading::Plain };
-        self.pursue(reading, self.goal_count().max(1), false, run, |progress, _| {
+        self.pursue(reading, self.goal_count().max(1), false, start, run, |progress, _| {
             let proofs = std::mem::take(&mut progress.certificate.proofs);
             Ok(Solved {
                 status: progress.status,
@@ -128,7 +151,7 @@ impl Model {
 
     /// The model must have an optimum.
     pub fn with_optima<T>(&self, run: &mut Run, look: impl FnOnce(&Optima) -> T) -> Result<T, Error> {
-        self.pursue(Reading::Flows, self.goal_count().max(1), true, run, |progress, run| {
+        self.pursue(Reading::Flows, self.goal_count().max(1), true, Start::default(), run, |progress, run| {
             match progress.status {
                 Status::Optimal => Ok(look(&Optima { face: Face::of(&mut progress.solver, run)?, run })),
                 Status::Limit => Err(Error::TimedOut),

@@ -2,7 +2,8 @@
 
 use base::Watch;
 
-use crate::interval::{Interval, Intervals, plus, power_of_ten, times};
+use crate::interval::{Interval, plus, power_of_ten, times};
+use crate::intervals::Intervals;
 use crate::{Domain, Error, Model};
 
 /// The bounds and limits of a model, times a common denominator. Presolve and each goal narrow them.
@@ -100,18 +101,17 @@ impl Region {
         // A row has under 2²⁹ terms, so shares of 32 bits add up in 64 with no check.
         let (mut fixed, mut least, mut most, mut widest) = (0i64, 0i64, 0i64, 0i64);
         for (variable, coefficient) in model.matrix.terms(row) {
-            let bounds = self.variables.get(variable);
-            if let Some([lower, upper]) = small_share(bounds, coefficient) {
-                if lower == upper {
-                    fixed += lower;
-                } else {
-                    (least, most, widest) = (least + lower, most + upper, widest.max(upper - lower));
-                    sum.count += 1;
-                    sum.has_real = sum.has_real || model.is_real(variable);
-                }
+            if let Some([lower, upper]) = small_share(self.variables.small(variable), coefficient) {
+                // Fixed variables fall at random, so they get no branch.
+                let is_free = lower != upper;
+                let settled = lower * i64::from(!is_free);
+                (fixed, least, most) = (fixed + settled, least + lower - settled, most + upper - settled);
+                widest = widest.max(upper - lower);
+                sum.count += usize::from(is_free);
+                sum.has_real |= is_free & model.is_real(variable);
                 continue;
             }
-            let share = bounds.times(coefficient)?;
+            let share = self.variables.get(variable).times(coefficient)?;
             if let Some(share) = share.fixed() {
                 sum.fixed = plus(sum.fixed, share)?;
                 continue;
@@ -133,9 +133,8 @@ impl Region {
 
 /// The least and the most that a term adds, if its coefficient is 1 or -1 and its bounds fit in 32 bits.
 #[inline(always)]
-fn small_share(bounds: Interval, coefficient: i128) -> Option<[i64; 2]> {
-    let lower = i64::from(i32::try_from(bounds.lower?).ok()?);
-    let upper = i64::from(i32::try_from(bounds.upper?).ok()?);
+fn small_share(bounds: Option<[i32; 2]>, coefficient: i128) -> Option<[i64; 2]> {
+    let [lower, upper] = [i64::from(bounds?[0]), i64::from(bounds?[1])];
     match coefficient {
         1 => Some([lower, upper]),
         -1 => Some([-upper, -lower]),

@@ -66,6 +66,11 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// The threads to use for so many cells or arcs.
+    pub fn threads_for(&self, work: usize) -> usize {
+        base::threads_for(self.options.threads, work)
+    }
+
     /// Tells the monitor.
     pub fn enter(&self, stage: Stage) {
         self.options.monitor.filter(|_| !self.is_explaining).inspect(|monitor| monitor.enter(stage));

@@ -25,6 +25,15 @@ pub(crate) enum Reading {
     Search,
 }
 
+/// What an earlier solve of much the same model came to. The flows go on from it, and it proves nothing.
+#[derive(Clone, Default)]
+pub struct Start {
+    /// For each variable, over the model's least denominator.
+    pub values: Option<Numbers>,
+    /// For each goal that was reached.
+    pub proofs: Vec<Proof>,
+}
+
 /// How far the goals got.
 pub(crate) struct Progress<'m> {
     pub(crate) solver: Solver<'m>,
@@ -70,13 +79,20 @@ impl Model {
             return Ok(solution);
         }
         let lists = options.explain || options.optima > 0;
-        self.pursue(Reading::Flows, self.goal_count().max(1), lists, run, |progress, run| {
-            let mut solution = self.solution(progress, run)?;
-            if lists && progress.status == Status::Optimal {
-                self.list_optima(&mut progress.solver, options, &mut solution, &run.explaining())?;
-            }
-            Ok(solution)
-        })
+        self.pursue(
+            Reading::Flows,
+            self.goal_count().max(1),
+            lists,
+            Start::default(),
+            run,
+            |progress, run| {
+                let mut solution = self.solution(progress, run)?;
+                if lists && progress.status == Status::Optimal {
+                    self.list_optima(&mut progress.solver, options, &mut solution, &run.explaining())?;
+                }
+                Ok(solution)
+            },
+        )
     }
 
     /// Seeks the first so many goals, and hands on what came of it. With `narrows`, the region holds just their optima.
@@ -85,12 +101,16 @@ impl Model {
         mut reading: Reading,
         goal_count: usize,
         narrows: bool,
+        mut start: Start,
         run: &mut Run,
         finish: impl FnOnce(&mut Progress, &mut Run) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.failure.clone().map_or(Ok(()), Err)?;
         run.has_several_goals = self.goal_count() > 1;
         let mut squares = Squares::of(self, reading == Reading::Plain)?;
+        if let Some(values) = &start.values {
+            squares.refine_around(values, self.least_denominator()?)?;
+        }
         let mut factor = 1;
         let mut obstacle = Vec::new();
         // The best values of an earlier round of chords, in case the time runs out in a later one.
@@ -105,8 +125,14 @@ impl Model {
             bottlenecks.iter().try_for_each(|bottleneck| bottleneck.add_loosest_rows(&mut linear))?;
             let denominator = times(linear.least_denominator()?, factor)?;
             let region = Region::new(&linear, denominator, &Default::default())?;
+            let mut last_values = start.values.take().filter(|_| factor == 1);
+            last_values.iter_mut().try_for_each(|values| squares.extend(values, denominator))?;
             let mut progress = Progress {
-                solver: Solver { obstacle: obstacle.clone(), ..Solver::new(&linear, region, reading) },
+                solver: Solver {
+                    obstacle: obstacle.clone(),
+                    last_values,
+                    ..Solver::new(&linear, region, reading)
+                },
                 status: Status::Limit,
                 certificate: Certificate {
                     denominator,
@@ -115,7 +141,7 @@ impl Model {
                 },
                 bound: None,
             };
-            match progress.seek_each(&linear, &squares, &bottlenecks, goal_count, narrows, run) {
+            match progress.seek_each(&squares, &bottlenecks, &start.proofs, goal_count, narrows, run) {
                 Ok(()) | Err(Stop::Failed(Error::TimedOut)) => {}
                 Err(Stop::Failed(error)) => return Err(error),
                 Err(Stop::Finer(more)) => {
@@ -151,6 +177,10 @@ impl Model {
                 run.finish()?;
                 return finish(&mut progress, run);
             }
+            let own = |best: &Numbers| Numbers::try_from_iter(best.iter().take(self.variable_count()));
+            start.values = progress.solver.best.as_ref().map(own).transpose()?;
+            let reached = start.proofs.len().min(progress.certificate.proofs.len());
+            start.proofs.splice(..reached, progress.certificate.proofs);
             earlier = progress.solver.best.map(|best| (best, denominator));
         }
     }
@@ -226,14 +256,14 @@ impl<'m> Progress<'m> {
 
     fn seek_each(
         &mut self,
-        model: &'m Model,
         squares: &Squares,
         bottlenecks: &[Bottleneck],
+        last_proofs: &[Proof],
         goal_count: usize,
         narrows: bool,
         run: &mut Run,
     ) -> Result<(), Stop> {
-        let region = &mut self.solver.region;
+        let (model, region) = (self.solver.model, &mut self.solver.region);
         if let Some(factor) =
             bottlenecks.iter().map(|own| own.missing_factor(model, region)).find(|&factor| factor > 1)
         {
@@ -247,7 +277,12 @@ impl<'m> Progress<'m> {
             let outcome = match bottlenecks.iter().zip(&lifted).find(|(own, _)| own.goal == position) {
                 Some((own, limits)) => self.solver.bisect(own, limits, run),
                 None if let Some(badness) = &goal.badness => self.solver.least_worst(badness, run),
-                None => self.solver.seek(goal, narrows || !is_last, run),
+                None => {
+                    if let Some(Proof::Prices(dual)) = last_proofs.get(position) {
+                        self.solver.last_prices = Some(dual.prices.clone());
+                    }
+                    self.solver.seek(goal, narrows || !is_last, run)
+                }
             };
             // A bottleneck that is yet to come must stand above its sums all the same.
             for (own, limits) in bottlenecks.iter().zip(&lifted).filter(|(own, _)| own.goal > position) {
@@ -304,6 +339,7 @@ impl Solver<'_> {
         let mut stride = step;
         loop {
             let mut probe = Solver::new(model, self.region.clone(), Reading::Bisections);
+            probe.last_values.clone_from(&self.best);
             if let Some(trial) = trial.filter(|_| !bounds.is_empty()) {
                 bottleneck.settle(&mut probe.region, limits, trial)?;
             }

@@ -120,6 +120,18 @@ impl Squares {
         Ok(squares)
     }
 
+    /// Adds chords around the values of an earlier solve, which are over this denominator, and around their mean.
+    pub(crate) fn refine_around(&mut self, values: &Numbers, denominator: i128) -> Result<(), Error> {
+        let step = |parabola: &Parabola| parabola.step(|variable| values.get(variable) / denominator);
+        let steps = self.parabolas.iter().map(step).collect::<Result<Vec<_>, _>>()?;
+        let mean = steps.iter().try_fold(0, |total, &step| plus(total, step))? / steps.len().max(1) as i128;
+        for ((parabola, chords), step) in self.parabolas.iter().zip(&mut self.chords).zip(steps) {
+            parabola.refine(chords, step, 2 * step.abs());
+            parabola.refine(chords, mean, 0);
+        }
+        Ok(())
+    }
+
     /// Takes the chords of a certificate. Returns false if they are none of this model's.
     pub(crate) fn adopt(&mut self, chords: &[Vec<i128>]) -> bool {
         let fit = |(parabola, chords): (&Parabola, &Vec<i128>)| {

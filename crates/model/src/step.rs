@@ -19,6 +19,10 @@ pub(crate) struct Solver<'m> {
     pub(crate) region: Region,
     /// The latest legal values, over the region's denominator.
     pub(crate) best: Option<Numbers>,
+    /// Where the flows start while there are no such values: those of an earlier solve, which need not be legal.
+    pub(crate) last_values: Option<Numbers>,
+    /// The prices that the next goal had in an earlier solve.
+    pub(crate) last_prices: Option<Numbers>,
     pub(crate) reading: Reading,
     /// The goals that a search has sought. It gives no prices to narrow by, so each must keep the gain that it reached.
     pub(crate) floors: Vec<(&'m Goal, i128)>,
@@ -60,7 +64,17 @@ pub(crate) struct Parts {
 impl<'m> Solver<'m> {
     pub(crate) fn new(model: &'m Model, region: Region, reading: Reading) -> Self {
         let was_searched = vec![true; if reading == Reading::Search { model.variable_count() } else { 0 }];
-        Solver { model, region, best: None, reading, floors: Vec::new(), was_searched, obstacle: Vec::new() }
+        Solver {
+            model,
+            region,
+            best: None,
+            last_values: None,
+            last_prices: None,
+            reading,
+            floors: Vec::new(),
+            was_searched,
+            obstacle: Vec::new(),
+        }
     }
 
     /// The inner error shows that nothing is legal.
@@ -152,6 +166,7 @@ impl<'m> Solver<'m> {
     /// With `narrows`, an optimum leaves the region holding just the optima.
     pub(crate) fn seek(&mut self, goal: &'m Goal, narrows: bool, run: &mut Run) -> Result<Outcome, Stop> {
         let model = self.model;
+        let last_prices = self.last_prices.take();
         let mut tightener = Tightener::default();
         let parts = match self.presolve(&mut tightener, run)? {
             Ok(reduced) => self.split(reduced, run)?,
@@ -198,7 +213,11 @@ impl<'m> Solver<'m> {
                 (0..part.row_count())
                     .try_for_each(|row| part.hand_price(row, own.get(first_row + row), prices))
             };
-            match graph.solve(&bounds, &gains, run)? {
+            let last = match self.best.as_ref().or(self.last_values.as_ref()) {
+                Some(values) => graph.last(part, (&bounds, unit), values, last_prices.as_ref())?,
+                None => None,
+            };
+            match graph.solve(&bounds, &gains, last, run)? {
                 Verdict::Optimal { values: own_values, prices: own_prices } => {
                     for (&variable, value) in part.variables.iter().zip(own_values.iter()) {
                         values.set(variable as usize, times(value, unit)?)?;

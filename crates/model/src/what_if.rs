@@ -11,7 +11,7 @@ use base::Number;
 use web_time::Instant;
 
 use crate::run::Run;
-use crate::solve::Reading;
+use crate::solve::{Reading, Start};
 use crate::{Domain, Ends, Error, Model, Options, Part, Proof, Row, Solution, Status, Values, Variable};
 
 /// The limits that are tried: as many as this many terms allow in all, within the range below.
@@ -94,6 +94,8 @@ impl Model {
         if !is_proved {
             trial.cut_off(values)?;
         }
+        let whole = Some(&values.units).filter(|_| !self.domains.contains(&Domain::Real));
+        let start = Start { values: whole.cloned(), proofs: best.certificate.proofs.clone() };
         let trials = (WORK / (1 + self.term_count() + self.variable_count())).clamp(TRIALS.0, TRIALS.1);
         for (position, &Candidate { part, limit, is_upper }) in candidates.iter().enumerate() {
             if position >= trials || options.watch().expired() {
@@ -110,7 +112,7 @@ impl Model {
                 if is_upper { (other.or(lower), Some(moved)) } else { (Some(moved), other.or(upper)) },
             )?;
             let is_settled = is_proved && trial.check(Some(values), &best.certificate).is_ok();
-            match if is_settled { Ok(None) } else { trial.optimum(&options) } {
+            match if is_settled { Ok(None) } else { trial.optimum(start.clone(), &options) } {
                 Ok(Some(goals)) if self.turned(&goals) > self.turned(&best.goals) => {
                     found.worths.push(Worth { part, limit, moved, goals });
                 }
@@ -234,11 +236,11 @@ impl Model {
     }
 
     /// The checked goals, or `None` if there is no optimum.
-    fn optimum(&self, options: &Options) -> Result<Option<Vec<Number>>, Error> {
+    fn optimum(&self, start: Start, options: &Options) -> Result<Option<Vec<Number>>, Error> {
         if let Some(folded) = crate::absolute::Folded::of(self)? {
-            return folded.model.optimum(options);
+            return folded.model.optimum(Start::default(), options);
         }
-        self.pursue(Reading::Flows, self.goal_count(), false, &mut Run::new(options), |progress, _| {
+        self.pursue(Reading::Flows, self.goal_count(), false, start, &mut Run::new(options), |progress, _| {
             let values = match (progress.status, &progress.solver.best) {
                 (Status::Limit, _) => return Err(Error::TimedOut),
                 (Status::Optimal, Some(best)) => self.values(best, progress.certificate.denominator)?,

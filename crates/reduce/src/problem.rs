@@ -139,17 +139,29 @@ impl Problem {
     /// How often a cell must be used.
     #[inline]
     pub(crate) fn demand(&self, cell: Cell) -> u64 {
-        match self.board.role(cell) {
-            Role::Open => self.entry(&self.rules.demand, cell).unwrap_or(0),
-            role => u64::from(role == Role::Fixed),
-        }
+        self.board.find(cell).map_or(0, |index| self.demand_at(index))
     }
 
     /// How often a cell may be chosen or paired; `None` for any number.
     #[inline]
     pub(crate) fn capacity(&self, cell: Cell) -> Option<u64> {
-        match self.board.role(cell) {
-            Role::Open => self.entry(&self.rules.capacity, cell).unwrap_or(Some(1)),
+        self.board.find(cell).map_or(Some(0), |index| self.capacity_at(index))
+    }
+
+    /// As [`demand`](Self::demand), by index.
+    #[inline(always)]
+    pub(crate) fn demand_at(&self, index: usize) -> u64 {
+        match self.board.role_at(index) {
+            Role::Open => entry_at(&self.rules.demand, index).unwrap_or(0),
+            role => u64::from(role == Role::Fixed),
+        }
+    }
+
+    /// As [`capacity`](Self::capacity), by index.
+    #[inline(always)]
+    pub(crate) fn capacity_at(&self, index: usize) -> Option<u64> {
+        match self.board.role_at(index) {
+            Role::Open => entry_at(&self.rules.capacity, index).unwrap_or(Some(1)),
             role => Some(u64::from(role == Role::Fixed)),
         }
     }
@@ -161,11 +173,7 @@ impl Problem {
 
     #[inline]
     pub(crate) fn entry<T: Copy>(&self, list: &[T], cell: Cell) -> Option<T> {
-        match list {
-            [] => None,
-            [only] => Some(*only),
-            each => Some(each[self.board.index(cell)]),
-        }
+        entry_at(list, if list.len() > 1 { self.board.index(cell) } else { 0 })
     }
 
     /// The weight that all open cells share, if they do. It is 1 if there are none.
@@ -175,11 +183,21 @@ impl Problem {
             weights.all(|weight| weight == first).then_some(first)
         }
         if self.board.has_weights() {
-            only(self.cells_with(Role::Open).map(|cell| self.board.weight(cell)))
+            only(
+                (0..self.board.len())
+                    .filter(|&index| self.board.role_at(index) == Role::Open)
+                    .map(|index| self.board.weight_at(index)),
+            )
         } else {
             only(self.board.census().filter(|(tile, _)| tile.role == Role::Open).map(|(tile, _)| tile.weight))
         }
     }
+}
+
+/// A list has nothing, one entry for all cells, or one for each.
+#[inline(always)]
+fn entry_at<T: Copy>(list: &[T], index: usize) -> Option<T> {
+    if let [only] = list { Some(*only) } else { list.get(index).copied() }
 }
 
 fn distinct(steps: &[Step]) -> Vec<Step> {

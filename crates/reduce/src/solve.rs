@@ -20,9 +20,10 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
     let started = Instant::now();
     let mut run = Run::new(options);
     run.has_several_goals = problem.goals.len() > 1;
+    let threads = base::threads_for(options.threads, problem.board.len());
     let mut why_searched = None;
     let found = match options.method {
-        Method::Flow(_) => by_model(problem, &mut run, &mut why_searched),
+        Method::Flow(_) => by_model(problem, threads, &mut run, &mut why_searched),
         _ => {
             why_searched = Some("`backtrack` was asked for".into());
             run.search("backtrack", |watch| problem.rules.kind.definition().backtrack(problem, watch))
@@ -37,7 +38,7 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
 
     run.enter(Stage::Checking);
     let checking = Instant::now();
-    let mut solution = checked(problem, verdict, base::threads_for(options.threads, problem.board.len()))?;
+    let mut solution = checked(problem, verdict, threads)?;
     stats.check = checking.elapsed();
     solution.stats = stats;
     solution.why_searched = why_searched;
@@ -47,7 +48,12 @@ pub fn solve(problem: &Problem, options: &Options) -> Result<Solution, Error> {
     Ok(solution)
 }
 
-fn by_model(problem: &Problem, run: &mut Run, why_searched: &mut Option<String>) -> Result<Verdict, Error> {
+fn by_model(
+    problem: &Problem,
+    threads: usize,
+    run: &mut Run,
+    why_searched: &mut Option<String>,
+) -> Result<Verdict, Error> {
     run.enter(Stage::Reducing);
     let (model, decoder) = match problem.rules.kind.definition().state(problem, Purpose::Solve, &run.watch)? {
         Statement::Refuted(certificate) => return Ok(Verdict::Impossible(certificate)),
@@ -64,7 +70,11 @@ fn by_model(problem: &Problem, run: &mut Run, why_searched: &mut Option<String>)
     };
     run.finish()?;
     Ok(match outcome? {
-        Outcome::Optimal(primal, proof) => Verdict::Optimal(decoder.answer(&primal)?, certificate(proof)?),
+        Outcome::Optimal(primal, proof) => {
+            let (answer, certificate) =
+                base::join(threads, || decoder.answer(&primal), || certificate(proof));
+            Verdict::Optimal(answer?, certificate?)
+        }
         Outcome::Impossible(proof) => Verdict::Impossible(certificate(proof)?),
         Outcome::Unfinished(primal, bound) => {
             Verdict::Unfinished(primal.map(|primal| decoder.answer(&primal)).transpose()?, bound)

@@ -146,7 +146,11 @@ pub(crate) fn amounts(
 /// For kinds whose walks pass the cells.
 pub(crate) fn no_negative_weight(problem: &Problem) -> Result<(), Error> {
     let board = &problem.board;
-    if !board.has_weights() && board.census().all(|(tile, _)| tile.weight >= 0) {
+    let least = match board.weight_list() {
+        Some(weights) => weights.iter().fold(0, i128::min),
+        None => board.census().map(|(tile, _)| tile.weight).fold(0, i128::min),
+    };
+    if least == 0 {
         return Ok(());
     }
     match board.cells().find(|&cell| board.weight(cell) < 0 && board.role(cell) != Role::Wall) {

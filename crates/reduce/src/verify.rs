@@ -24,7 +24,7 @@ pub(crate) fn score_side_by_side(
     threads: usize,
 ) -> Result<Score, Refusal> {
     let proof = certificate.filter(|proof| !matches!(proof, Certificate::Search));
-    let values = problem.rules.kind.definition().check_side_by_side(problem, answer, proof, threads)?;
+    let values = problem.rules.kind.definition().check(problem, answer, proof, threads)?;
     let reached = problem
         .goals
         .iter()

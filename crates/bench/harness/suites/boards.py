@@ -16,7 +16,9 @@ CASES = [
     "bars:2000",
     "knights:2000",
     "select-noisy:1000",
+    "select-noisy:2000",
     "assign-uniform:3000",
+    "assign-points:3000",
     *(
         f"{family}:1000"
         for family in ("even-both", "even-amounts", "rooks-max-min", "pairs-twice", "walks-wide")

@@ -79,12 +79,7 @@ def growth_cells(case: str, row: Row) -> list[str]:
 
 def render(rows: dict[str, Row]) -> str:
     growth = "Instance | Nonzeros: | Reading and expanding, s: | Growth from a tenth: | Peak bytes a nonzero:"
-    return paragraphs(
-        table(standings.SUMMARY, [standings.summary([row.ratio for row in rows.values()])]),
-        table(standings.HEADER, [standings.cells(case, row) for case, row in rows.items()]),
-        table(growth, [growth_cells(case, row) for case, row in rows.items()]),
-        standings.failures(rows),
-    )
+    return paragraphs(standings.render(rows), table(growth, [growth_cells(case, row) for case, row in rows.items()]))
 
 
 SUITE = Suite(

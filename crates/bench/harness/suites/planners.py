@@ -5,7 +5,6 @@ import sys
 from .. import process, product
 from ..context import Context, Suite
 from ..instances.cache import Files
-from ..markdown import paragraphs, table
 from ..race import Race, Standing
 from ..tools import CRATE
 from . import standings
@@ -51,11 +50,6 @@ def measure(context: Context, case: str) -> Standing:
     return race.standing
 
 
-def render(rows: dict[str, Standing]) -> str:
-    lines = [standings.cells(case, row) for case, row in rows.items()]
-    return paragraphs(table(standings.HEADER, lines), standings.failures(rows))
-
-
 SUITE = Suite(
     "planners",
     "lists, quotas and fair shares against networks built by hand",
@@ -63,5 +57,5 @@ SUITE = Suite(
     lambda _: list(RIVALS),
     prepare,
     measure,
-    render,
+    standings.render,
 )

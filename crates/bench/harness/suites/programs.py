@@ -7,7 +7,6 @@ from ..context import Context, Suite
 from ..instances.arrays import sized
 from ..instances.cache import Files
 from ..instances.programs import PROGRAMS
-from ..markdown import paragraphs, table
 from ..race import Race, Standing
 from ..tools import CRATE
 from . import standings
@@ -42,14 +41,6 @@ def measure(context: Context, case: str) -> Standing:
     return race.standing
 
 
-def render(rows: dict[str, Standing]) -> str:
-    return paragraphs(
-        table(standings.SUMMARY, [standings.summary([row.ratio for row in rows.values()])]),
-        table(standings.HEADER, [standings.cells(case, row) for case, row in rows.items()]),
-        standings.failures(rows),
-    )
-
-
 SUITE = Suite(
     "programs",
     "LP files that are flows, against HiGHS",
@@ -57,5 +48,5 @@ SUITE = Suite(
     lambda _: [f"{name}:{size}" for name, (_, size, _) in PROGRAMS.items()],
     prepare,
     measure,
-    render,
+    standings.render,
 )

@@ -8,7 +8,6 @@ from ..context import Context, Suite
 from ..instances.arrays import sized
 from ..instances.cache import Files
 from ..instances.searches import FAMILIES
-from ..markdown import paragraphs, table
 from ..race import Race, Standing
 from ..tools import CRATE
 from . import standings
@@ -56,14 +55,6 @@ def measure(context: Context, case: str) -> Standing:
     return race.standing
 
 
-def render(rows: dict[str, Standing]) -> str:
-    return paragraphs(
-        table(standings.SUMMARY, [standings.summary([row.ratio for row in rows.values()])]),
-        table(standings.HEADER, [standings.cells(case, row) for case, row in rows.items()]),
-        standings.failures(rows),
-    )
-
-
 SUITE = Suite(
     "searches",
     "rules that are no flow, against HiGHS and CP-SAT",
@@ -71,5 +62,5 @@ SUITE = Suite(
     lambda _: [f"{name}:{size}" for name, (_, size) in FAMILIES.items()],
     prepare,
     measure,
-    render,
+    standings.render,
 )

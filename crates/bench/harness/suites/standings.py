@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from statistics import geometric_mean
 
-from ..markdown import figure, times
+from ..markdown import figure, paragraphs, table, times
 from ..race import Standing
 
 HEADER = "Instance | gridflow, s: | One thread, s: | Fastest peer | Peer, s: | Speed-up: | Rounds:"
@@ -35,3 +35,12 @@ def cells(case: str, standing: Standing) -> list[str]:
 def failures(standings: Mapping[str, Standing]) -> str:
     failed = [f"{peer} on {case}" for case, standing in standings.items() for peer in standing.failed]
     return f"These peers ended with an error: {', '.join(failed)}." if failed else ""
+
+
+def render(rows: Mapping[str, Standing]) -> str:
+    """The summary, and then each instance."""
+    return paragraphs(
+        table(SUMMARY, [summary([row.ratio for row in rows.values()])]),
+        table(HEADER, [cells(case, row) for case, row in rows.items()]),
+        failures(rows),
+    )

@@ -5,8 +5,6 @@
 //! a single flat loop for the caller.
 
 use super::adjacency::Adjacency;
-use crate::error::Fault;
-use crate::options::Meter;
 
 /// The number of nodes whose cache misses overlap.
 pub(super) const BATCH: usize = 32;
@@ -27,13 +25,7 @@ impl Batch {
 
     /// Hands all neighbours of `nodes` to `visit`, in pieces and in no promised order.
     #[inline]
-    pub(super) fn neighbours(
-        &mut self,
-        graph: &Adjacency,
-        nodes: &[u32],
-        meter: &mut Meter,
-        mut visit: impl FnMut(&[u32]),
-    ) -> Result<(), Fault> {
+    pub(super) fn neighbours(&mut self, graph: &Adjacency, nodes: &[u32], mut visit: impl FnMut(&[u32])) {
         let mut spans = [(0, 0); BATCH];
         for nodes in nodes.chunks(BATCH) {
             for (span, &node) in spans.iter_mut().zip(nodes) {
@@ -44,7 +36,6 @@ impl Batch {
                 let (start, end) = (start as usize, end as usize);
                 if end - start > LONG || end + STRIDE > graph.targets.len() {
                     visit(&graph.targets[start..end]);
-                    meter.spend(end - start)?;
                     continue;
                 }
                 let mut copied = 0;
@@ -59,8 +50,6 @@ impl Batch {
                 len += end - start;
             }
             visit(&self.0[..len]);
-            meter.spend(len + nodes.len())?;
         }
-        Ok(())
     }
 }

@@ -4,14 +4,19 @@
 //! node's edges are one byte and its mate another. Global relabelling waits on memory, and here it reads a tenth as
 //! much as it does from lists.
 
-use base::memory::{NONE, filled, push};
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU32};
+
+use base::memory::{NONE, collected, filled};
+use base::search_by_levels;
 
 use super::adjacency::Adjacency;
 use super::state::{CLOSED, State};
 use crate::Algorithm;
-use crate::bits::{ones, place_among, places_where};
 use crate::error::Fault;
 use crate::options::Meter;
+use base::bits::{ones, place_among, places_where};
 
 const MOST_DIAGONALS: usize = 8;
 
@@ -64,10 +69,10 @@ struct Band {
     stride_count: usize,
     lefts: Vec<Left>,
     right_mates: Vec<u8>,
-    marks: Vec<u32>,
+    marks: Vec<AtomicU32>,
     free: Vec<u32>,
-    /// The left nodes during a search, where those that it has seen have no edges.
-    unseen: Vec<Left>,
+    /// The edges and the mate of each left node during a search. Those that it has seen have no edges.
+    unseen: Vec<[AtomicU8; 2]>,
 }
 
 impl Band {
@@ -109,13 +114,11 @@ impl Band {
             stride_count,
             lefts: filled(len, Left { edges: 0, mate: ABSENT })?,
             right_mates: filled(len, ABSENT)?,
-            marks: filled(len, CLOSED)?,
+            marks: collected((0..len).map(|_| AtomicU32::new(CLOSED)))?,
             free: state.free.iter().map(|&left| margin + positions.left[left as usize]).collect(),
-            unseen: Vec::new(),
+            unseen: collected((0..len).map(|_| Default::default()))?,
         };
         band.lefts[margin as usize..][..span].copy_from_slice(&lefts);
-        lefts.try_reserve_exact(len - span)?;
-        band.unseen = lefts;
         for (&position, right) in positions.right.iter().zip(&state.right) {
             let mate = positions.left.get(right.mate as usize);
             band.right_mates[(margin + position) as usize] =
@@ -150,48 +153,47 @@ impl Band {
 
     /// Sets each mark to the node's [distance](super::distances), or to [`CLOSED`]. Returns the number of others.
     fn relabel_all<const DIAGONALS: usize>(&mut self, meter: &mut Meter) -> Result<usize, Fault> {
-        // No path leads through a free left node.
-        let passable = |&node: &Left| Left { edges: if node.mate < FREE { node.edges } else { 0 }, ..node };
-        self.unseen.clear();
-        self.unseen.extend(self.lefts.iter().map(passable));
-        self.marks.fill(CLOSED);
-        let mut level: Vec<u32> = Vec::new();
-        for place in places_where(&self.right_mates, |&mate| mate == FREE) {
-            push(&mut level, place as u32)?;
+        for (unseen, node) in self.unseen.iter_mut().zip(&self.lefts) {
+            // No path leads through a free left node.
+            *unseen =
+                [AtomicU8::new(if node.mate < FREE { node.edges } else { 0 }), AtomicU8::new(node.mate)];
         }
-        meter.spend(self.marks.len() / 8)?;
-
-        let strides = self.strides;
-        let unseen = &mut self.unseen[..];
-        let mut next_level = Vec::new();
-        let mut visits = 0;
-        let mut distance = 0;
-        while !level.is_empty() {
-            visits += level.len();
-            next_level.try_reserve(DIAGONALS * level.len())?;
-            // No branch depends on what a batch reads, so its cache misses overlap.
-            for batch in level.chunks(64 / DIAGONALS) {
-                meter.spend(64)?;
-                let mut found = 0u64;
-                for (index, &right) in batch.iter().enumerate() {
-                    self.marks[right as usize] = distance;
-                    for diagonal in 0..DIAGONALS {
-                        let left = &mut unseen[right.wrapping_sub(strides[diagonal]) as usize];
-                        let is_new = left.edges >> diagonal & 1;
-                        left.edges &= is_new.wrapping_sub(1);
-                        found |= u64::from(is_new) << (index * DIAGONALS + diagonal);
+        self.marks.fill_with(|| AtomicU32::new(CLOSED));
+        let free =
+            collected(places_where(&self.right_mates, |&mate| mate == FREE).map(|place| place as u32))?;
+        let (strides, unseen, marks) = (self.strides, &self.unseen[..], &self.marks[..]);
+        // Two threads may both find a node, and then both give it the same mark.
+        search_by_levels(
+            free,
+            meter.threads_for(marks.len()),
+            &meter.watch(),
+            AtomicU8::default,
+            |spare, level, distance, next_level| {
+                next_level.try_reserve(DIAGONALS * level.len())?;
+                // No branch depends on what a batch reads, so its cache misses overlap.
+                for batch in level.chunks(64 / DIAGONALS) {
+                    let mut found = 0u64;
+                    for (index, &right) in batch.iter().enumerate() {
+                        marks[right as usize].store(distance, Relaxed);
+                        for (diagonal, &stride) in strides[..DIAGONALS].iter().enumerate() {
+                            let edges = &unseen[right.wrapping_sub(stride) as usize][0];
+                            let is_new = edges.load(Relaxed) >> diagonal & 1;
+                            select_unpredictable(is_new == 1, edges, &*spare).store(0, Relaxed);
+                            found |= u64::from(is_new) << (index * DIAGONALS + diagonal);
+                        }
                     }
+                    next_level.extend(ones(0, found).map(|bit| {
+                        let left = batch[bit / DIAGONALS].wrapping_sub(strides[bit % DIAGONALS]);
+                        let mate = usize::from(unseen[left as usize][1].load(Relaxed));
+                        left.wrapping_add(strides[mate % MOST_DIAGONALS])
+                    }));
                 }
-                for bit in ones(0, found) {
-                    let left = batch[bit / DIAGONALS].wrapping_sub(strides[bit % DIAGONALS]);
-                    let mate = usize::from(unseen[left as usize].mate);
-                    next_level.push(left.wrapping_add(strides[mate % MOST_DIAGONALS]));
-                }
-            }
-            std::mem::swap(&mut level, &mut next_level);
-            next_level.clear();
-            distance += 1;
-        }
+                Ok(())
+            },
+        )?;
+        let visits =
+            self.marks.iter_mut().map(|mark| u32::from(*mark.get_mut() != CLOSED)).sum::<u32>() as usize;
+        meter.spend(self.marks.len() / 8 + DIAGONALS * visits)?;
         Ok(visits)
     }
 
@@ -202,7 +204,7 @@ impl Band {
         let mut lowest = u64::MAX;
         let mut second = u64::MAX;
         for diagonal in 0..DIAGONALS {
-            let mark = self.marks[left.wrapping_add(self.strides[diagonal]) as usize];
+            let mark = *self.marks[left.wrapping_add(self.strides[diagonal]) as usize].get_mut();
             let closed_unless_joined = u32::from(edges >> diagonal & 1).wrapping_sub(1);
             let candidate = u64::from(mark | closed_unless_joined) << 32 | diagonal as u64;
             second = second.min(lowest.max(candidate));
@@ -213,7 +215,7 @@ impl Band {
         }
         let diagonal = lowest as u8;
         let right = left.wrapping_add(self.stride(diagonal));
-        self.marks[right as usize] = ((second >> 32) as u32).saturating_add(1);
+        *self.marks[right as usize].get_mut() = ((second >> 32) as u32).saturating_add(1);
         self.lefts[left as usize].mate = diagonal;
         let former = std::mem::replace(&mut self.right_mates[right as usize], diagonal);
         if former == FREE {
@@ -233,7 +235,7 @@ impl Band {
     ) -> Result<(), Fault> {
         for (right, &position) in state.right.iter_mut().zip(&positions.right) {
             right.mate = NONE;
-            right.mark = self.marks[(self.margin + position) as usize];
+            right.mark = self.marks[(self.margin + position) as usize].load(Relaxed);
         }
         for (left, &position) in (0..).zip(&positions.left) {
             meter.spend(1)?;

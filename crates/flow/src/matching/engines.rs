@@ -5,7 +5,7 @@ use super::diagonals::{self, Positions};
 use super::disjoint_paths::{self, Course};
 use super::distances::Distances;
 use super::state::State;
-use super::{greedy, hopcroft_karp, kuhn, push_relabel};
+use super::{bands, greedy, hopcroft_karp, kuhn, push_relabel};
 use crate::Algorithm;
 use crate::error::Fault;
 use crate::options::Meter;
@@ -48,8 +48,11 @@ fn auto(
     /// The work that one closed edge earns.
     const REWARD: u64 = 8;
 
-    let advance = LEAST + graph.targets.len() as u64 / ADVANCE;
-    kuhn::run_within(graph, state, |closed| advance + REWARD * closed, meter)?;
+    let allowance = |edges: u64, closed: u64| LEAST + edges / ADVANCE + REWARD * closed;
+    let (before, stamped) = (state.free.len(), bands::run(graph, state, allowance, meter)?);
+    // If the bands have given up, so would the whole.
+    let edges = if stamped > 0 && state.free.len() > before / 4 { 0 } else { graph.targets.len() as u64 };
+    kuhn::run_within(graph, state, stamped, |closed| allowance(edges, closed), meter)?;
     if state.free.is_empty() {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 //! The engines for the largest matching share one `State`, so that each can take over from another.
 
 mod adjacency;
+mod bands;
 mod batch;
 mod bipartite;
 mod diagonals;

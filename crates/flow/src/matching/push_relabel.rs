@@ -54,7 +54,9 @@ fn push_all(graph: &Adjacency, state: &mut State, batch: &mut Batch, meter: &mut
     for start in (0..state.free.len()).step_by(BATCH) {
         let places = start..state.free.len().min(start + BATCH);
         // Counts the work, and brings the lists into the cache together.
-        batch.neighbours(graph, &state.free[places.clone()], meter, |rights| _ = black_box(rights))?;
+        let mut work = places.len();
+        batch.neighbours(graph, &state.free[places.clone()], |rights| work += black_box(rights).len());
+        meter.spend(work)?;
         for place in places {
             if let Some(evicted) = double_push(graph, state, state.free[place]) {
                 state.free[kept] = evicted;

@@ -8,7 +8,7 @@ use base::memory::NONE;
 use super::sides::{Pair, Sides};
 use super::state::{CLOSED, Right, State};
 use crate::Algorithm;
-use crate::bits::{place_among, places_where};
+use base::bits::{place_among, places_where};
 
 /// A largest matching and its proof. `N` and `E` are the graph's node and edge ids.
 #[derive(Clone)]
@@ -61,6 +61,7 @@ impl<N: Copy + Eq + Hash, E: Copy + Eq + Hash> Matching<N, E> {
     }
 
     /// The node that `node` is paired with, if any. O(1), after O(V) on the first call.
+    #[inline]
     pub fn mate(&self, node: N) -> Option<N> {
         let (number, left_count) = (self.sides.node_number(node)?, self.state.left_mate.len());
         let (mate, offset) = match number.checked_sub(left_count) {

@@ -1,7 +1,7 @@
 //! Chooses the engine for a min-cost flow.
 
 use super::paths::{self, Effort};
-use super::problem::{Problem, Verdict};
+use super::problem::{HUB_DEGREE, Problem, Standing, Verdict, busiest_of};
 use super::simplex::{self, Basis};
 use super::{scaling, thresholds};
 use crate::Algorithm;
@@ -10,6 +10,9 @@ use crate::options::Meter;
 
 /// Shortest paths go first if there are this many nodes for each unit of surplus and each negative arc.
 const FEW: usize = 16;
+
+/// Where most arcs meet at hubs, each search spreads over the whole network. Then only so many units count as few.
+const FEW_IN_A_CROWD: usize = 32;
 
 /// A circulation tries them once the pivots' work in the tree comes to this many passes over the arcs.
 const DEAR_PASSES: usize = 2;
@@ -37,7 +40,7 @@ pub(crate) fn solve(
 }
 
 fn by_scaling(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
-    match scaling::solve(problem, meter)? {
+    match scaling::solve(problem, None, meter)? {
         Some(verdict) => Ok(verdict),
         None => simplex::solve(problem, None, None, meter),
     }
@@ -45,7 +48,9 @@ fn by_scaling(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
 
 fn auto(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
     // A hub with few arcs does not stand out, but networks tend to begin with it.
-    let mut hubs = vec![problem.busiest_node()?.0, 0];
+    let degrees = problem.degrees()?;
+    let (busiest, degree) = busiest_of(&degrees);
+    let mut hubs = vec![busiest, 0];
     hubs.dedup();
     for hub in hubs.into_iter().filter(|_| problem.arcs.node_count > 0) {
         if let Some(verdict) = thresholds::solve(problem, hub, meter)? {
@@ -54,7 +59,10 @@ fn auto(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
     }
     let units = problem.total_surplus()?;
     let negatives = (0..problem.arcs.len()).filter(|&arc| problem.cost(arc) < 0).count();
-    let are_few = units.saturating_add(negatives as i128) <= (problem.arcs.node_count / FEW) as i128;
+    let at_hubs: usize = degrees.iter().filter(|&&own| own >= HUB_DEGREE).map(|&own| own as usize).sum();
+    let is_crowded = at_hubs.saturating_sub(degree as usize) > problem.arcs.len() / 2;
+    let few = (problem.arcs.node_count / FEW).min(if is_crowded { FEW_IN_A_CROWD } else { usize::MAX });
+    let are_few = units.saturating_add(negatives as i128) <= few as i128;
     if are_few && let Some(verdict) = paths::solve(problem, Effort::WhileItPays, meter)? {
         return Ok(verdict);
     }
@@ -69,7 +77,7 @@ fn auto(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
         return by_scaling(problem, meter);
     }
     let mut limit = meter.spent() + budget;
-    let mut relief = |work: usize, meter: &mut Meter| {
+    let mut relief = |work: usize, standing: &dyn Fn() -> Result<Standing, Fault>, meter: &mut Meter| {
         until_paths = until_paths.map(|left| left.saturating_sub(work));
         if until_paths.take_if(|left| *left == 0).is_some() {
             if let Some(verdict) = paths::solve(problem, Effort::WhileItPays, meter)? {
@@ -81,7 +89,7 @@ fn auto(problem: &Problem, meter: &mut Meter) -> Result<Verdict, Fault> {
             return Ok(None);
         }
         limit = u64::MAX;
-        if scaling::fits(problem) { scaling::solve(problem, meter) } else { Ok(None) }
+        if scaling::fits(problem) { scaling::solve(problem, Some(standing()?), meter) } else { Ok(None) }
     };
     simplex::solve(problem, None, Some(&mut relief), meter)
 }

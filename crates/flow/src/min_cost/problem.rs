@@ -7,6 +7,9 @@ use crate::error::Fault;
 use crate::number::add;
 use crate::shape::Arcs;
 
+/// A node with this many arcs is a hub. A search that passed through it would spread everywhere.
+pub(super) const HUB_DEGREE: u32 = 64;
+
 pub(crate) enum Verdict {
     Optimal {
         flows: Column,
@@ -15,6 +18,12 @@ pub(crate) enum Verdict {
     Infeasible,
     /// The arcs, in order, of a cycle of negative cost and infinite capacity.
     NegativeCycle(Vec<usize>),
+}
+
+/// Where an engine stands before its end. The flows are within the capacities, but need not meet the supplies.
+pub(super) struct Standing {
+    pub(super) flows: Column,
+    pub(super) potentials: Column,
 }
 
 /// A network whose lower bounds are already met: the engines see only the flow above them.
@@ -55,7 +64,7 @@ impl<'a> Problem<'a> {
     }
 
     /// How much an arc can carry above its lower bound.
-    #[inline]
+    #[inline(always)]
     pub(super) fn room(&self, arc: usize) -> i128 {
         let room = self.arcs.room(arc, self.arcs.lower.get_or_zero(arc));
         if room > self.ceiling { INFINITE } else { room }
@@ -86,13 +95,13 @@ impl<'a> Problem<'a> {
         (!self.arcs.ends().enumerate().any(wants_more)).then_some(Verdict::Optimal { flows, potentials })
     }
 
-    /// The node with the most arcs, and their number.
-    pub(super) fn busiest_node(&self) -> Result<(u32, u32), Fault> {
+    /// The number of arcs at each node.
+    pub(super) fn degrees(&self) -> Result<Vec<u32>, Fault> {
         let mut degrees = filled(self.arcs.node_count, 0u32)?;
         for &end in self.arcs.tails.iter().chain(&self.arcs.heads) {
             degrees[end as usize] += 1;
         }
-        Ok((0..).zip(degrees).max_by_key(|&(_, degree)| degree).unwrap_or((NONE, 0)))
+        Ok(degrees)
     }
 
     /// Adds the lower bounds to an engine's flows, and makes sure that no capacity above the ceiling matters.
@@ -116,4 +125,9 @@ impl<'a> Problem<'a> {
         }
         Ok(verdict)
     }
+}
+
+/// The node with the most arcs, and their number.
+pub(super) fn busiest_of(degrees: &[u32]) -> (u32, u32) {
+    (0..).zip(degrees.iter().copied()).max_by_key(|&(_, degree)| degree).unwrap_or((NONE, 0))
 }

@@ -13,7 +13,7 @@ use std::hint::select_unpredictable;
 
 use base::memory::{NONE, collected, filled, push, refill, reserved};
 
-use super::problem::{Problem, Verdict};
+use super::problem::{Problem, Standing, Verdict};
 use crate::Algorithm;
 use crate::column::{Column, INFINITE};
 use crate::error::Fault;
@@ -37,6 +37,9 @@ const DENSE: usize = 12;
 
 /// There a round links the arcs whose reduced costs are within this many times the ε of the round before.
 const WIDTH: i64 = 4;
+
+/// Another engine's potentials count as off by this many times their mean error.
+const CAUTION: i128 = 8;
 
 /// One direction of an arc.
 #[derive(Clone, Copy, Default)]
@@ -76,7 +79,11 @@ pub(super) fn fits(problem: &Problem) -> bool {
 }
 
 /// The problem must [fit](fits). `None` if there is no optimum, or prices fall too low. The simplex can tell which.
-pub(super) fn solve(problem: &Problem, meter: &mut Meter) -> Result<Option<Verdict>, Fault> {
+pub(super) fn solve(
+    problem: &Problem,
+    start: Option<Standing>,
+    meter: &mut Meter,
+) -> Result<Option<Verdict>, Fault> {
     let arcs = problem.arcs;
     meter.note(Algorithm::CostScaling);
     // Without negative costs, some optimum has no cycle.
@@ -84,9 +91,9 @@ pub(super) fn solve(problem: &Problem, meter: &mut Meter) -> Result<Option<Verdi
     let ample = 1 + if has_gains { problem.most_flow()? } else { problem.total_surplus()? };
     let widest = (0..arcs.len()).map(|arc| problem.room(arc).min(ample)).max().unwrap_or(0);
     if widest.max(problem.dearest) < i32::MAX.into() {
-        Scaling::<i32>::new(problem, ample)?.run(problem, meter)
+        Scaling::<i32>::new(problem, ample)?.run(problem, start, meter)
     } else {
-        Scaling::<i64>::new(problem, ample)?.run(problem, meter)
+        Scaling::<i64>::new(problem, ample)?.run(problem, start, meter)
     }
 }
 
@@ -110,8 +117,44 @@ impl<W: Word> Scaling<W> {
         })
     }
 
-    fn run(mut self, problem: &Problem, meter: &mut Meter) -> Result<Option<Verdict>, Fault> {
+    /// Goes on from another engine's flows and potentials, and skips the rounds above their mean error.
+    ///
+    /// While the simplex's tree has artificial arcs, their cost is in its potentials. Those are then further from the
+    /// optimum than zeros are, by more than any arc costs, and are left alone.
+    fn adopt(&mut self, problem: &Problem, Standing { flows, potentials }: Standing) {
+        let (mut error, mut wrong) = (0, 0);
+        for (arc, (tail, head)) in problem.arcs.ends().enumerate() {
+            let reduced = problem.cost(arc) + potentials.get(tail as usize) - potentials.get(head as usize);
+            if (reduced > 0 && flows.get(arc) > 0) || (reduced < 0 && flows.get(arc) < problem.room(arc)) {
+                (error, wrong) = (error + reduced.abs(), wrong + 1);
+            }
+        }
+        let first_error = (error / wrong.max(1) + 1) * CAUTION;
+        let top = potentials.iter().max().unwrap_or(0);
+        let lowest = i128::from(LOWEST_PRICE / 4 / self.multiplier);
+        if first_error > problem.dearest || potentials.iter().any(|potential| potential - top < lowest) {
+            return;
+        }
+        self.epsilon = first_error as i64 * self.multiplier;
+        for (price, potential) in self.price.iter_mut().zip(potentials.iter()) {
+            *price = (potential - top) as i64 * self.multiplier;
+        }
+        for (arc, (tail, head)) in problem.arcs.ends().enumerate() {
+            let flow = flows.get(arc).min(self.ample);
+            self.flows[arc] = W::narrow(flow);
+            self.excess[tail as usize] -= flow as i64;
+            self.excess[head as usize] += flow as i64;
+        }
+    }
+
+    fn run(
+        mut self,
+        problem: &Problem,
+        start: Option<Standing>,
+        meter: &mut Meter,
+    ) -> Result<Option<Verdict>, Fault> {
         let arcs = problem.arcs;
+        start.into_iter().for_each(|start| self.adopt(problem, start));
         let is_dense = arcs.len() / DENSE > arcs.node_count;
         let mut width = i64::MAX;
         self.link(problem, width, meter)?;
@@ -434,5 +477,41 @@ impl<W: Word> Scaling<W> {
             }
         }
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Options;
+    use crate::shape::Arcs;
+
+    #[test]
+    fn potentials_that_are_nearly_right_save_work_and_wrong_ones_do_no_harm() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut arcs = Arcs::with_nodes(300);
+        for arc in 0..2400 {
+            arcs.add(arc % 300, rng.u32(..300), rng.i128(1..9)).unwrap();
+        }
+        let costs = Column::from_values((0..arcs.len()).map(|_| rng.i128(-100_000..900_000))).unwrap();
+        let problem = Problem::new(&arcs, &costs, &Column::default()).unwrap();
+        let solve_from = |start: Option<Standing>| {
+            let mut meter = Meter::new(Options::default());
+            let Ok(Some(Verdict::Optimal { flows, potentials })) = solve(&problem, start, &mut meter) else {
+                panic!("a circulation within finite capacities has an optimum")
+            };
+            let cost: i128 = flows.iter().zip(costs.iter()).map(|(flow, cost)| flow * cost).sum();
+            (cost, meter.spent(), Standing { flows, potentials })
+        };
+        let (cost, cold, best) = solve_from(None);
+        let [near, far] = [100, 1 << 40].map(|error| {
+            let potentials = best.potentials.iter().map(|potential| potential + rng.i128(0..error));
+            solve_from(Some(Standing {
+                flows: best.flows.clone(),
+                potentials: Column::from_values(potentials).unwrap(),
+            }))
+        });
+        assert_eq!((near.0, far.0, far.1), (cost, cost, cold));
+        assert!(near.1 < cold / 2, "{} of {cold}", near.1);
     }
 }

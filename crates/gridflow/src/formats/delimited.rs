@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use base::bits::count_where;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use memchr::memchr;
 
 use super::numerals;
-use super::sheet::{Origin, Sheet, count_bytes};
+use super::sheet::{Origin, Sheet};
 use super::text::Text;
 use crate::error::{Error, Result};
 use crate::watch::Watch;
@@ -96,7 +97,7 @@ fn split(
     let content = &text.content[..part.end];
     let mut sheet = Sheet::new(Origin::Text { text: text.clone(), delimiter, runs });
     if most_rows == usize::MAX && !runs {
-        sheet.reserve(count_bytes(content.as_bytes(), |byte| byte == delimiter || byte == b'\n') + 2)?;
+        sheet.reserve(count_where(content.as_bytes(), |&byte| byte == delimiter || byte == b'\n') + 2)?;
     }
     let mut quoted = None;
     let (mut offset, mut follows_blank_line, mut is_preamble) = (part.start, false, runs);
@@ -135,6 +136,7 @@ fn split(
         offset += length;
         watch.tick(length)?;
     }
+    sheet.part_lines(watch)?;
     Ok(sheet)
 }
 

@@ -45,6 +45,9 @@ pub(crate) fn normalised(name: &str) -> Cow<'_, str> {
 
 /// The form in which names match: normalised, and in lower case.
 pub(crate) fn folded(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase()) {
+        return name.into();
+    }
     let name = normalised(name);
     if name.chars().any(char::is_uppercase) { name.to_lowercase().into() } else { name }
 }

@@ -97,7 +97,8 @@ pub(crate) fn infinity(cell: &str) -> Option<bool> {
 
 /// Whether a cell is a number under either decimal mark.
 pub(super) fn is_numeral(cell: &str) -> bool {
-    cell.contains(|character: char| character.is_ascii_digit())
+    !cell.starts_with(|character: char| character.is_ascii_alphabetic())
+        && cell.contains(|character: char| character.is_ascii_digit())
         && ['.', ','].into_iter().any(|mark| read(cell, mark) != Err(NumberError::Malformed))
 }
 

@@ -4,11 +4,18 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::bits::{count_where, mask_where, ones};
+use base::parallel_map;
+
 use super::labels::Axis;
 use super::numerals;
 use super::place::{Place, cell_reference};
 use super::text::Text;
 use crate::error::{Error, Result};
+use crate::watch::Watch;
+
+/// The cells that one thread parts at a time.
+const CELLS_TO_A_SHARE: usize = 1 << 16;
 
 /// A cell costs four bytes, and its text stays in the file's own wherever it can.
 pub(crate) struct Sheet {
@@ -80,7 +87,7 @@ impl<'a> RowCells<'a> {
         let bytes = &self.text.as_bytes()[..self.ends.last().map_or(0, |&end| end as usize)];
         // A delimiter that is itself a digit would spoil the count.
         let is_parted = self.ends.len() < 2 || !bytes[self.ends[0] as usize].is_ascii_digit();
-        is_parted && count_bytes(bytes, |byte| !byte.is_ascii_digit()) + 1 == self.ends.len()
+        is_parted && count_where(bytes, |&byte| !byte.is_ascii_digit()) + 1 == self.ends.len()
     }
 
     /// Whether a cell may hold a point or a comma.
@@ -88,12 +95,17 @@ impl<'a> RowCells<'a> {
         let between = self.ends.first().and_then(|&end| self.text.as_bytes().get(end as usize));
         let marks_between = if matches!(between, Some(b'.' | b',')) { self.ends.len() - 1 } else { 0 };
         let end = self.ends.last().map_or(0, |&end| end as usize);
-        count_bytes(&self.text.as_bytes()[..end], |byte| byte == b'.' || byte == b',') > marks_between
+        count_where(&self.text.as_bytes()[..end], |&byte| byte == b'.' || byte == b',') > marks_between
     }
 
     /// A cell without the blanks around it; empty beyond the end of the row.
+    #[inline]
     pub(crate) fn cell(self, column: usize) -> &'a str {
-        let cell = self.text[self.range(column)].trim();
+        let cell = &self.text[self.range(column)];
+        if [cell.bytes().next(), cell.bytes().next_back()].iter().flatten().all(u8::is_ascii_alphanumeric) {
+            return cell;
+        }
+        let cell = cell.trim();
         // A quote that follows a space opens no quoted field.
         cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, str::trim)
     }
@@ -125,6 +137,7 @@ impl Sheet {
         self.ends.len()
     }
 
+    #[inline]
     pub(crate) fn row(&self, row: usize) -> RowCells<'_> {
         let Row { cells, text, is_copied, .. } = &self.rows[row];
         let all = match &self.origin {
@@ -134,6 +147,7 @@ impl Sheet {
         RowCells { text: &all[text.clone()], ends: &self.ends[cells.clone()] }
     }
 
+    #[inline]
     pub(crate) fn cell(&self, row: usize, column: usize) -> &str {
         self.row(row).cell(column)
     }
@@ -206,12 +220,6 @@ impl Sheet {
     }
 }
 
-/// Counts in stretches whose sums fit in a byte, which the compiler adds up in vector registers.
-pub(super) fn count_bytes(bytes: &[u8], counts: impl Fn(u8) -> bool) -> usize {
-    let count = |stretch: &[u8]| stretch.iter().fold(0u8, |sum, &byte| sum.wrapping_add(counts(byte).into()));
-    bytes.chunks(224).map(|stretch| usize::from(count(stretch))).sum()
-}
-
 /// Where a field is in the record that `rest` starts with.
 fn field_span(rest: &[u8], delimiter: u8, runs: bool, mut column: usize) -> Range<usize> {
     let (mut start, mut is_quoted) = (0, false);
@@ -248,7 +256,7 @@ impl Sheet {
         Ok(self.ends.try_reserve_exact(cells)?)
     }
 
-    /// Adds a line of the file that has no quotes.
+    /// Adds a line of the file that has no quotes. Its cells are yet to be [parted](Self::part_lines).
     pub(super) fn push_line(
         &mut self,
         line: &str,
@@ -256,21 +264,11 @@ impl Sheet {
         delimiter: u8,
         follows_blank_line: bool,
     ) -> Result<()> {
-        const STRETCH: usize = 256;
         let first = self.ends.len();
-        let length = row_length(line.len())?;
-        // Every position is written down and only a delimiter's is kept, so no branch depends on the text.
-        let mut found = [0; STRETCH];
-        for (start, stretch) in (0u32..).step_by(STRETCH).zip(line.as_bytes().chunks(STRETCH)) {
-            let mut count = 0;
-            for (position, &byte) in stretch.iter().enumerate() {
-                found[count % STRETCH] = start + position as u32;
-                count += usize::from(byte == delimiter);
-            }
-            self.ends.try_reserve(count + 1)?;
-            self.ends.extend_from_slice(&found[..count]);
-        }
-        self.ends.push(length);
+        let (length, count) =
+            (row_length(line.len())?, count_where(line.as_bytes(), |&byte| byte == delimiter) + 1);
+        self.ends.try_reserve(count)?;
+        self.ends.resize(first + count, length);
         let text = offset..offset + line.len();
         self.push_row(Row {
             cells: first..self.ends.len(),
@@ -279,6 +277,35 @@ impl Sheet {
             offset,
             follows_blank_line,
         })
+    }
+
+    /// Finds where the cells end, in the rows that stand in the file as they are.
+    pub(super) fn part_lines(&mut self, watch: &Watch) -> Result<()> {
+        let Origin::Text { text, delimiter, .. } = &self.origin else { return Ok(()) };
+        let mut rest = &mut self.ends[..];
+        let mut shares = Vec::new();
+        for rows in self.rows.chunks(CELLS_TO_A_SHARE.div_ceil(self.width.max(1))) {
+            let own;
+            (own, rest) = rest.split_at_mut(rows[rows.len() - 1].cells.end - rows[0].cells.start);
+            shares.push((rows, own));
+        }
+        let plain = watch.plain();
+        let part = |_, (rows, ends): (&[Row], &mut [u32])| {
+            for row in rows.iter().filter(|row| !row.is_copied) {
+                let mut ends = ends[row.cells.start - rows[0].cells.start..].iter_mut();
+                for (first, bytes) in
+                    (0..).step_by(64).zip(text.content.as_bytes()[row.text.clone()].chunks(64))
+                {
+                    let found = ones(first, mask_where(bytes, |byte| byte == delimiter));
+                    found.zip(&mut ends).for_each(|(place, end)| *end = place as u32);
+                }
+            }
+            plain.after_pass(ends.len())
+        };
+        let threads = watch.threads_for(text.content.len().min(shares.len() * CELLS_TO_A_SHARE));
+        parallel_map(shares, threads, part)
+            .into_iter()
+            .try_for_each(|done| done.map_err(|_| Error::stopped()))
     }
 
     /// Adds a row from the texts of its cells.

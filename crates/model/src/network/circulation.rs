@@ -1,12 +1,14 @@
 //! The best circulation: a flow within its bounds on each arc, and a balance at each node.
 
-use base::memory::push;
+use base::memory::{filled, push};
 use base::{Column, Numbers};
 
+use super::resumption::add_owned;
 use super::transshipment::{Shipped, Transshipment};
-use super::{Graph, Verdict};
+use super::{Graph, Last, Verdict};
 use crate::Error;
-use crate::interval::{Intervals, plus};
+use crate::interval::plus;
+use crate::intervals::Intervals;
 use crate::run::Run;
 
 /// Each arc starts at the legal flow nearest to 0, and has an edge for each way in which it can move from there. An
@@ -35,42 +37,59 @@ pub(super) fn standard_form(
     Ok((problem, owners))
 }
 
+/// The potentials under which the arcs of the tree have these prices.
+fn potentials(graph: &Graph, prices: &Numbers) -> Result<Numbers, Error> {
+    let tree = &graph.ends[graph.ends.len() - prices.len()..];
+    let mut row_above = filled(graph.node_count, 0)?;
+    (0u32..).zip(tree).for_each(|(row, &[tail, head])| row_above[tail.max(head) as usize] = row);
+    let mut potentials = Numbers::zeros(graph.node_count)?;
+    for (node, &row) in row_above.iter().enumerate().skip(1) {
+        let ([tail, head], price) = (tree[row as usize], prices.get(row as usize));
+        let rise = if head > tail { price } else { -price };
+        potentials.set(node, plus(potentials.get(tail.min(head) as usize), rise)?)?;
+    }
+    Ok(potentials)
+}
+
 pub(super) fn solve(
     graph: &Graph,
     bounds: &Intervals,
     gains: &Column,
+    last: Option<Last>,
     run: &mut Run,
 ) -> Result<Verdict, Error> {
     let (problem, owners) = standard_form(graph, bounds, gains)?;
-    let send =
-        |flows: &mut Numbers, edge: usize, amount: i128| {
-            let arc = owners[edge] as usize / 2;
-            Ok::<_, Error>(flows.set(
-                arc,
-                plus(flows.get(arc), if owners[edge].is_multiple_of(2) { amount } else { -amount })?,
-            )?)
-        };
+    let shipped = match last {
+        Some(Last { values, prices }) => {
+            let flow = |&owner: &u32| {
+                let arc = owner as usize / 2;
+                let change = values.get(arc) - bounds.get(arc).clamp(0);
+                (if owner.is_multiple_of(2) { change } else { -change }).max(0)
+            };
+            let flows = Numbers::try_from_iter(owners.iter().map(flow))?;
+            let potentials = prices.map(|prices| potentials(graph, &prices)).transpose()?;
+            problem.solve_from(&flows, potentials.as_ref(), run)?
+        }
+        None => problem.solve(None, run)?,
+    };
     let rises = |potential: &dyn Fn(usize) -> i128| {
         let rise =
             |&[tail, head]: &[u32; 2]| potential(head as usize).saturating_sub(potential(tail as usize));
-        Numbers::try_from_iter(graph.ends.iter().map(rise))
+        let of_rows = graph.ends[gains.len()..].iter().map(rise);
+        Numbers::try_from_iter(std::iter::repeat_n(0, gains.len()).chain(of_rows))
     };
-    Ok(match problem.solve(run)? {
+    Ok(match shipped {
         Shipped::Optimal { flows, potentials } => {
             let mut values = Numbers::try_from_iter((0..bounds.len()).map(|arc| bounds.get(arc).clamp(0)))?;
-            flows.nonzero().try_for_each(|(edge, amount)| send(&mut values, edge, amount))?;
-            let mut prices = rises(&|node| potentials.get(node))?;
-            gains
-                .nonzero()
-                .try_for_each(|(arc, gain)| prices.set(arc, prices.get(arc).saturating_add(gain)))?;
-            Verdict::Optimal { values, prices }
+            add_owned(&mut values, &owners, flows.nonzero())?;
+            Verdict::Optimal { values, prices: rises(&|node| potentials.get(node))? }
         }
         Shipped::Stuck(is_stuck) => {
             Verdict::Infeasible { prices: rises(&|node| -i128::from(is_stuck[node]))? }
         }
         Shipped::Cycle(edges) => {
             let mut ray = Numbers::zeros(bounds.len())?;
-            edges.into_iter().try_for_each(|edge| send(&mut ray, edge, 1))?;
+            add_owned(&mut ray, &owners, edges.into_iter().map(|edge| (edge, 1)))?;
             Verdict::Unbounded { ray }
         }
     })

@@ -9,9 +9,11 @@ use base::{Column, Numbers};
 use flow::Network;
 
 use super::max_flow::{marks, max_flow};
+use super::resumption::add_owned;
 use super::transshipment::limit;
 use super::{Graph, Verdict};
-use crate::interval::{Interval, Intervals, plus, times};
+use crate::interval::{Interval, plus, times};
+use crate::intervals::Intervals;
 use crate::run::Run;
 use crate::{Error, Form};
 
@@ -131,6 +133,9 @@ impl<'a> Closure<'a> {
     /// they have no best values.
     #[inline]
     fn settle_leaves(&mut self, row: usize, tension: i128) -> Result<Option<i128>, Error> {
+        if self.leaves.is_empty() {
+            return Ok(self.bounds.get(row).contains(tension).then_some(0));
+        }
         let mut sum = tension;
         for (arc, sign, value) in &mut self.leaves {
             let (range, gain) = (self.bounds.get(*arc), self.gains.get(*arc));
@@ -154,24 +159,19 @@ impl<'a> Closure<'a> {
         Ok((lacking == 0).then_some(gain))
     }
 
-    fn charge(&self, prices: &mut Numbers, edge: usize, flow: i128) -> Result<(), Error> {
-        let arc = self.owners[edge] as usize / 2;
-        Ok(prices.set(arc, plus(prices.get(arc), [flow, -flow][self.owners[edge] as usize % 2])?)?)
-    }
-
     pub(super) fn solve(mut self, run: &mut Run) -> Result<Verdict, Error> {
         let network = std::mem::replace(&mut self.network, Network::with_nodes(0));
         let mut prices = std::mem::take(&mut self.prices);
         let best = match max_flow(network, [SOURCE, SINK], Form::MinCut, run)? {
             Err(flow::Error::Unbounded { edges, .. }) => {
                 prices = Numbers::zeros(prices.len())?;
-                edges.into_iter().try_for_each(|edge| self.charge(&mut prices, edge, 1))?;
+                add_owned(&mut prices, &self.owners, edges.into_iter().map(|edge| (edge, 1)))?;
                 return Ok(Verdict::Infeasible { prices });
             }
             best => best?,
         };
-        let mut carrying = best.edges().take(self.owners.len()).filter(|edge| edge.amount != 0);
-        carrying.try_for_each(|edge| self.charge(&mut prices, edge.edge, edge.amount))?;
+        let carrying = best.edges().take(self.owners.len()).filter(|edge| edge.amount != 0);
+        add_owned(&mut prices, &self.owners, carrying.map(|edge| (edge.edge, edge.amount)))?;
         let is_high = marks(self.lows.len() + 1, best.min_cut().side)?;
         self.lows.iter_mut().zip(&is_high[1..]).for_each(|(low, &is_high)| *low += i128::from(is_high));
 

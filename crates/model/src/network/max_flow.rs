@@ -8,6 +8,7 @@ use base::memory::{collected, filled, push};
 use flow::{Flow, Network};
 
 use super::closure::{SINK, SOURCE};
+use super::resumption::{Resumption, add_owned, units};
 use super::transshipment::{Shipped, Transshipment, limit};
 use crate::interval::plus;
 use crate::run::Run;
@@ -26,8 +27,8 @@ struct Levels {
 impl Levels {
     fn of(problem: &Transshipment, hub: usize) -> Result<Option<Levels>, Error> {
         let count = problem.supplies.len();
-        let (parents, rises, spans) = (collected(0..count as u32)?, filled(count, 0)?, filled(count, None)?);
-        let mut levels = Levels { hub, parents, rises, spans };
+        let (parents, rises) = (collected(0..count as u32)?, filled(count, 0)?);
+        let mut levels = Levels { hub, parents, rises, spans: Vec::new() };
         let touches_hub = |edge: &usize| problem.ends_of(*edge).contains(&hub);
         for edge in (0..problem.ends.len()).filter(|edge| !touches_hub(edge)) {
             let [tail, head] = problem.ends_of(edge);
@@ -41,6 +42,7 @@ impl Levels {
                 return Ok(None);
             }
         }
+        levels.spans = filled(count, None)?;
         for edge in (0..problem.ends.len()).filter(touches_hub) {
             let (root, level) = levels.asked(problem, edge)?;
             levels.spans[root] = match levels.spans[root] {
@@ -53,6 +55,7 @@ impl Levels {
         Ok(Some(levels))
     }
 
+    #[inline]
     fn root(&mut self, mut node: usize) -> Result<(usize, i128), Error> {
         let mut potential = 0;
         while self.parents[node] as usize != node {
@@ -127,6 +130,28 @@ impl Transshipment {
         Ok(Err(cuts.into_iter().min_by_key(apart).unwrap_or_default()))
     }
 
+    /// Goes on from the last flow, unless that leaves more to route than none does.
+    fn feasible_flows_from(
+        &self,
+        last: Option<&Numbers>,
+        run: &mut Run,
+    ) -> Result<Result<Numbers, Vec<bool>>, Error> {
+        let resumed = last.map(|flows| Resumption::new(self, flows, None)).transpose()?;
+        match resumed.filter(|resumed| resumed.units() <= units(&self.supplies)) {
+            None => self.feasible_flows(run),
+            Some(resumed) if resumed.units() == 0 => Ok(Ok(resumed.flows)),
+            Some(mut resumed) => {
+                let (residual, owners) = resumed.residual()?;
+                let more = match residual.feasible_flows(run)? {
+                    Ok(more) => more,
+                    stuck => return Ok(stuck),
+                };
+                add_owned(&mut resumed.flows, &owners, more.nonzero())?;
+                Ok(Ok(resumed.flows))
+            }
+        }
+    }
+
     fn levels(&self) -> Result<Option<Levels>, Error> {
         let costly = self.costs.nonzero().next().map_or([0; 2], |(edge, _)| self.ends_of(edge));
         let mut hubs = [0].into_iter().chain(costly.into_iter().filter(|&node| node != 0));
@@ -169,9 +194,13 @@ impl Transshipment {
     }
 
     /// `None` if the costs need more than a maximum flow.
-    pub(super) fn as_max_flow(&self, run: &mut Run) -> Result<Option<Shipped>, Error> {
+    pub(super) fn as_max_flow(
+        &self,
+        last: Option<&Numbers>,
+        run: &mut Run,
+    ) -> Result<Option<Shipped>, Error> {
         let Some(mut levels) = self.levels()? else { return Ok(None) };
-        let mut flows = match self.feasible_flows(run)? {
+        let mut flows = match self.feasible_flows_from(last, run)? {
             Ok(flows) => flows,
             Err(stuck) => return Ok(Some(Shipped::Stuck(stuck))),
         };
@@ -187,13 +216,8 @@ impl Transshipment {
                 }
                 best => best?,
             };
-            for (&owner, sent) in owners.iter().zip(best.edges()).filter(|(_, sent)| sent.amount != 0) {
-                let edge = owner as usize / 2;
-                flows.set(
-                    edge,
-                    plus(flows.get(edge), if owner.is_multiple_of(2) { sent.amount } else { -sent.amount })?,
-                )?;
-            }
+            let carrying = best.edges().filter(|edge| edge.amount != 0);
+            add_owned(&mut flows, &owners, carrying.map(|edge| (edge.edge, edge.amount)))?;
             let side = best.min_cut().side.into_iter().filter(|&node| node > SINK);
             is_with_source =
                 marks(count, collected(side.map(|node| node - 2 + usize::from(node - 2 >= levels.hub)))?)?;

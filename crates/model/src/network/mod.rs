@@ -11,6 +11,7 @@ mod graph;
 mod matching;
 mod max_flow;
 mod recognition;
+mod resumption;
 mod standard;
 mod tension;
 mod transshipment;
@@ -21,6 +22,14 @@ pub(crate) use recognition::{Graph, Law, obstacle, recognise};
 pub use standard::Optimum;
 
 use base::Numbers;
+
+/// What an earlier solve of much the same problem ended with. It steers the engines, and proves nothing.
+pub(crate) struct Last {
+    /// For each arc, a number within its bounds.
+    pub(crate) values: Numbers,
+    /// For each row's arc, if the gains were much the same too.
+    pub(crate) prices: Option<Numbers>,
+}
 
 /// What comes of a problem that has a number and a price for each arc.
 pub(crate) enum Verdict {

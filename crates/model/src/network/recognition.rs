@@ -4,8 +4,10 @@ use base::memory::{NONE, collected, filled, push};
 use base::{Column, Lists, Numbers, Watch};
 use flow::Algorithm;
 
-use super::{Verdict, circulation, tension};
-use crate::interval::{Interval, Intervals, gcd};
+use super::{Last, Verdict, circulation, tension};
+use crate::interval::{Interval, gcd};
+use crate::intervals::Intervals;
+use crate::model::Matrix;
 use crate::presolve::Reduced;
 use crate::realization;
 use crate::region::Region;
@@ -22,6 +24,7 @@ pub(crate) enum Law {
 }
 
 /// An arc for each variable of a reduced model, and then for each row. Node 0 is the root of the spanning tree.
+/// Under conservation the rows' arcs are that tree, and a parent comes before its children.
 pub(crate) struct Graph {
     pub(crate) law: Law,
     pub(crate) node_count: usize,
@@ -32,16 +35,11 @@ pub(crate) struct Graph {
 
 /// Twice the variable, plus 1 if its coefficient is -1, for each term. `None` if a coefficient is larger.
 fn signed_rows(reduced: &Reduced) -> Result<Option<Lists<u32>>, Error> {
-    if reduced.matrix.coefficients.nonzero().any(|(_, coefficient)| coefficient.abs() != 1) {
+    let Matrix { rows, coefficients, .. } = &reduced.matrix;
+    if coefficients.uniform() != Some(1) && coefficients.iter().any(|coefficient| coefficient.abs() != 1) {
         return Ok(None);
     }
-    let mut rows = Lists::default();
-    for row in 0..reduced.row_count() {
-        rows.push(
-            reduced.matrix.terms(row).map(|(variable, sign)| 2 * variable as u32 + u32::from(sign < 0)),
-        )?;
-    }
-    Ok(Some(rows))
+    Ok(Some(rows.map(|entry, variable| 2 * variable + u32::from(coefficients.get(entry) < 0))?))
 }
 
 /// `None` if neither the matrix nor its transpose is a network matrix.
@@ -166,7 +164,7 @@ impl Graph {
             Law::Conservation => reduced.limits.get(row),
             Law::Potentials => reduced.stated_limits(row),
         });
-        let all = variables.chain(rows);
+        let mut all = variables.chain(rows);
         let mut unit = region.denominator;
         if unit > 1 {
             unit = all.clone().flat_map(|Interval { lower, upper }| [lower, upper]).flatten().fold(unit, gcd);
@@ -174,16 +172,55 @@ impl Graph {
                 reduced.variables.iter().filter_map(|&own| Some(values?.get(own as usize))).fold(unit, gcd);
         }
         let mut bounds = Intervals::default();
-        for interval in all {
-            bounds.push(interval.over(unit))?;
-        }
+        all.try_for_each(|interval| bounds.push(if unit == 1 { interval } else { interval.over(unit) }))?;
         Ok((bounds, unit))
     }
 
-    /// Maximises the gains, which are those of the first arcs.
-    pub(crate) fn solve(&self, bounds: &Intervals, gains: &Column, run: &mut Run) -> Result<Verdict, Error> {
+    /// The model's earlier values and prices on the arcs. Values are in so many `unit`s, and either list may end early.
+    pub(crate) fn last(
+        &self,
+        reduced: &Reduced,
+        (bounds, unit): (&Intervals, i128),
+        values: &Numbers,
+        prices: Option<&Numbers>,
+    ) -> Result<Option<Last>, Error> {
+        if self.law == Law::Potentials {
+            return Ok(None);
+        }
+        let value = |variable: u32| match variable as usize {
+            variable if variable >= values.len() => 0,
+            variable if unit == 1 => values.get(variable),
+            variable => values.get(variable) / unit,
+        };
+        let own = reduced
+            .variables
+            .iter()
+            .enumerate()
+            .map(|(arc, &variable)| bounds.get(arc).clamp(value(variable)));
+        let mut values = Numbers::try_from_iter(own)?;
+        for row in 0..reduced.row_count() {
+            let terms = reduced
+                .matrix
+                .terms(row)
+                .map(|(arc, sign)| if sign > 0 { values.get(arc) } else { -values.get(arc) });
+            values.push(bounds.get(values.len()).clamp(terms.fold(0, i128::saturating_add)))?;
+        }
+        let own = |prices| {
+            Numbers::try_from_iter((0..reduced.row_count()).map(|row| reduced.price_from(row, prices)))
+        };
+        Ok(Some(Last { values, prices: prices.map(own).transpose()? }))
+    }
+
+    /// Maximises the gains, which are those of the first arcs. Flows go on from `last`.
+    pub(crate) fn solve(
+        &self,
+        bounds: &Intervals,
+        gains: &Column,
+        last: Option<Last>,
+        run: &mut Run,
+    ) -> Result<Verdict, Error> {
         match self.law {
-            Law::Conservation => circulation::solve(self, bounds, gains, run),
+            Law::Conservation => circulation::solve(self, bounds, gains, last, run),
             Law::Potentials => tension::solve(self, bounds, gains, run),
         }
     }

@@ -6,7 +6,8 @@ use flow::{CostNetwork, Network};
 use super::closure::Closure;
 use super::{Graph, Law, circulation, tension};
 use crate::Error;
-use crate::interval::{Intervals, plus, times};
+use crate::interval::{plus, times};
+use crate::intervals::Intervals;
 use crate::run::Run;
 
 /// A network and the optimum that is sought on it.
@@ -30,7 +31,11 @@ impl Graph {
         if self.law == Law::Potentials {
             return Ok(match Closure::of(self, bounds, gains, run)? {
                 Some(closure) => (Optimum::MaxFlow(closure.network), closure.best_case, -1),
-                None => (Optimum::MinCost(tension::dual(self, bounds, gains)?.0.cost_network(run)?), 0, 1),
+                None => (
+                    Optimum::MinCost(tension::Merged::none(self, bounds).dual(gains)?.0.cost_network(run)?),
+                    0,
+                    1,
+                ),
             });
         }
         let (problem, _) = circulation::standard_form(self, bounds, gains)?;

@@ -4,9 +4,13 @@ use base::memory::{filled, push};
 use base::{Column, Numbers};
 use flow::{Algorithm, CostFlow, CostNetwork, Limit};
 
+use super::resumption::Resumption;
 use crate::interval::plus;
 use crate::run::Run;
 use crate::{Error, Form};
+
+/// The last flow is mended if there are this many nodes for each unit that is left to route.
+const NODES_TO_A_UNIT: i128 = 4;
 
 /// The supplies add up to 0, and no edge is a loop.
 pub(crate) struct Transshipment {
@@ -67,7 +71,8 @@ impl Transshipment {
     }
 
     /// Solves it with the cheapest engine that fits. A named engine for a more general problem takes it as that.
-    pub(super) fn solve(&self, run: &mut Run) -> Result<Shipped, Error> {
+    /// A maximum flow goes on from the `last` flows.
+    pub(super) fn solve(&self, last: Option<&Numbers>, run: &mut Run) -> Result<Shipped, Error> {
         if matches!(run.algorithm(), Algorithm::NetworkSimplex | Algorithm::CostScaling) {
             return self.min_cost(Form::MinCostFlow, run);
         }
@@ -76,10 +81,26 @@ impl Transshipment {
         {
             return Ok(shipped);
         }
-        match self.as_max_flow(run)? {
+        match self.as_max_flow(last, run)? {
             Some(shipped) => Ok(shipped),
             None => self.min_cost(Form::MinCostFlow, run),
         }
+    }
+
+    /// As [`solve`](Self::solve), unless the last potentials leave so little to route that it is better to mend the last flows.
+    pub(super) fn solve_from(
+        &self,
+        flows: &Numbers,
+        potentials: Option<&Numbers>,
+        run: &mut Run,
+    ) -> Result<Shipped, Error> {
+        if potentials.is_some() && run.algorithm() == Algorithm::Auto {
+            let resumed = Resumption::new(self, flows, potentials)?;
+            if resumed.units() <= self.supplies.len() as i128 / NODES_TO_A_UNIT {
+                return resumed.finish(run);
+            }
+        }
+        self.solve(Some(flows), run)
     }
 
     pub(super) fn cost_network(&self, run: &Run) -> Result<CostNetwork, Error> {

@@ -4,6 +4,7 @@
 
 mod reduced;
 mod tighten;
+mod twins;
 
 pub(crate) use reduced::{Presolved, Reduced};
 pub(crate) use tighten::{Eagerness, Tightener};

@@ -1,12 +1,11 @@
 //! The rows that can still bind, each over its free variables and divided by their common factor.
 
-use std::hash::{BuildHasher, Hasher};
-
 use base::memory::{NONE, collected, filled, push};
 use base::{Column, Meter, Numbers, Watch};
-use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::interval::{Interval, Intervals, gcd, plus, times};
+use super::twins::Twins;
+use crate::interval::{Interval, gcd, plus, times};
+use crate::intervals::Intervals;
 use crate::model::Matrix;
 use crate::network::Partition;
 use crate::region::Region;
@@ -40,8 +39,7 @@ impl Reduced {
     pub(crate) fn of(model: &Model, region: &Region, watch: &Watch) -> Result<Presolved, Error> {
         let mut reduced =
             Reduced { variables: collected(0..model.variable_count() as u32)?, ..Reduced::default() };
-        let mut seen = HashTable::<(u64, u32)>::new();
-        let hashing = DefaultHashBuilder::default();
+        let mut twins = Twins::new(model.variable_count())?;
         let meter = Meter::new(watch);
         let mut terms = Vec::new();
         let is_free = collected((0..model.variable_count()).map(|variable| region.is_free(variable)))?;
@@ -60,7 +58,10 @@ impl Reduced {
             terms.clear();
             terms.extend(model.matrix.terms(row).filter(|term| is_free[term.0]));
             let Some(&(_, first)) = terms.first() else { return Ok(Presolved::Indivisible(row)) };
-            let factor = first.signum() * terms.iter().fold(0, |factor, term| gcd(factor, term.1));
+            let factor = match first {
+                1 | -1 => first,
+                _ => first.signum() * terms.iter().fold(0, |factor, term| gcd(factor, term.1)),
+            };
             if factor != 1 {
                 terms
                     .iter_mut()
@@ -82,20 +83,12 @@ impl Reduced {
             let owners = [kept.lower != range.lower, kept.upper != range.upper]
                 .map(|binds| if binds { owner } else { NONE });
 
-            let mut hasher = hashing.build_hasher();
-            terms.iter().for_each(|term| hasher.write_u64((term.0 as u64) << 32 ^ term.1 as u64));
-            let hash = hasher.finish();
-            let is_same = |&(other, twin): &(u64, u32)| {
-                other == hash && reduced.matrix.terms(twin as usize).eq(terms.iter().copied())
-            };
-            if let Some(&(_, twin)) = seen.find(hash, is_same) {
-                if let Some(prices) = reduced.merge(twin as usize, kept, owners, model)? {
+            if let Some(twin) = twins.find_or_add(&terms, &reduced.matrix)? {
+                if let Some(prices) = reduced.merge(twin, kept, owners, model)? {
                     return Ok(Presolved::Clash(prices));
                 }
                 continue;
             }
-            seen.try_reserve(1, |entry| entry.0).map_err(|_| Error::OutOfMemory)?;
-            seen.insert_unique(hash, (hash, reduced.owners.len() as u32), |entry| entry.0);
             reduced.matrix.push_whole(terms.iter().copied(), 0)?;
             reduced.limits.push(kept)?;
             push(&mut reduced.owners, owners)?;
@@ -138,16 +131,28 @@ impl Reduced {
         Ok(())
     }
 
+    /// The price that a row would have handed on.
+    pub(crate) fn price_from(&self, row: usize, prices: &Numbers) -> i128 {
+        let handed = |owner: u32| match owner as usize / 2 {
+            origin if origin >= prices.len() => 0,
+            origin if owner.is_multiple_of(2) => prices.get(origin),
+            origin => -prices.get(origin),
+        };
+        handed(self.owners[row][0]).min(0) + handed(self.owners[row][1]).max(0)
+    }
+
     /// The model's variables that would gain by moving at the prices that are handed on.
     pub(crate) fn pressed(&self, gains: &Column, price: impl Fn(usize) -> i128) -> Result<Vec<usize>, Error> {
-        let mut left = collected(gains.iter())?;
-        for row in (0..self.row_count()).filter(|&row| self.owners[row][usize::from(price(row) > 0)] != NONE)
-        {
-            for (variable, coefficient) in self.matrix.terms(row) {
-                left[variable] = plus(left[variable], -times(coefficient, price(row))?)?;
+        let mut left = Numbers::try_from_iter(gains.iter())?;
+        for row in 0..self.row_count() {
+            let price = price(row);
+            if price != 0 && self.owners[row][usize::from(price > 0)] != NONE {
+                for (variable, coefficient) in self.matrix.terms(row) {
+                    left.set(variable, plus(left.get(variable), -times(coefficient, price)?)?)?;
+                }
             }
         }
-        Ok(collected(self.variables.iter().zip(left).filter(|own| own.1 != 0).map(|own| *own.0 as usize))?)
+        Ok(collected(left.nonzero().map(|(variable, _)| self.variables[variable] as usize))?)
     }
 
     pub(crate) fn row_count(&self) -> usize {

@@ -12,13 +12,13 @@ use base::{Halt, Meter, Watch};
 
 /// What a search has found.
 #[derive(Debug)]
-pub struct Found {
+pub(crate) struct Found {
     /// The best legal values.
-    pub best: Option<Vec<i64>>,
+    pub(crate) best: Option<Vec<i64>>,
     /// No legal values gain more.
-    pub bound: i128,
+    pub(crate) bound: i128,
     /// Whether `best` is an optimum or, if there is none, nothing is legal.
-    pub proved: bool,
+    pub(crate) proved: bool,
 }
 
 /// Searches until the optimum is proved or the watch expires. `start` must be legal. `report` is given the best gain
@@ -27,7 +27,7 @@ pub struct Found {
 /// # Errors
 ///
 /// [`Error::Overflow`] if the gains or a row can sum to more than 2^125.
-pub fn maximise(
+pub(crate) fn maximise(
     program: &Program,
     start: Option<&[i64]>,
     watch: &Watch,

@@ -36,6 +36,6 @@ mod tests;
 mod tree;
 mod walk;
 
-pub use maximise::{Found, maximise};
-pub use optima::{backbone, optima};
-pub use program::Program;
+pub(crate) use maximise::{Found, maximise};
+pub(crate) use optima::{backbone, optima};
+pub(crate) use program::Program;

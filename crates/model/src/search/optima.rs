@@ -14,7 +14,7 @@ use base::{Halt, Meter, Watch};
 
 /// Visits legal values whose gain is `optimum`, which must be the greatest, until `visit` returns false: one for each
 /// way to set the shown variables. Returns whether the list was exhausted.
-pub fn optima(
+pub(crate) fn optima(
     program: &Program,
     optimum: i128,
     watch: &Watch,
@@ -25,7 +25,11 @@ pub fn optima(
 }
 
 /// For each shown variable, its value if that is the same in every optimum. `best` must be one. `None` if time ran out.
-pub fn backbone(program: &Program, best: &[i64], watch: &Watch) -> Result<Option<Vec<Option<i64>>>, Error> {
+pub(crate) fn backbone(
+    program: &Program,
+    best: &[i64],
+    watch: &Watch,
+) -> Result<Option<Vec<Option<i64>>>, Error> {
     program.check_sizes()?;
     let meter = Meter::new(watch);
     let mut common = collected(best.iter().take(program.shown).copied().map(Some))?;

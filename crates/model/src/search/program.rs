@@ -37,7 +37,7 @@ const MINUS_ONE: Code = 1;
 
 /// Maximise the sum of `gain * variable` over whole numbers, with each variable and each row within its bounds.
 #[derive(Clone, Debug)]
-pub struct Program {
+pub(crate) struct Program {
     pub(super) variables: Vec<Variable>,
     pub(super) rows: Lists<(u32, Code)>,
     pub(super) limits: Vec<Limits>,
@@ -60,7 +60,7 @@ impl Default for Program {
 
 impl Program {
     /// Returns the variable's number. Needs `lower <= upper`. The search takes any bounds that are less than 2^63 apart.
-    pub fn add_variable(&mut self, lower: i64, upper: i64, gain: i128) -> Result<usize, Error> {
+    pub(crate) fn add_variable(&mut self, lower: i64, upper: i64, gain: i128) -> Result<usize, Error> {
         debug_assert!(lower <= upper);
         if self.variables.len() >= base::memory::MAX_ITEMS {
             return Err(Error::TooLarge);
@@ -70,7 +70,7 @@ impl Program {
     }
 
     /// Each term is a variable and its coefficient. No variable may occur twice.
-    pub fn add_row(
+    pub(crate) fn add_row(
         &mut self,
         terms: impl IntoIterator<Item = (usize, i128)>,
         min: Option<i128>,
@@ -80,27 +80,27 @@ impl Program {
     }
 
     /// Lets `optima` and `backbone` look at the first `count` variables only.
-    pub fn show(&mut self, count: usize) {
+    pub(crate) fn show(&mut self, count: usize) {
         self.shown = count;
     }
 
-    pub fn set_gain(&mut self, variable: usize, gain: i128) {
+    pub(crate) fn set_gain(&mut self, variable: usize, gain: i128) {
         self.variables[variable].gain = gain;
     }
 
-    pub fn set_bounds(&mut self, variable: usize, lower: i64, upper: i64) {
+    pub(crate) fn set_bounds(&mut self, variable: usize, lower: i64, upper: i64) {
         debug_assert!(lower <= upper);
         self.variables[variable].lower = lower;
         self.variables[variable].upper = upper;
     }
 
     /// The lower bound, upper bound and gain of each variable.
-    pub fn variables(&self) -> impl ExactSizeIterator<Item = (i64, i64, i128)> {
+    pub(crate) fn variables(&self) -> impl ExactSizeIterator<Item = (i64, i64, i128)> {
         self.variables.iter().map(|variable| (variable.lower, variable.upper, variable.gain))
     }
 
     /// The terms, minimum and maximum of each row.
-    pub fn rows(
+    pub(crate) fn rows(
         &self,
     ) -> impl Iterator<Item = (impl Iterator<Item = (usize, i128)>, Option<i128>, Option<i128>)> {
         self.limits.iter().enumerate().map(|(row, &Limits { min, max })| {

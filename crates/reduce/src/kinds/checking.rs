@@ -98,6 +98,7 @@ pub(super) fn is_move(problem: &Problem, from: Cell, to: Option<Cell>) -> bool {
 }
 
 /// The number that `sides` has for a move, times the sides by which it can be made; `None` without `sides`.
+#[inline]
 pub(super) fn across(problem: &Problem, from: Cell, to: Option<Cell>) -> Option<i128> {
     let sides = problem.rules.sides.as_ref()?;
     let steps = problem.moves_at(from).iter().filter(|&&step| problem.board.step(from, step) == to);

@@ -57,18 +57,8 @@ pub(crate) trait Definition {
         problem: &Problem,
         answer: &Answer,
         certificate: Option<&Certificate>,
+        threads: usize,
     ) -> Result<Vec<Option<i128>>, Refusal>;
-
-    /// The same check, with the same result, on up to so many threads.
-    fn check_side_by_side(
-        &self,
-        problem: &Problem,
-        answer: &Answer,
-        certificate: Option<&Certificate>,
-        _threads: usize,
-    ) -> Result<Vec<Option<i128>>, Refusal> {
-        self.check(problem, answer, certificate)
-    }
 
     /// Returns how, and in the user's words why, the certificate shows that there is no optimum.
     fn refute(&self, problem: &Problem, _certificate: &Certificate) -> Result<(Status, String), Refusal> {
@@ -110,7 +100,7 @@ impl<'a> Statement<'a> {
 }
 
 /// Leads from a model back to the board.
-pub(crate) trait Decoder {
+pub(crate) trait Decoder: Sync {
     fn answer(&self, primal: &Primal) -> Result<Answer, Error>;
 
     /// The proof is not that of a search.

@@ -35,15 +35,15 @@ const UNSEEN: u32 = NONE - 1;
 const INNER: u32 = 1 << 31;
 
 impl<'a> MoveGraph<'a> {
-    /// The nodes are the cells that `include` accepts.
+    /// The nodes are the cells whose indices `include` accepts.
     pub(super) fn new(
         problem: &'a Problem,
-        include: impl Fn(Cell) -> bool,
+        include: impl Fn(usize) -> bool,
         watch: &Watch,
     ) -> Result<Self, Error> {
         let board = &problem.board;
         let steps = distinct_steps(board, &problem.rules.moves);
-        let mut depths = collected(board.cells().map(|cell| if include(cell) { UNSEEN } else { NONE }))?;
+        let mut depths = collected((0..board.len()).map(|index| if include(index) { UNSEEN } else { NONE }))?;
         let stripes = stripes(board, &steps);
         let row_length = board.columns().max(1) as usize;
         let odd_cycle = match stripes {
@@ -157,6 +157,7 @@ impl<'a> MoveGraph<'a> {
         let mut offsets = vec![0];
         let mut targets = Vec::new();
         offsets.try_reserve_exact(self.left_count)?;
+        targets.try_reserve_exact(self.left_count * self.steps.len().min(8))?;
         self.for_each_node(|left, others| {
             watch.tick(left as usize)?;
             targets.try_reserve(others.len())?;

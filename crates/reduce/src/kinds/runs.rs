@@ -6,7 +6,7 @@ use grid_model::{Board, Cell, Family, Step};
 
 use super::checking::{index_of, legal};
 use crate::{Problem, Refusal, Segment};
-use base::memory::{NONE, filled, push};
+use base::memory::{NONE, collected, filled, push};
 
 /// A family's segments, found by a sweep that owes nothing to `grid_model::Segments`.
 ///
@@ -14,7 +14,9 @@ use base::memory::{NONE, filled, push};
 /// lies on none.
 #[derive(Default)]
 pub(super) struct Runs {
-    pub(super) keys: Vec<u32>,
+    keys: Vec<u32>,
+    /// For whole rows or whole columns there is no such table. This has their step and the board's width.
+    whole: Option<(Step, usize)>,
     /// If the keys were made dense, the least index on each one's segment.
     firsts: Option<Vec<u32>>,
 }
@@ -22,26 +24,39 @@ pub(super) struct Runs {
 impl Runs {
     pub(super) fn new(board: &Board, family: &Family) -> Result<Runs, TryReserveError> {
         let mut runs = Runs::default();
-        runs.relabel(board, family)?;
+        runs.label(board, family)?;
         Ok(runs)
     }
 
-    /// Like `new`, in the memory of another family's runs.
-    pub(super) fn relabel(&mut self, board: &Board, family: &Family) -> Result<(), TryReserveError> {
+    /// Numbers the keys from 0, so that a table by key is no longer than there are segments.
+    pub(super) fn dense(board: &Board, family: &Family) -> Result<Runs, TryReserveError> {
+        let is_whole =
+            |&step: &Step| family.passes_walls() || board.census().all(|(tile, _)| !tile.stops(step));
+        let (width, count) = (board.columns(), board.len() as u32);
+        let firsts = match family.step().filter(is_whole).filter(|_| !board.is_listed() && count > 0) {
+            Some(Step::ROW) => collected((0..count).step_by(width as usize))?,
+            Some(Step::COLUMN) => collected(0..width)?,
+            _ => return Runs::new(board, family)?.renumbered(),
+        };
+        Ok(Runs { keys: Vec::new(), whole: family.step().zip(Some(width as usize)), firsts: Some(firsts) })
+    }
+
+    fn label(&mut self, board: &Board, family: &Family) -> Result<(), TryReserveError> {
         let keys = &mut self.keys;
-        self.firsts = None;
-        keys.clear();
         keys.try_reserve_exact(board.len())?;
         if board.is_listed() {
-            let mut first = std::collections::HashMap::new();
+            let mut first = hashbrown::HashMap::new();
+            let mut last = (None, NONE);
             for (index, cell) in (0..).zip(board.cells()) {
                 let part = match (family.group_numbers(), family.step()) {
                     (Some([rows, columns]), _) => rows[cell.row as usize].zip(columns[cell.column as usize]),
                     (None, Some(Step::ROW)) => Some((cell.row, 0)),
                     (None, _) => Some((0, cell.column)),
                 };
-                first.try_reserve(1)?;
-                keys.push(part.map_or(NONE, |part| *first.entry(part).or_insert(index)));
+                if part != last.0 {
+                    last = (part, part.map_or(NONE, |part| *first.entry(part).or_insert(index)));
+                }
+                keys.push(last.1);
             }
             return Ok(());
         }
@@ -127,8 +142,7 @@ impl Runs {
         }
     }
 
-    /// Numbers the keys from 0, so that a table by key is no longer than there are segments.
-    pub(super) fn make_dense(&mut self) -> Result<(), TryReserveError> {
+    fn renumbered(mut self) -> Result<Runs, TryReserveError> {
         let mut firsts = Vec::new();
         for index in 0..self.keys.len() {
             match self.keys[index] {
@@ -140,8 +154,7 @@ impl Runs {
                 first => self.keys[index] = self.keys[first as usize],
             }
         }
-        self.firsts = Some(firsts);
-        Ok(())
+        Ok(Runs { firsts: Some(firsts), ..self })
     }
 
     /// Every key is below this.
@@ -157,13 +170,34 @@ impl Runs {
 
     /// The key of every segment.
     pub(super) fn keys(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.key_bound()).filter(|&key| self.keys[self.first(key)] as usize == key)
+        (0..self.key_bound()).filter(|&key| self.at(self.first(key)) == Some(key))
     }
 
     /// The key of the segment through a cell, if there is one.
     #[inline]
     pub(super) fn at(&self, index: usize) -> Option<usize> {
-        Some(self.keys[index]).filter(|&key| key != NONE).map(|key| key as usize)
+        match self.whole {
+            Some((Step::ROW, width)) => Some(index / width),
+            Some((_, width)) => Some(index % width),
+            None => Some(self.keys[index]).filter(|&key| key != NONE).map(|key| key as usize),
+        }
+    }
+
+    /// Visits each item with the key of its cell, or `NONE`. The items are for the indices from `first` on.
+    #[inline(always)]
+    pub(super) fn zip<T>(&self, first: usize, items: &mut [T], mut visit: impl FnMut(&mut T, u32)) {
+        let Some((step, width)) = self.whole else {
+            return items.iter_mut().zip(&self.keys[first..]).for_each(|(item, &key)| visit(item, key));
+        };
+        let (head, rest) = items.split_at_mut(items.len().min(width - first % width));
+        let mut column = (first % width) as u32;
+        for (row, items) in ((first / width) as u32..).zip([head].into_iter().chain(rest.chunks_mut(width))) {
+            match step {
+                Step::ROW => items.iter_mut().for_each(|item| visit(item, row)),
+                _ => items.iter_mut().zip(column..).for_each(|(item, column)| visit(item, column)),
+            }
+            column = 0;
+        }
     }
 
     /// The cells of a line's segment from `start` on, up to its end or once round a ring.
@@ -173,17 +207,17 @@ impl Runs {
         start: Cell,
         step: Step,
     ) -> impl Iterator<Item = Cell> + 'a {
-        let key = self.keys[board.index(start)];
+        let key = self.at(board.index(start));
         std::iter::successors(Some(start), move |&cell| {
-            board.step(cell, step).filter(|&next| next != start && self.keys[board.index(next)] == key)
+            board.step(cell, step).filter(|&next| next != start && self.at(board.index(next)) == key)
         })
     }
 
     /// The key of a segment that is claimed to exist.
     #[inline(always)]
     pub(super) fn key_of(&self, problem: &Problem, segment: Segment) -> Result<usize, Refusal> {
-        let key = self.keys[index_of(problem, segment.start)?];
-        legal!(key != NONE, "no segment of that family holds {}", problem.place_of(segment.start));
-        Ok(key as usize)
+        let key = self.at(index_of(problem, segment.start)?);
+        legal!(key.is_some(), "no segment of that family holds {}", problem.place_of(segment.start));
+        Ok(key.unwrap_or_default())
     }
 }

@@ -1,6 +1,7 @@
 //! The bottleneck assignment on a table (Garfinkel, 1971): matchings on the cells up to a threshold.
 
 use base::Numbers;
+use base::bits::places_where;
 use base::memory::{collected, push};
 use flow::{Algorithm, Bipartite, Matching};
 use model::Form;
@@ -40,10 +41,19 @@ impl Table {
             let share = wanted as f64 * lines as f64 / count as f64;
             let threshold = sample.get((share * (SAMPLE * lines) as f64) as usize).copied();
             cells.clear();
-            for cell in (0..count).filter(|&cell| threshold.is_none_or(|most| badness(cell) <= most)) {
-                if self.allowed.get(cell) > 0 {
-                    push(&mut cells, cell as u32)?;
+            let admit =
+                |cell: usize| if self.allowed.get(cell) > 0 { push(&mut cells, cell as u32) } else { Ok(()) };
+            match self.weights.list().and_then(Numbers::as_slice).zip(threshold) {
+                // Most tables are of this sort, and their cells are compared many at a time.
+                Some((weights, most)) if *sign > 0 => {
+                    places_where(weights, |&own| own <= most as i32).try_for_each(admit)?
                 }
+                Some((weights, most)) => {
+                    places_where(weights, |&own| own >= -most as i32).try_for_each(admit)?
+                }
+                None => (0..count)
+                    .filter(|&cell| threshold.is_none_or(|most| badness(cell) <= most))
+                    .try_for_each(admit)?,
             }
             if self.largest_matching(&cells, run)?.len() == size {
                 break;

@@ -36,25 +36,40 @@ pub(crate) struct Matching {
     pub(crate) graph: Adjacency,
     pub(crate) weight: i128,
     pub(crate) objectives: Vec<Objective>,
+    /// Whether the decoder can tell an edge by its ends, which spares the search for its number.
+    pub(crate) takes_pairs: bool,
 }
 
 impl Block for Matching {
     fn rows(&self, watch: &Watch) -> Result<Rows, Error> {
-        let mut rows = Rows::new(self.objectives.clone());
-        for edge in 0..self.graph.targets.len() {
-            watch.tick(edge)?;
-            rows.add_item(self.weight, 0, Some(1))?;
-        }
+        let weights = Column::same(self.graph.targets.len(), self.weight);
+        let mut rows = Rows::with_items(self.objectives.clone(), weights, Some(1))?;
+        watch.after_pass(self.graph.targets.len())?;
         rows.add_nodes(std::iter::repeat_n(Quota::ONE, self.graph.node_count()), || self.graph.edges())?;
         Ok(rows)
     }
 
     /// The one dual is König's cover.
     fn solve(self: Box<Self>, job: &mut Job) -> Result<Outcome, Error> {
-        let (edge_count, node_count) = (self.graph.targets.len(), self.graph.node_count());
+        let (edge_count, left_count) = (self.graph.targets.len(), self.graph.left_count());
+        let node_count = self.graph.node_count();
         let best = max_matching(self.graph, job)?;
-        let amounts = marked(edge_count, best.pairs().map(|pair| pair.edge), 1)?;
-        Ok(Outcome::proved(amounts, vec![marked(node_count, best.cover(), 1)?]))
+        let primal = || {
+            if !self.takes_pairs {
+                return marked(edge_count, best.pairs().map(|pair| pair.edge), 1).map(Primal::of);
+            }
+            // Single nodes fall at random, so each pair is written, and only the true ones are counted.
+            let (mut pairs, mut count) = (filled(best.len() + 1, [0; 2])?, 0);
+            for (left, mate) in (0..left_count).map(|left| (left, best.mate(left))) {
+                pairs[count] = [left as u32, mate.unwrap_or(0) as u32];
+                count += usize::from(mate.is_some());
+            }
+            pairs.pop();
+            Ok(Primal { pairs: Some(pairs), ..Primal::default() })
+        };
+        let (primal, cover) =
+            base::join(job.run.threads_for(edge_count), primal, || marked(node_count, best.cover(), 1));
+        Ok(Outcome::Optimal(primal?, Proof::Duals(vec![cover?])))
     }
 }
 
@@ -66,8 +81,7 @@ pub(crate) struct GeneralMatching {
 
 impl Block for GeneralMatching {
     fn rows(&self, _: &Watch) -> Result<Rows, Error> {
-        let mut rows = Rows::new(vec![Objective::MOST]);
-        self.edges.iter().try_for_each(|_| rows.add_item(0, 0, Some(1)).map(drop))?;
+        let mut rows = Rows::with_items(vec![Objective::MOST], Column::same(self.edges.len(), 0), Some(1))?;
         rows.add_nodes(std::iter::repeat_n(Quota::ONE, self.node_count), || self.edges.iter().copied())?;
         Ok(rows)
     }
@@ -143,7 +157,9 @@ impl Block for Conflicts {
         let best = max_matching(self.graph, job)?;
         let dual = |gain| marked(edge_count, best.pairs().map(|pair| pair.edge), gain);
         let mut chosen = filled(self.weights.len(), i8::from(!self.is_cover))?;
-        best.cover().for_each(|node| chosen[node] = self.is_cover.into());
-        Ok(Outcome::proved(chosen.into(), gains.into_iter().map(dual).collect::<Result<_, _>>()?))
+        let choose = || best.cover().for_each(|node| chosen[node] = self.is_cover.into());
+        let duals = || gains.into_iter().map(dual).collect::<Result<_, _>>();
+        let ((), duals) = base::join(job.run.threads_for(edge_count), choose, duals);
+        Ok(Outcome::proved(chosen.into(), duals?))
     }
 }

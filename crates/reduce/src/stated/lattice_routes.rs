@@ -87,11 +87,14 @@ impl Routes {
         best: &LatticeCostFlow,
         cost: impl Fn(usize) -> i128,
     ) -> Result<Numbers, Error> {
-        let own = |node: usize| {
+        let mut potentials = Numbers::zeros(3 * self.len())?;
+        for node in 0..self.len() {
             let [entrance, exit] = best.potentials(node);
-            [entrance - cost(node), entrance, exit]
-        };
-        Ok(Numbers::try_from_iter((0..self.len()).flat_map(own))?)
+            potentials.set(3 * node, entrance - cost(node))?;
+            potentials.set(3 * node + 1, entrance)?;
+            potentials.set(3 * node + 2, exit)?;
+        }
+        Ok(potentials)
     }
 }
 

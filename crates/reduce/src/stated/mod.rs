@@ -13,8 +13,10 @@ mod objective;
 mod outcome;
 mod routes;
 mod rows;
+mod sampling;
 mod sifting;
 mod table;
+mod totals;
 mod walks;
 
 pub(crate) use graphs::{Conflicts, GeneralMatching, Matching};
@@ -25,6 +27,7 @@ pub(crate) use outcome::{Outcome, Primal, Proof};
 pub(crate) use routes::Routes;
 pub(crate) use rows::{Quota, Rows};
 pub(crate) use table::Table;
+pub(crate) use totals::Totals;
 
 use base::Watch;
 use model::plain::Run;

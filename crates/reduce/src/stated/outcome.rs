@@ -8,11 +8,13 @@ pub(crate) struct Primal {
     pub(crate) amounts: Numbers,
     /// The nodes of each walk.
     pub(crate) walks: Vec<Vec<u32>>,
+    /// In place of the amounts, if a matching was asked for them: the nodes of each pair, in the order of the left ones.
+    pub(crate) pairs: Option<Vec<[u32; 2]>>,
 }
 
 impl Primal {
     pub(crate) fn of(amounts: Numbers) -> Primal {
-        Primal { amounts, walks: Vec::new() }
+        Primal { amounts, ..Primal::default() }
     }
 
     /// The items whose amount is not 0, in order.

@@ -57,7 +57,14 @@ impl Routes {
 
     /// The nodes of a cycle of moves, in order, if there is one.
     pub(crate) fn cycle(&self) -> Result<Option<Vec<usize>>, Error> {
-        if self.extent.wraps == [false; 2] && self.patterns.iter().all(|pattern| pattern.offset >= [0, 0]) {
+        // Moves that all go on or all go back, row by row or column by column, never come back.
+        let all_go_on = |turn: fn([i32; 2]) -> [i32; 2]| {
+            let turned = || self.patterns.iter().map(|pattern| turn(pattern.offset));
+            turned().all(|offset| offset >= [0, 0]) || turned().all(|offset| offset <= [0, 0])
+        };
+        if self.extent.wraps == [false; 2]
+            && (all_go_on(|offset| offset) || all_go_on(|[down, right]| [right, down]))
+        {
             return Ok(None);
         }
         // Peels off the nodes that lead nowhere. Each that is left leads to another.

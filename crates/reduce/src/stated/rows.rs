@@ -3,7 +3,7 @@
 use base::memory::{NONE, collected, filled, push};
 use base::{Column, Number, Numbers, Watch};
 use model::plain::Solved;
-use model::{Model, Row, Sense, Status, Sum, Variable};
+use model::{Domain, Model, Row, Sense, Status, Sum, Variable};
 
 use super::{Block, Job, Objective, Outcome, Primal, Proof};
 use crate::Error;
@@ -19,6 +19,9 @@ pub(crate) struct Quota {
 impl Quota {
     pub(crate) const ONE: Quota = Quota { min: 0, max: Some(1), even: false };
 }
+
+/// The least and the most that a row's sum may be.
+pub(super) type Limits = (Option<i128>, Option<i128>);
 
 /// Where each of some numbers belongs in a list of `len`, or [`NONE`]. Numbers that share a place are added up.
 #[derive(Clone, Default)]
@@ -66,6 +69,16 @@ impl Rows {
         Rows { objectives, ..Rows::default() }
     }
 
+    /// An item for each weight, all with one capacity.
+    pub(crate) fn with_items(
+        objectives: Vec<Objective>,
+        weights: Column,
+        capacity: Option<u64>,
+    ) -> Result<Rows, Error> {
+        let (model, counts) = (Model::with_wholes(weights.len(), capacity)?, Column::same(weights.len(), 1));
+        Ok(Rows { model, counts, weights, ..Rows::new(objectives) })
+    }
+
     /// Adds a variable, each unit of which is so many things.
     #[inline]
     pub(super) fn add_variable(
@@ -92,17 +105,26 @@ impl Rows {
         Ok(())
     }
 
-    /// Adds a variable from 0 that counts for nothing in any goal.
-    pub(crate) fn add_helper(&mut self, upper: Option<u64>) -> Result<usize, Error> {
-        self.add_variable(0, upper.map(i128::from), 0, 0)
+    /// Adds a variable without bounds that counts for nothing in any goal.
+    pub(super) fn add_free(&mut self) -> Result<usize, Error> {
+        self.counts.push(0)?;
+        self.weights.push(0)?;
+        Ok(self.model.add_variable(Domain::Integer, None, None)?.index())
     }
 
     /// The items must differ.
-    pub(crate) fn add_group(&mut self, items: &[u32], Quota { min, max, even }: Quota) -> Result<(), Error> {
+    pub(crate) fn add_group(&mut self, items: &[u32], quota: Quota) -> Result<(), Error> {
+        self.add_sum(items.iter().map(|&item| (item as usize, 1)), quota)
+    }
+
+    pub(super) fn add_sum(
+        &mut self,
+        terms: impl Iterator<Item = (usize, i128)> + Clone,
+        Quota { min, max, even }: Quota,
+    ) -> Result<(), Error> {
         if even {
             push(&mut self.even_rows, self.model.row_count())?;
         }
-        let terms = items.iter().map(|&item| (item as usize, 1));
         Ok(self.model.add_whole_row(terms, Some(min.into()).filter(|&min| min > 0), max.map(i128::from))?)
     }
 
@@ -117,10 +139,13 @@ impl Rows {
         groups.iter().zip(quotas).try_for_each(|(items, quota)| self.add_group(items, quota))
     }
 
-    /// The same groups with only these items, which are in order. All coefficients must be 1.
-    pub(super) fn with_items(&self, items: &[u32]) -> Result<Rows, Error> {
+    /// Only these items and these groups, both in order, each group with its limits. All coefficients must be 1.
+    pub(super) fn part(
+        &self,
+        items: &[u32],
+        groups: impl Iterator<Item = (usize, Limits)>,
+    ) -> Result<Rows, Error> {
         let mut part = Rows::new(self.objectives.clone());
-        part.even_rows.clone_from(&self.even_rows);
         let mut places = filled(self.weights.len(), NONE)?;
         for item in items.iter().map(|&item| item as usize) {
             let (lower, upper) = self.model.bounds(Variable::from_index(item));
@@ -129,15 +154,35 @@ impl Rows {
                 part.add_variable(lower, upper, self.counts.get(item), self.weights.get(item))? as u32;
         }
         let mut members = Vec::new();
-        for row in 0..self.model.row_count() {
+        for (row, (min, max)) in groups {
+            if self.even_rows.binary_search(&row).is_ok() {
+                push(&mut part.even_rows, part.model.row_count())?;
+            }
             members.clear();
             let listed = self.model.members(row).iter().map(|&item| places[item as usize]);
             members.extend(listed.filter(|&place| place != NONE));
-            let (min, max) = self.model.limits(Row::from_index(row));
-            let terms = members.iter().map(|&place| (place as usize, 1));
-            part.model.add_whole_row(terms, min.map(Number::units), max.map(Number::units))?;
+            part.model.add_whole_row(members.iter().map(|&place| (place as usize, 1)), min, max)?;
         }
         Ok(part)
+    }
+
+    /// Whether it is just items in groups, which may be solved in parts.
+    pub(super) fn is_plain(&self, job: &Job) -> bool {
+        let is_free = !self.needs_search && job.run.algorithm() == flow::Algorithm::Auto;
+        is_free && self.dual.is_none() && self.model.has_only_ones()
+    }
+
+    pub(super) fn limits(&self, row: usize) -> Limits {
+        let (min, max) = self.model.limits(Row::from_index(row));
+        (min.map(Number::units), max.map(Number::units))
+    }
+
+    /// How many items fill a group, or are the least that it needs.
+    pub(super) fn holds(&self, row: usize) -> i128 {
+        let (min, max) = self.limits(row);
+        let first = self.model.members(row).first();
+        let capacity = first.and_then(|&item| self.model.bounds(Variable::from_index(item as usize)).1);
+        max.or(min).zip(capacity).map_or(0, |(all, each)| all / each.units().max(1))
     }
 
     pub(super) fn gains(&self, objective: Objective) -> Result<Column, Error> {
@@ -165,7 +210,9 @@ impl Rows {
                 model.add_whole_goal(sense, (gains, sign * self.offset), decimals, &[])?
             }
             Objective::Even => model.add_whole_goal(sense, (gains, 0), 0, &self.even_rows)?,
-            Objective::Bottleneck(_) if is_plain => model.add_worst_goal(gains),
+            Objective::Bottleneck(_) if is_plain => {
+                model.add_worst_goal(Column::collect(gains.iter().take(self.item_count()))?)
+            }
             Objective::Bottleneck(sign) => {
                 let worst = self.add_worst(model, &gains)?;
                 model.add_goal(sense, Number::new(sign, decimals) * worst)?;
@@ -207,12 +254,17 @@ impl Rows {
         )?)
     }
 
+    /// The variables that are no helpers.
+    fn item_count(&self) -> usize {
+        self.primal.as_ref().map_or(self.weights.len(), |primal| primal.places.len())
+    }
+
     /// Takes the model out, with its goals. With `is_for_others`, the last is one that any program can read.
     pub(crate) fn take_model(&mut self, decimals: u32, is_for_others: bool) -> Result<Model, Error> {
         let ends_in_bottleneck =
             is_for_others && matches!(self.objectives.last(), Some(Objective::Bottleneck(_)));
         let mut model = if ends_in_bottleneck { self.model.clone() } else { std::mem::take(&mut self.model) };
-        model.show(self.primal.as_ref().map_or(self.weights.len(), |primal| primal.places.len()));
+        model.show(self.item_count());
         for (position, &objective) in self.objectives.iter().enumerate() {
             let is_plain = !ends_in_bottleneck || position + 1 < self.objectives.len();
             self.add_goal(&mut model, objective, decimals, is_plain)?;
@@ -246,18 +298,30 @@ impl Rows {
             .collect()
     }
 
-    /// The square of a load has a row of its own, unless all its items are settled. Its price goes to the load's row.
+    /// The square of a load has a row of its own, unless all its items are settled. These are the loads' rows.
+    fn squared_rows(&self, model: &Model) -> Result<Vec<usize>, Error> {
+        let moves = |&row: &usize| {
+            let mut bounds = model.terms(Row::from_index(row)).map(|(item, _)| model.bounds(item));
+            self.objectives.contains(&Objective::Even)
+                && bounds.any(|(lower, upper)| lower.is_none() || lower != upper)
+        };
+        Ok(collected(self.even_rows.iter().copied().filter(moves))?)
+    }
+
+    /// Moves the price of each load to the row of its square.
+    pub(super) fn on_squares(&self, model: &Model, mut dual: Numbers) -> Result<Numbers, Error> {
+        for row in self.squared_rows(model)? {
+            dual.push(dual.get(row))?;
+            dual.set(row, 0)?;
+        }
+        Ok(dual)
+    }
+
+    /// The price of a square goes to the load's row.
     fn dual(&self, model: &Model, prices: &Numbers) -> Result<Numbers, Error> {
         let count = model.row_count();
         let mut own = Numbers::zeros(count)?;
-        let moves = |&row: &usize| {
-            model
-                .terms(Row::from_index(row))
-                .map(|(item, _)| model.bounds(item))
-                .any(|(lower, upper)| lower != upper)
-        };
-        let squared =
-            collected(self.even_rows.iter().copied().filter(|_| prices.len() > count).filter(moves))?;
+        let squared = if prices.len() > count { self.squared_rows(model)? } else { Vec::new() };
         for (row, price) in prices.nonzero() {
             let row = if row < count { row } else { squared[(row - count) % squared.len()] };
             own.set(row, own.get(row) + price)?;
@@ -274,14 +338,15 @@ impl Rows {
     }
 
     pub(crate) fn into_outcome(mut self, job: &mut Job) -> Result<Outcome, Error> {
-        if let Some(outcome) = super::sifting::solve(&self, job)? {
+        let mut guess = super::sampling::guess(&self, job)?;
+        if let Some(outcome) = super::sifting::solve(&self, &mut guess, false, job)? {
             return Ok(outcome);
         }
         let mut model = self.take_model(job.decimals, false)?;
         let by_flows = if self.needs_search {
             Err(model::Error::NoNetwork { obstacle: Vec::new() })
         } else {
-            model.solve_plainly(false, job.run)
+            model.solve_plainly(false, self.start(&model, guess)?, job.run)
         };
         let Solved { status, values, mut proofs, bound } = match by_flows {
             Err(model::Error::NoNetwork { obstacle }) => {
@@ -294,7 +359,7 @@ impl Rows {
                 for payment in self.payments.clone().map(Variable::from_index) {
                     model.set_bounds(payment, Some(Number::ZERO), Some(Number::ONE))?;
                 }
-                model.solve_plainly(true, job.run)?
+                model.solve_plainly(true, Default::default(), job.run)?
             }
             solved => solved?,
         };

@@ -3,12 +3,13 @@
 //! The model is solved on a shortlist of each group's best items. Its prices prove the answer for the whole model unless
 //! an item that was left out would gain at them. Each group then adds its most promising items, for another round.
 
-use base::memory::{collected, filled, push};
+use base::bits::places_where;
+use base::memory::{collected, filled, push, refill};
 use base::{Column, Numbers};
-use flow::Algorithm;
-use model::plain::Solved;
+use model::plain::{Solved, Start};
 use model::{Status, Variable};
 
+use super::sampling::Guess;
 use super::{Job, Objective, Outcome, Primal, Proof, Rows};
 use crate::Error;
 
@@ -21,6 +22,9 @@ const CHEAP_SHARE: usize = 64;
 /// A group lists twice as many items as it can hold, and at least this many more.
 const SPARE: usize = 3;
 
+/// With fewer items that would gain than one for this many groups, only their own groups add items.
+const LOCAL: usize = 8;
+
 struct Shortlist<'a> {
     whole: &'a Rows,
     /// How many items each group adds in a round.
@@ -28,26 +32,49 @@ struct Shortlist<'a> {
     is_listed: Vec<bool>,
     /// The order in which the others are added. It steers the rounds, and proves nothing.
     merits: Vec<f32>,
+    /// A group adds items only if one has this merit.
+    worthy: f32,
+    /// Memory for the margins.
+    spare: Vec<i64>,
 }
 
-/// `None` if the model is not that wide, is no flow, or needs too many of its items.
-pub(super) fn solve(whole: &Rows, job: &mut Job) -> Result<Option<Outcome>, Error> {
-    if whole.needs_search || whole.dual.is_some() || job.run.algorithm() != Algorithm::Auto {
+/// `None` if the model is not that wide, is no flow, or needs too many of its items. If `is_rough`, an answer counts
+/// as optimal once few items would gain.
+/// It uses up the `guess`, unless the model is not that wide.
+pub(super) fn solve(
+    whole: &Rows,
+    guess: &mut Option<Guess>,
+    is_rough: bool,
+    job: &mut Job,
+) -> Result<Option<Outcome>, Error> {
+    if !whole.is_plain(job) {
         return Ok(None);
     }
     let Some(mut list) = Shortlist::new(whole)? else { return Ok(None) };
     // All rounds together solve no more items than the whole has, which bounds the loss if they do not settle.
-    let mut budget = list.merits.len();
-    let mut best = None;
+    let mut budget = list.is_listed.len();
+    let (mut best, mut last_proofs) = (None, Vec::new());
+    list.merits = match guess {
+        Some(guess) => collected(guess.margins.iter().map(|&margin| margin as f32))?,
+        None => first_merits(whole)?,
+    };
     loop {
-        list.extend(job)?;
-        let items =
-            collected((0..list.is_listed.len() as u32).filter(|&item| list.is_listed[item as usize]))?;
+        // A guess has left the large groups about as full as they should be.
+        list.extend(guess.as_ref().map_or(usize::MAX, |guess| guess.small), job)?;
+        let items = collected(places_where(&list.is_listed, |&is_listed| is_listed).map(|item| item as u32))?;
         let Some(left) = budget.checked_sub(items.len()) else { return Ok(None) };
         budget = left;
-        let mut part = whole.with_items(&items)?;
+        let mut part =
+            whole.part(&items, (0..whole.model.row_count()).map(|row| (row, whole.limits(row))))?;
         let model = part.take_model(job.decimals, false)?;
-        let Solved { status, values, proofs, .. } = match model.solve_plainly(false, job.run) {
+        let listed =
+            |amounts: &Numbers| Numbers::try_from_iter(items.iter().map(|&item| amounts.get(item as usize)));
+        let mut start = Start { values: best.as_ref().map(listed).transpose()?, proofs: last_proofs };
+        if let Some(guess) = guess.take() {
+            start = guess.start(&part, &model, items.iter().map(|&item| item as usize))?;
+            list.spare = guess.margins;
+        }
+        let Solved { status, values, proofs, .. } = match model.solve_plainly(false, start, job.run) {
             Err(model::Error::NoNetwork { .. }) => return Ok(None),
             solved => solved?,
         };
@@ -66,12 +93,14 @@ pub(super) fn solve(whole: &Rows, job: &mut Job) -> Result<Option<Outcome>, Erro
         };
         let amounts = best.as_ref().filter(|_| status == Status::Optimal);
         match (list.price(&duals, amounts)?, amounts) {
-            (Some(0), Some(_)) => {
+            (Some(gainers), Some(_))
+                if gainers == 0 || (is_rough && gainers < list.intakes.len() / LOCAL) =>
+            {
                 return Ok(Some(Outcome::Optimal(primal()?.unwrap_or_default(), Proof::Duals(duals))));
             }
             // The whole model gives the plainest account of a shortage.
             (None | Some(0), _) => return Ok(None),
-            _ => {}
+            _ => last_proofs = proofs,
         }
     }
 }
@@ -85,15 +114,9 @@ impl<'a> Shortlist<'a> {
         }
         let spare = SPARE.max(count / CHEAP_SHARE / rows);
         let intakes = collected((0..rows).map(|row| {
-            let (min, max) = model.limits(model::Row::from_index(row));
-            let capacity = model
-                .members(row)
-                .first()
-                .and_then(|&item| model.bounds(Variable::from_index(item as usize)).1);
-            let holds = max.or(min).zip(capacity).map_or(0, |(all, each)| all.units() / each.units().max(1));
-            (2 * holds + spare as i128).clamp(0, model.members(row).len() as i128) as usize
+            (2 * whole.holds(row) + spare as i128).clamp(0, model.members(row).len() as i128) as usize
         }))?;
-        if intakes.iter().sum::<usize>() > count / SHARE || !model.has_only_ones() {
+        if intakes.iter().sum::<usize>() > count / SHARE {
             return Ok(None);
         }
         // Even loads of items without a limit leave so many prices equal that the rounds settle slowly.
@@ -102,25 +125,32 @@ impl<'a> Shortlist<'a> {
             return Ok(None);
         }
         let mut is_listed = filled(count, false)?;
-        model.lower_bounds().nonzero().for_each(|(item, _)| is_listed[item] = true);
+        model.required().for_each(|item| is_listed[item] = true);
         // An item by lot for each group joins the best ones up, so that the first prices compare all groups.
         let mut lots = fastrand::Rng::with_seed(0);
         for members in (0..rows).map(|row| model.members(row)).filter(|members| !members.is_empty()) {
             is_listed[members[lots.u32(..members.len() as u32) as usize] as usize] = true;
         }
-        let sign =
-            whole.objectives.iter().find(|objective| objective.is_weighted()).map_or(0, |own| own.sign());
-        let merits = collected(whole.weights.iter().map(|weight| rough(sign * weight)))?;
-        Ok(Some(Shortlist { whole, intakes, is_listed, merits }))
+        Ok(Some(Shortlist {
+            whole,
+            intakes,
+            is_listed,
+            merits: Vec::new(),
+            worthy: f32::NEG_INFINITY,
+            spare: Vec::new(),
+        }))
     }
 
-    /// Lists each group's best items. Ties are broken by turns, so that the groups do not all take the same.
-    fn extend(&mut self, job: &Job) -> Result<(), Error> {
+    /// Lists the best items of each group that has no more than `longest`. Ties are broken by turns, so that the groups do not all take the same.
+    fn extend(&mut self, longest: usize, job: &Job) -> Result<(), Error> {
         let mut added = Vec::new();
         let mut best: Vec<(f32, u32)> = Vec::new();
         for (row, &intake) in self.intakes.iter().enumerate().filter(|&(_, &intake)| intake > 0) {
             let members = self.whole.model.members(row);
             job.run.watch.after_pass(if row % 64 == 0 { self.merits.len() } else { 0 })?;
+            if members.len() > longest {
+                continue;
+            }
             let keep_best = |best: &mut Vec<(f32, u32)>| {
                 let bar = best.select_nth_unstable_by(intake - 1, |a, b| b.0.total_cmp(&a.0)).1.0;
                 best.truncate(intake);
@@ -141,6 +171,9 @@ impl<'a> Shortlist<'a> {
             if best.len() > intake {
                 keep_best(&mut best);
             }
+            if best.iter().all(|&(merit, _)| merit < self.worthy) {
+                best.clear();
+            }
             best.drain(..).try_for_each(|(_, item)| push(&mut added, item))?;
         }
         added.into_iter().for_each(|item| self.is_listed[item as usize] = true);
@@ -154,24 +187,20 @@ impl<'a> Shortlist<'a> {
         // An item is settled by the first goal in which it would gain or lose.
         let mut is_settled = collected(self.is_listed.iter().copied())?;
         let mut gainers = Vec::new();
-        let mut reduced = Vec::new();
         let mut has_merits = false;
         for (&objective, dual) in whole.objectives.iter().zip(duals) {
             let gains = if amounts.is_some() { whole.gains(objective)? } else { Column::default() };
             let is_bottleneck = matches!(objective, Objective::Bottleneck(_)) && amounts.is_some();
-            let paid = dual.nonzero().map(|(_, price)| price.abs()).fold(0, i128::saturating_add);
-            if paid.max(gains.iter().map(i128::abs).max().unwrap_or(0)) > (i64::MAX / 2).into() {
+            let none = Column::default();
+            let Some(mut reduced) = margins(
+                whole,
+                if is_bottleneck { &none } else { &gains },
+                dual,
+                std::mem::take(&mut self.spare),
+            )?
+            else {
                 return Ok(None);
-            }
-            reduced.clear();
-            reduced.try_reserve_exact(is_settled.len())?;
-            reduced.extend(
-                gains.iter().take(if is_bottleneck { 0 } else { usize::MAX }).map(|gain| gain as i64),
-            );
-            reduced.resize(is_settled.len(), 0);
-            for (row, price) in dual.nonzero() {
-                whole.model.members(row).iter().for_each(|&item| reduced[item as usize] -= price as i64);
-            }
+            };
             if is_bottleneck {
                 // The proof concerns only the items that are better than the worst one chosen.
                 let worst =
@@ -189,6 +218,7 @@ impl<'a> Shortlist<'a> {
                 }
                 *is_settled |= reduced != 0;
             }
+            self.spare = reduced;
         }
         self.promote(&gainers);
         Ok(Some(gainers.len()))
@@ -200,10 +230,39 @@ impl<'a> Shortlist<'a> {
         if !items.is_empty() {
             let most = self.merits.iter().copied().fold(least, f32::max);
             items.iter().for_each(|&item| self.merits[item as usize] += 2.0 * (most - least) + 1.0);
+            // Few of them are a local matter, and the other groups would only make the next round larger.
+            self.worthy = if items.len() < self.intakes.len() / LOCAL { most } else { f32::NEG_INFINITY };
         }
     }
 }
 
-fn rough(number: i128) -> f32 {
-    i64::try_from(number).map_or_else(|_| number as f32, |number| number as f32)
+/// What each item gains beyond its groups' prices. `gains` may be empty. `None` if the numbers need more than 60 bits.
+/// It takes the memory of `margins`.
+pub(super) fn margins(
+    whole: &Rows,
+    gains: &Column,
+    dual: &Numbers,
+    mut margins: Vec<i64>,
+) -> Result<Option<Vec<i64>>, Error> {
+    let paid = dual.iter().map(i128::abs).fold(0, i128::saturating_add);
+    refill(&mut margins, whole.model.variable_count(), gains.uniform().unwrap_or(0) as i64)?;
+    let mut greatest = gains.uniform().unwrap_or(0).abs();
+    gains.list().into_iter().flat_map(Numbers::iter).enumerate().for_each(|(item, gain)| {
+        (margins[item], greatest) = (gain as i64, greatest.max(gain.abs()));
+    });
+    if paid.max(greatest) >= 1 << 60 {
+        return Ok(None);
+    }
+    for (row, price) in dual.nonzero() {
+        whole.model.members(row).iter().for_each(|&item| margins[item as usize] -= price as i64);
+    }
+    Ok(Some(margins))
+}
+
+/// With no prices, the weights.
+fn first_merits(whole: &Rows) -> Result<Vec<f32>, Error> {
+    let sign = whole.objectives.iter().find(|objective| objective.is_weighted()).map_or(0, |own| own.sign());
+    // Converting all 128 bits is slow, and an order that is rough at the far ends will do.
+    let rough = |weight: i128| (sign * weight).clamp(i64::MIN.into(), i64::MAX.into()) as i64 as f32;
+    Ok(collected(whole.weights.iter().map(rough))?)
 }

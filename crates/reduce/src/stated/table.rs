@@ -21,11 +21,10 @@ pub(crate) struct Table {
 impl Block for Table {
     fn rows(&self, watch: &Watch) -> Result<Rows, Error> {
         let [row_count, column_count] = self.sizes;
-        let mut rows = Rows::new(self.objectives.clone());
         let cells = base::memory::collected(self.allowed.nonzero().map(|(cell, _)| cell as u32))?;
-        for &cell in &cells {
-            watch.tick(rows.add_item(self.weights.get(cell as usize), 0, Some(1))?)?;
-        }
+        let weights = Column::collect(cells.iter().map(|&cell| self.weights.get(cell as usize)))?;
+        let mut rows = Rows::with_items(self.objectives.clone(), weights, Some(1))?;
+        watch.after_pass(cells.len())?;
         let lines = |&cell: &u32| [cell / column_count as u32, row_count as u32 + cell % column_count as u32];
         rows.add_nodes(std::iter::repeat_n(Quota::ONE, row_count + column_count), || {
             cells.iter().map(lines)

@@ -68,27 +68,49 @@ fn a_list_is_solved_as_its_table_is() {
 #[test]
 fn long_windows_give_what_they_give_written_out() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..100 {
+    let mut optima = 0;
+    for _ in 0..400 {
         let (rows, columns) = (rng.usize(1..3), rng.usize(10..50));
-        let symbols =
-            |_| String::from_iter((0..columns).map(|_| ['#', '~', '~', '.'][rng.usize(..60).min(3)]));
-        let mut board = Board::from_rows(&Vec::from_iter((0..rows).map(symbols))).unwrap();
+        let symbol = |_| ['#', 'R', '~', '~', '.'][rng.usize(..70).min(4)];
+        let drawing = Vec::from_iter((0..rows * columns).map(symbol));
+        let mut board =
+            Board::from_rows(&Vec::from_iter(drawing.chunks(columns).map(String::from_iter))).unwrap();
         board.set_weights(Vec::from_iter((0..board.len()).map(|_| rng.i128(-3..9)))).unwrap();
-        let mut lines = Lines::new(Family::along(Step::ROW));
-        (lines.window, lines.max) = (Some(rng.u32(16..24)), vec![Some(rng.u64(0..9))]);
         let mut rules = Rules::new(Kind::Place);
-        rules.goals =
-            [&[Goal::Max][..], &[Goal::Fill], &[Goal::Most, Goal::Heaviest]][rng.usize(..3)].to_vec();
-        rules.capacity = vec![[Some(1), Some(1), Some(3), None][rng.usize(..4)]];
-        // With a second family, though it says the same, each window is a row of all its cells.
-        let [sliding, written] = [1, 2].map(|count| {
-            rules.lines = vec![lines.clone(); count];
-            let problem = Problem::new(board.clone(), rules.clone()).unwrap();
+        for lengths in [16..24, 2..24].into_iter().take(rng.usize(1..3)) {
+            let mut lines = Lines::new([Family::along, Family::through_walls][rng.usize(..2)](Step::ROW));
+            (lines.window, lines.max) = (Some(rng.u32(lengths)), vec![Some(rng.u64(0..9))]);
+            rules.lines.push(lines);
+        }
+        let goals =
+            [&[Goal::Max][..], &[Goal::Fill], &[Goal::Most, Goal::Heaviest], &[Goal::Most, Goal::MaxMin]];
+        rules.goals = goals[rng.usize(..4)].to_vec();
+        if rng.bool() {
+            let mut whole = Lines::new(Family::through_walls(Step::ROW));
+            (whole.min, whole.max, whole.even) =
+                (vec![rng.u64(0..5)], vec![Some(rng.u64(5..12))], rng.bool());
+            rules.goals = if whole.even { vec![Goal::Even, Goal::Heaviest] } else { rules.goals };
+            rules.lines.push(whole);
+        }
+        let is_alone = rules.lines.len() == 1;
+        rules.capacity = vec![[Some(1), Some(3), None][rng.usize(..2 + usize::from(is_alone))]];
+        // Beside columns, though they never bind, each small window is a row of all its cells.
+        let mut idle = Lines::new(Family::along(Step::COLUMN));
+        idle.max = vec![Some(1000).filter(|_| !is_alone)];
+        let [by_totals, written] = [None, Some(idle)].map(|further| {
+            let mut rules = rules.clone();
+            rules.lines.extend(further);
+            let problem = Problem::new(board.clone(), rules).unwrap();
             let mut options = Options::default();
             options.explain = true;
             let best = solve(&problem, &options).unwrap_or_else(|error| panic!("{error}: {problem:?}"));
-            (best.score, best.explanation.map(|shared| (shared.always, shared.never)))
+            (
+                best.why_searched,
+                (best.status, best.score, best.explanation.map(|shared| (shared.always, shared.never))),
+            )
         });
-        assert_eq!(sliding, written);
+        assert_eq!(by_totals, (None, written.1));
+        optima += usize::from(by_totals.1.1.is_some());
     }
+    assert!((200..390).contains(&optima), "{optima}");
 }

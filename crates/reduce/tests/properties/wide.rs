@@ -61,3 +61,39 @@ fn a_part_of_the_cells_gives_the_optimum_of_all() {
     }
     assert!(on_a_part > 16, "{on_a_part}");
 }
+
+/// Many pupils and a few schools, whose prices are guessed from a sample. The table may be either way round.
+#[test]
+fn a_guess_at_the_prices_changes_no_optimum() {
+    use Goal::{Even, Heaviest, Lightest, Most};
+    let lists: [&[Goal]; 4] =
+        [&[Most, Lightest], &[Heaviest], &[Most, Even, Lightest], &[Most, Lightest, Even]];
+    let mut rng = Rng::with_seed(2);
+    for round in 0..24 {
+        let (goals, schools) = (lists[round % lists.len()], pick(&mut rng, &[3, 8, 30]));
+        let pupils = schools * rng.usize(100..130);
+        let mut rules = Rules::new(Kind::Place);
+        rules.goals = goals.to_vec();
+        let mut seats = Lines::new(Family::along(Step::COLUMN));
+        (seats.min, seats.even) = (vec![pick(&mut rng, &[0, 0, 70])], goals.contains(&Even));
+        seats.max = vec![Some(pick(&mut rng, &[80, 125, 300]))];
+        let mut sizes = [pupils, schools];
+        rules.lines = vec![Lines::new(Family::along(Step::ROW)), seats];
+        if rng.bool() {
+            sizes.reverse();
+            (rules.lines[0].family, rules.lines[1].family) =
+                (Family::along(Step::COLUMN), Family::along(Step::ROW));
+        }
+        let codes = (0..pupils * schools).map(|_| u8::from(rng.u8(..20) == 0)).collect();
+        let tiles = [Role::Open, Role::Gap].map(|role| Tile::new("?", role));
+        let mut board = Board::new(sizes[0], sizes[1], codes, tiles.into()).unwrap();
+        let school = |cell: usize| if sizes[0] == pupils { cell % schools } else { cell / pupils } as i128;
+        board
+            .set_weights((0..board.len()).map(|cell| rng.i128(-50..500) + 9 * school(cell)).collect())
+            .unwrap();
+        let problem = Problem::new(board, rules).unwrap();
+        let expected = solve(&problem, &by(Method::Flow(Algorithm::CostScaling))).unwrap();
+        let found = solve(&problem, &Options::default()).unwrap();
+        assert_eq!((found.status, &found.score), (Status::Optimal, &expected.score), "round {round}");
+    }
+}

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use base::memory::{filled, reserved};
 
-use crate::bits::{mask_where, ones};
 use crate::column::INFINITE;
 use crate::error::Fault;
 use crate::number::Word;
+use base::bits::{mask_where, ones};
 
 /// A type that a plane is stored in. Its greatest value stands for [`INFINITE`].
 trait Stored: Copy + Ord + Into<i128> {

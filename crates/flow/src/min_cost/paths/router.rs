@@ -8,7 +8,7 @@ use super::search::Search;
 use crate::Algorithm;
 use crate::column::INFINITE;
 use crate::error::Fault;
-use crate::min_cost::problem::{Problem, Verdict};
+use crate::min_cost::problem::{HUB_DEGREE, Problem, Verdict, busiest_of};
 use crate::number::Word;
 use crate::options::Meter;
 
@@ -17,9 +17,6 @@ pub(super) const HEADROOM: i128 = 128;
 
 /// The first potentials may take this many passes over the arcs; with a negative cycle they would never settle.
 const START_PASSES: u64 = 8;
-
-/// A node with this many arcs is a hub. A search that passed through it would spread everywhere.
-const HUB_DEGREE: u32 = 64;
 
 /// Distances to the goals cost a pass of their own, which pays for more searches than this.
 const UNGUIDED: usize = 2;
@@ -81,7 +78,7 @@ struct Router<'a, W, P> {
 
 impl<'a, W: Word, P: Word> Router<'a, W, P> {
     fn solve(problem: &'a Problem, far: i128, effort: Effort, meter: &mut Meter) -> Result<Verdict, Stop> {
-        let (busiest, degree) = problem.busiest_node()?;
+        let (busiest, degree) = busiest_of(&problem.degrees()?);
         let mut router = Router::<W, P> {
             problem,
             flows: filled(problem.arcs.len(), W::ZERO)?,

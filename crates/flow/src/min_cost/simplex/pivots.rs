@@ -9,12 +9,17 @@ use super::tree::{Branch, Tree, shift};
 use crate::Algorithm;
 use crate::column::Column;
 use crate::error::Fault;
-use crate::min_cost::problem::{Problem, Verdict};
+use crate::min_cost::problem::{Problem, Standing, Verdict};
 use crate::number::Word;
 use crate::options::Meter;
 
-/// Is told the work that each pivot took in the tree, and may then finish the problem with another engine.
-type Relief<'a> = &'a mut dyn FnMut(usize, &mut Meter) -> Result<Option<Verdict>, Fault>;
+/// Is told the work that each pivot took in the tree, and may then finish the problem with another engine, which may go on
+/// from where the simplex stands.
+type Relief<'a> = &'a mut dyn FnMut(
+    usize,
+    &dyn Fn() -> Result<Standing, Fault>,
+    &mut Meter,
+) -> Result<Option<Verdict>, Fault>;
 
 /// Starts from `basis`, if there is one, and leaves the last tree there.
 pub(in crate::min_cost) fn solve(
@@ -52,7 +57,7 @@ struct Simplex<W> {
     paths: [Vec<u32>; 2],
 }
 
-#[inline]
+#[inline(always)]
 fn room_of<W: Word>(problem: &Problem, arc: usize) -> W {
     W::narrow(problem.room(arc).min(W::MAX.wide()))
 }
@@ -154,7 +159,7 @@ impl<W: Word> Simplex<W> {
             pricing.note_pivot(work);
             meter.spend(priced + work)?;
             if let Some(relief) = &mut relief
-                && let Some(verdict) = relief(work, meter)?
+                && let Some(verdict) = relief(work, &|| self.standing(problem), meter)?
             {
                 return Ok(Some(verdict));
             }
@@ -262,23 +267,31 @@ impl<W: Word> Simplex<W> {
         Ok(basis)
     }
 
-    fn verdict(mut self, problem: &Problem) -> Result<Verdict, Fault> {
+    /// The flows leave out those on the artificial arcs.
+    fn standing(&self, problem: &Problem) -> Result<Standing, Fault> {
         let arcs = problem.arcs;
         let mut flows = Column::zeros(arcs.len())?;
         for arc in self.reversed_arcs() {
             flows.set(arc, problem.room(arc))?;
         }
         for (node, branch) in (0..).zip(&self.branch) {
-            let Some(arc) = self.arc(branch.candidate) else {
-                if branch.room_up.min(branch.room_down) > W::ZERO {
-                    return Ok(Verdict::Infeasible);
-                }
-                continue;
-            };
-            let flow = if arcs.tails[arc] == node { branch.room_down } else { branch.room_up };
-            flows.set(arc, flow.wide())?;
+            if let Some(arc) = self.arc(branch.candidate) {
+                let flow = if arcs.tails[arc] == node { branch.room_down } else { branch.room_up };
+                flows.set(arc, flow.wide())?;
+            }
         }
-        self.potential.pop();
-        Ok(Verdict::Optimal { flows, potentials: W::column(self.potential) })
+        Ok(Standing {
+            flows,
+            potentials: W::column(collected(self.potential[..arcs.node_count].iter().copied())?),
+        })
+    }
+
+    fn verdict(self, problem: &Problem) -> Result<Verdict, Fault> {
+        let is_used = |branch: &Branch<W>| branch.room_up.min(branch.room_down) > W::ZERO;
+        if self.branch.iter().any(|branch| self.arc(branch.candidate).is_none() && is_used(branch)) {
+            return Ok(Verdict::Infeasible);
+        }
+        let Standing { flows, potentials } = self.standing(problem)?;
+        Ok(Verdict::Optimal { flows, potentials })
     }
 }

@@ -155,6 +155,7 @@ impl<'a> Cells<'a> {
         self.text((row, self.classes(row).iter().position(|class| class.is_filled()).unwrap_or(0)))
     }
 
+    #[inline]
     pub(super) fn text(&self, (row, column): At) -> &'a str {
         self.sheet.cell(row, column)
     }

@@ -147,6 +147,14 @@ impl<'a> Filler<'a> {
 
     fn push_numeral(&mut self, at: At) -> Result<()> {
         let cells = self.frame.cells;
+        if let (Some(code), Some(weights), false) =
+            (self.number_code, &mut self.weights, self.has_numeral_symbols)
+            && let Some(whole) = cells.row(at.0).small_whole(at.1)
+            && weights.push_wholes([whole].into_iter()) == 1
+        {
+            self.drawing.codes.push(code);
+            return Ok(());
+        }
         let (text, mark) = (cells.text(at), self.mark_of(at));
         let unreadable = |why: NumberError| {
             let cause = format!("cannot read `{}` with the decimal mark `{mark}`: {why}", excerpt(text));

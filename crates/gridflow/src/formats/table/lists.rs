@@ -1,6 +1,6 @@
 //! The layouts that list what may be paired: `long`, with a pair on each row, and `choices`.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::cells::{Class, across, down};
 use super::frame::Frame;

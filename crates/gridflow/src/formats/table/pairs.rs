@@ -1,10 +1,10 @@
 //! A list of pairs of labels, and the board that it makes.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use gridflow_reduce::Number;
 use gridflow_reduce::grid_model::{Cell, Role};
+use hashbrown::HashMap;
 
 use super::cells::{At, down};
 use super::fill::Filler;
@@ -37,8 +37,10 @@ pub(super) enum Weight {
 struct Numbering<'a> {
     /// Where each first occurs.
     firsts: Vec<At>,
-    numbers: HashMap<Cow<'a, str>, u32>,
+    /// Each one's number, and how it is first spelled.
+    numbers: HashMap<Cow<'a, str>, (u32, &'a str)>,
     previous: u32,
+    previous_text: &'a str,
     /// The first label that is new where the one before it is not the newest, so that their order is not known.
     out_of_turn: Option<At>,
 }
@@ -78,17 +80,17 @@ impl<'a> List<'a> {
     fn number(&mut self, frame: &Frame<'a>, axis: Axis, at: At) -> u32 {
         let (own, text) = (&mut self.axes[axis as usize], frame.cells.text(at));
         let count = own.firsts.len() as u32;
-        let number = *own.numbers.entry(folded(text)).or_insert(count);
+        if text == own.previous_text {
+            return own.previous;
+        }
+        let (number, first) = *own.numbers.entry(folded(text)).or_insert((count, text));
         if number == count {
             own.firsts.push(at);
             own.out_of_turn = own.out_of_turn.or((own.previous + 1 < count).then_some(at));
-        } else if let first = frame.cells.text(own.firsts[number as usize])
-            && first != text
-            && normalised(first) != normalised(text)
-        {
+        } else if first != text && normalised(first) != normalised(text) {
             frame.context.revise();
         }
-        own.previous = number;
+        (own.previous, own.previous_text) = (number, text);
         number
     }
 
@@ -110,7 +112,13 @@ impl<'a> List<'a> {
         self.refuse_doubtful_labels(frame, Axis::Rows)?;
         self.refuse_doubtful_labels(frame, Axis::Columns)?;
         let labels = [self.sort(frame, Axis::Rows)?, self.sort(frame, Axis::Columns)?];
-        self.pairs.sort_by_key(|pair| (pair.cell.row, pair.cell.column));
+        // Most lists come row by row.
+        if !self.pairs.is_sorted_by_key(|pair| pair.cell.row) {
+            self.pairs.sort_by_key(|pair| pair.cell.row);
+        }
+        for row in self.pairs.chunk_by_mut(|a, b| a.cell.row == b.cell.row) {
+            row.sort_by_key(|pair| pair.cell.column);
+        }
         if is_ranked {
             self.pairs.dedup_by_key(|pair| pair.cell);
         } else if let Some([_, again]) = self.pairs.array_windows().find(|[a, b]| a.cell == b.cell) {
@@ -169,7 +177,7 @@ impl<'a> List<'a> {
                 ))
                 .offer(keeping(text)));
         }
-        let known = |text: &str| Some(cells.text(own.firsts[*own.numbers.get(&*folded(text))? as usize]));
+        let known = |text: &str| Some(own.numbers.get(&*folded(text))?.1);
         let (mut first_date, mut dates) = (None, HashMap::new());
         for (at, text) in texts() {
             cells.watch.tick(64)?;

@@ -22,7 +22,7 @@ const NO: &str = "no n false off cannot unavailable busy nein non ✗ ✘ ❌ �
 const NOTHING: &str = "n/a #n/a n.a. na <na> nan none null nil tbd";
 
 fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
 /// The runs of letters, in lower case.
@@ -33,7 +33,13 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
 }
 
 fn has(list: &str, text: &str) -> bool {
-    words(text).any(|word| is_in(list, &word))
+    if !text.is_ascii() {
+        return words(text).any(|word| is_in(list, &word));
+    }
+    // This runs for each label of a long list, so it makes no copies. No listed word is a single letter.
+    let mut words = text.as_bytes().split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 1);
+    words
+        .any(|word| list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 pub(super) fn has_digit(text: &str) -> bool {
@@ -93,7 +99,9 @@ pub(super) fn numbered(heading: &str) -> Option<(usize, Vec<String>)> {
 /// Whether a cell stands where there is no value.
 pub(super) fn says_nothing(text: &str) -> bool {
     text.chars().all(|character| "-–—.?_/".contains(character))
-        || (text.len() < 5 && NOTHING.split(' ').any(|known| known.eq_ignore_ascii_case(text)))
+        || (text.len() < 5
+            && !has_digit(text)
+            && NOTHING.split(' ').any(|known| known.eq_ignore_ascii_case(text)))
 }
 
 pub(super) fn says_yes_or_no(text: &str) -> Option<bool> {
@@ -115,6 +123,10 @@ pub(super) fn day_key(label: &str) -> Vec<String> {
 
 /// How a date is spelled: by the mark between its numbers and whether the year comes first, or with a month's name.
 pub(super) fn date_form(label: &str) -> Option<(char, bool)> {
+    // It has two marks, or three letters.
+    if label.bytes().filter(|byte| !byte.is_ascii_digit()).count() < 2 {
+        return None;
+    }
     let date = label.split([' ', 'T']).next()?;
     let has_numbers = |mark: char| {
         let is_number =

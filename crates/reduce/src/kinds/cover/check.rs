@@ -34,10 +34,7 @@ pub(super) fn check(
             );
             cost += cost_of(key);
         }
-        covered
-            .iter_mut()
-            .zip(&runs.keys)
-            .for_each(|(covered, &key)| *covered |= chosen.get(key as usize) == Some(&true));
+        runs.zip(0, &mut covered, |covered, key| *covered |= chosen.get(key as usize) == Some(&true));
     }
     if let Some(cell) = first_open_without(board, &covered) {
         return Err(Refusal::Illegal(format!("no chosen segment covers {}", problem.place_of(cell))));

@@ -57,6 +57,7 @@ impl Definition for Cover {
         problem: &Problem,
         answer: &Answer,
         certificate: Option<&Certificate>,
+        _threads: usize,
     ) -> Result<Vec<Option<i128>>, Refusal> {
         Ok(vec![Some(check::check(problem, answer, certificate)?)])
     }

@@ -23,8 +23,21 @@ pub(super) fn check(
     problem: &Problem,
     answer: &Answer,
     certificate: Option<&Certificate>,
+    threads: usize,
 ) -> Result<i128, Refusal> {
-    let weight = match (&problem.rules.sides, answer) {
+    let bound = || match certificate {
+        None => Ok(None),
+        Some(Certificate::Flow(links)) => flow_value(problem, links).map(Some),
+        Some(_) => Err(wrong_certificate()),
+    };
+    let (weight, bound) = base::join(threads, || weight_of(problem, answer), bound);
+    let weight = weight?;
+    bound?.map_or(Ok(()), |bound| meets(problem, weight, bound)).map(|()| weight)
+}
+
+/// Refuses an answer that lets a walk through.
+fn weight_of(problem: &Problem, answer: &Answer) -> Result<i128, Refusal> {
+    Ok(match (&problem.rules.sides, answer) {
         (None, _) => {
             let walls = Chosen::new(problem, answer)?;
             nothing_escapes(problem, walls.is_chosen, |_, _| false)?;
@@ -39,14 +52,7 @@ pub(super) fn check(
             cost
         }
         (Some(_), _) => return Err(wrong_answer(problem)),
-    };
-    match certificate {
-        None => Ok(weight),
-        Some(Certificate::Flow(links)) => {
-            meets(problem, weight, flow_value(problem, links)?).map(|()| weight)
-        }
-        Some(_) => Err(wrong_certificate()),
-    }
+    })
 }
 
 /// The number of fences between each two cells, and their cost.

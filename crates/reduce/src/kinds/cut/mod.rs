@@ -86,8 +86,9 @@ impl Definition for Cut {
         problem: &Problem,
         answer: &Answer,
         certificate: Option<&Certificate>,
+        threads: usize,
     ) -> Result<Vec<Option<i128>>, Refusal> {
-        Ok(vec![Some(check::check(problem, answer, certificate)?)])
+        Ok(vec![Some(check::check(problem, answer, certificate, threads)?)])
     }
 
     fn refute(&self, problem: &Problem, certificate: &Certificate) -> Result<(Status, String), Refusal> {

@@ -1,8 +1,7 @@
 //! The check of `pairs`.
 
-use std::collections::HashSet;
-
 use grid_model::{Cell, Numbers, Role};
+use hashbrown::HashSet;
 
 use crate::kinds::checking::{
     add_at, add_best_case, add_times, is_move, legal, meets, open_index, per_goal, proved, too_large,
@@ -17,17 +16,38 @@ pub(super) fn check(
     problem: &Problem,
     answer: &Answer,
     certificate: Option<&Certificate>,
+    threads: usize,
 ) -> Result<Vec<Option<i128>>, Refusal> {
-    let (board, Answer::Pairs(pairs)) = (&problem.board, answer) else { return Err(wrong_answer(problem)) };
+    let Answer::Pairs(pairs) = answer else { return Err(wrong_answer(problem)) };
+    let seeks_matching = problem.has_plain_amounts() && problem.goals == [Goal::Most];
+    let bound = || match certificate.filter(|_| seeks_matching)? {
+        Certificate::Blockers(cells) => Some(blocked_bound(problem, cells)),
+        Certificate::Barrier(cells) => Some(barrier_bound(problem, cells)),
+        _ => None,
+    };
+    let (bound, legal) = base::join(threads, bound, || loads_and_weight(problem, pairs));
+    let ((loads, weight), count) = (legal?, pairs.len() as i128);
+    match (bound, certificate) {
+        (Some(bound), _) => meets(problem, count, bound?)?,
+        (None, Some(prices)) => priced(problem, pairs, &loads, per_goal(problem, prices)?)?,
+        (None, None) => {}
+    }
+    Ok(problem.goals.iter().map(|goal| Some(if goal.is_weight() { weight } else { count })).collect())
+}
+
+/// How many pairs each cell is in, and their weight. Refuses pairs that break a rule.
+fn loads_and_weight(problem: &Problem, pairs: &[[Cell; 2]]) -> Result<(Numbers, i128), Refusal> {
+    let board = &problem.board;
     let mut loads = Numbers::zeros(board.len())?;
     let mut seen = HashSet::new();
     let is_plain = problem.has_plain_amounts();
     let mut weight = 0i128;
     for &[a, b] in pairs {
         for cell in [a, b] {
-            let load = add_at(&mut loads, open_index(problem, cell)?, 1)?;
-            match problem.capacity(cell).filter(|&capacity| load > capacity.into()) {
-                None => weight = weight.saturating_add(board.weight(cell)),
+            let index = open_index(problem, cell)?;
+            let load = add_at(&mut loads, index, 1)?;
+            match problem.capacity_at(index).filter(|&capacity| load > capacity.into()) {
+                None => weight = weight.saturating_add(board.weight_at(index)),
                 Some(1) => {
                     return Err(Refusal::Illegal(format!("{} is paired twice", problem.place_of(cell))));
                 }
@@ -55,26 +75,13 @@ pub(super) fn check(
             );
         }
     }
-
-    let count = pairs.len() as i128;
-    let seeks_matching = is_plain && problem.goals == [Goal::Most];
-    match certificate {
-        None => {}
-        Some(Certificate::Blockers(cells)) if seeks_matching => {
-            meets(problem, count, blocked_bound(problem, cells)?)?
-        }
-        Some(Certificate::Barrier(cells)) if seeks_matching => {
-            meets(problem, count, barrier_bound(problem, cells)?)?
-        }
-        Some(other) => priced(problem, pairs, &loads, per_goal(problem, other)?)?,
-    }
-    Ok(problem.goals.iter().map(|goal| Some(if goal.is_weight() { weight } else { count })).collect())
+    Ok((loads, weight))
 }
 
 /// For each cell, whether it is open and not among these.
 fn open_without(problem: &Problem, cells: &[Cell]) -> Result<Vec<bool>, Refusal> {
     let board = &problem.board;
-    let mut is_free = collected(board.cells().map(|cell| board.role(cell) == Role::Open))?;
+    let mut is_free = collected((0..board.len()).map(|index| board.role_at(index) == Role::Open))?;
     for &cell in cells {
         is_free[open_index(problem, cell)?] = false;
     }

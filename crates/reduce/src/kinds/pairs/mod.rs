@@ -4,15 +4,15 @@
 
 mod check;
 
-use grid_model::{Numbers, Role};
+use grid_model::{Cell, Numbers, Role};
 
 use super::definition::{for_each_goal, unexpected_proof};
 use super::move_graph::MoveGraph;
 use super::{Decoder, Definition, Purpose, Statement, layout};
 use crate::stated::{GeneralMatching, Matching, Objective, Primal, Proof, Quota, Rows};
 use crate::{Answer, Certificate, Error, Goal, Problem, Refusal, Rules, Status, validate};
-use base::Watch;
 use base::memory::{collected, push};
+use base::{Column, Watch};
 
 pub(super) struct Pairs;
 
@@ -50,11 +50,15 @@ impl Definition for Pairs {
         watch: &Watch,
     ) -> Result<Statement<'a>, Error> {
         let board = &problem.board;
-        let graph = MoveGraph::new(problem, |cell| board.role(cell) == Role::Open, watch)?;
+        let graph = MoveGraph::new(problem, |index| board.role_at(index) == Role::Open, watch)?;
         let is_plain = problem.has_plain_amounts() && problem.goals == [Goal::Most];
         if is_plain && graph.odd_cycle.is_none() && purpose != Purpose::Program {
-            let matching =
-                Matching { graph: graph.adjacency(watch)?, weight: 1, objectives: vec![Objective::MOST] };
+            let matching = Matching {
+                graph: graph.adjacency(watch)?,
+                weight: 1,
+                objectives: vec![Objective::MOST],
+                takes_pairs: true,
+            };
             return Ok(Statement::of(matching, Pairing { graph, is_plain, ends: Vec::new() }));
         }
         let mut ends = Vec::new();
@@ -74,13 +78,11 @@ impl Definition for Pairs {
             return Ok(Statement::of(matching, Pairing { graph, is_plain, ends: Vec::new() }));
         }
 
-        let mut rows = Rows::new(Objective::of(&problem.goals));
-        rows.needs_search = graph.odd_cycle.is_some();
         let uses_weights = problem.rules.uses_weights();
         let weight = |node: u32| if uses_weights { board.weight(graph.cell(node as usize)) } else { 0 };
-        for &[a, b] in &ends {
-            watch.tick(rows.add_item(weight(a) + weight(b), 0, Some(1))?)?;
-        }
+        let weights = Column::collect(ends.iter().map(|&[a, b]| weight(a) + weight(b)))?;
+        let mut rows = Rows::with_items(Objective::of(&problem.goals), weights, Some(1))?;
+        rows.needs_search = graph.odd_cycle.is_some();
         rows.add_nodes(quotas, || ends.iter().copied())?;
         let ends = if purpose == Purpose::Program { ends } else { Vec::new() };
         Ok(Statement::of(rows, Pairing { graph, is_plain, ends }))
@@ -91,8 +93,9 @@ impl Definition for Pairs {
         problem: &Problem,
         answer: &Answer,
         certificate: Option<&Certificate>,
+        threads: usize,
     ) -> Result<Vec<Option<i128>>, Refusal> {
-        check::check(problem, answer, certificate)
+        check::check(problem, answer, certificate, threads)
     }
 
     fn refute(&self, problem: &Problem, certificate: &Certificate) -> Result<(Status, String), Refusal> {
@@ -122,9 +125,15 @@ impl Pairing<'_> {
 
 impl Decoder for Pairing<'_> {
     fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
+        let in_order = |[a, b]: [Cell; 2]| [a.min(b), a.max(b)];
+        if let Some(pairs) = &primal.pairs {
+            let cells =
+                |&[left, right]: &[u32; 2]| [self.graph.cell(left as usize), self.graph.cell(right as usize)];
+            return Ok(Answer::Pairs(collected(pairs.iter().map(cells).map(in_order))?));
+        }
         let mut pairs = Vec::new();
         pairs.try_reserve_exact(primal.chosen().len())?;
-        self.graph.used_edges(&primal.amounts, |[a, b], _| Ok(push(&mut pairs, [a.min(b), a.max(b)])?))?;
+        self.graph.used_edges(&primal.amounts, |cells, _| Ok(push(&mut pairs, in_order(cells))?))?;
         Ok(Answer::Pairs(pairs))
     }
 

@@ -9,7 +9,7 @@ use base::Watch;
 use base::memory::push;
 
 /// The savings of one shape. The horizontal ones are numbered first.
-pub(super) trait Savings {
+pub(super) trait Savings: Sync {
     /// The pieces, given 1 for each saving that is made.
     fn pieces(&self, made: &Numbers) -> Result<Answer, Error>;
 

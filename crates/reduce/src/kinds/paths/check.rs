@@ -11,6 +11,7 @@ pub(super) fn check(
     problem: &Problem,
     answer: &Answer,
     certificate: Option<&Certificate>,
+    threads: usize,
 ) -> Result<Vec<Option<i128>>, Refusal> {
     let Answer::Paths(walks) = answer else { return Err(wrong_answer(problem)) };
     let traffic = Traffic::new(problem, walks)?;
@@ -20,7 +21,7 @@ pub(super) fn check(
         Some(Certificate::Tolls { bonus, tolls }) => {
             check_tolls::check(problem, count, traffic.weight, *bonus, tolls)?
         }
-        Some(other) => check_potentials::check(problem, walks, &traffic, per_goal(problem, other)?)?,
+        Some(other) => check_potentials::check(problem, walks, &traffic, per_goal(problem, other)?, threads)?,
     }
     Ok(problem.goals.iter().map(|goal| Some(if goal.is_weight() { traffic.weight } else { count })).collect())
 }

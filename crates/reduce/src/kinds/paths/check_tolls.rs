@@ -1,9 +1,10 @@
 //! Tolls prove the most walks, and the lightest of those.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use grid_model::{Cell, Numbers, Role};
+use hashbrown::HashMap;
 
 use super::limits;
 use crate::kinds::checking::{across, add_at, add_times, index_of, is_move, proved, wrong_certificate};

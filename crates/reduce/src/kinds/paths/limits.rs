@@ -1,6 +1,6 @@
 //! What the rules of `paths` allow at one cell. `None` is no limit.
 
-use grid_model::{Cell, Role, Tile};
+use grid_model::{Cell, Role, Tile, Wrap};
 
 use crate::Problem;
 
@@ -68,11 +68,14 @@ pub(super) fn may_end(problem: &Problem, cell: Cell) -> bool {
     }
 }
 
-/// The different cells that a walk can go on to.
-pub(super) fn neighbours(problem: &Problem, cell: Cell) -> Vec<Cell> {
-    let mut cells: Vec<Cell> = problem.landings(cell).flatten().collect();
-    cells.retain(|&next| problem.board.role(next) != Role::Wall);
-    cells.sort_unstable();
-    cells.dedup();
-    cells
+/// Replaces `cells` by the different cells that a walk can go on to, in reading order.
+#[inline]
+pub(super) fn neighbours(problem: &Problem, cell: Cell, cells: &mut Vec<Cell>) {
+    cells.clear();
+    cells.extend(problem.landings(cell).flatten().filter(|&next| problem.board.role(next) != Role::Wall));
+    // The moves are distinct and in order, but two can wrap round to one cell.
+    if problem.board.wrap() != Wrap::default() {
+        cells.sort_unstable();
+        cells.dedup();
+    }
 }

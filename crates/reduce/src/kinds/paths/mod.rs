@@ -14,7 +14,7 @@ use super::definition::{fill_bonus, for_each_goal, unexpected_proof};
 use super::{Decoder, Definition, Purpose, Statement, layout};
 use crate::stated::{Objective, Primal, Proof, Routes, UNLIMITED, from_limit};
 use crate::{Answer, Certificate, Error, Gate, Goal, Problem, Refusal, Rules, Status, validate, words};
-use base::memory::{collected, push};
+use base::memory::{collected, push, reserved};
 use base::{Column, Watch};
 
 pub(super) struct Paths;
@@ -99,8 +99,9 @@ impl Definition for Paths {
         problem: &Problem,
         answer: &Answer,
         certificate: Option<&Certificate>,
+        threads: usize,
     ) -> Result<Vec<Option<i128>>, Refusal> {
-        check::check(problem, answer, certificate)
+        check::check(problem, answer, certificate, threads)
     }
 
     fn refute(&self, problem: &Problem, certificate: &Certificate) -> Result<(Status, String), Refusal> {
@@ -186,7 +187,9 @@ impl Walks<'_> {
 
     fn potentials(&self, dual: &Numbers) -> Result<Certificate, Error> {
         let all = self.walkable().map(|cell| (cell, self.at(dual, cell)));
-        Ok(Certificate::Potentials(collected(all.filter(|(_, own)| *own != [0; 3]))?))
+        let mut listed = reserved(self.problem.board.len().min(dual.nonzero().len()))?;
+        listed.extend(all.filter(|&(_, [arrival, inside, exit])| arrival | inside | exit != 0));
+        Ok(Certificate::Potentials(listed))
     }
 
     /// A toll is a positive reduced gain.
@@ -198,7 +201,7 @@ impl Walks<'_> {
                 (self.at(&duals[0], cell), duals.get(1).map_or([0; 3], |dual| self.at(dual, cell)));
             [0, 1, 2].map(|part| bonus.saturating_mul(most[part]).saturating_add(lightest[part]))
         };
-        let mut tolls = Vec::new();
+        let (mut tolls, mut neighbours) = (Vec::new(), Vec::new());
         let mut charge =
             |gate: Gate, toll: i128| if toll > 0 { push(&mut tolls, (gate, toll)) } else { Ok(()) };
         for cell in self.walkable() {
@@ -211,7 +214,8 @@ impl Walks<'_> {
                 charge(Gate::End(cell), -exit)?;
             }
             if problem.rules.sides.is_some() {
-                for next in limits::neighbours(problem, cell) {
+                limits::neighbours(problem, cell, &mut neighbours);
+                for &next in &neighbours {
                     charge(Gate::Side(cell, next), at(next)[0] - exit)?;
                 }
             }

@@ -1,8 +1,7 @@
 //! Checks that walks are legal, and counts what they use.
 
-use std::collections::HashMap;
-
 use grid_model::{Cell, Numbers, Role};
+use hashbrown::HashMap;
 
 use super::limits;
 use crate::kinds::checking::{across, add_at, add_times, index_of, is_move, legal};

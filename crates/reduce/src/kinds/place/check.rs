@@ -4,7 +4,7 @@ use grid_model::{Cell, Role};
 
 use super::check_quotas::{Held, quotas_and_cover};
 use super::ledger::{Gain, Ledger};
-use super::shortage;
+use super::{check_rooks, shortage};
 use crate::kinds::checking::{index_of, is_move, legal, per_goal, proved, wrong_certificate};
 use crate::kinds::runs::Runs;
 use crate::{Answer, Certificate, Goal, Number, Problem, Refusal, Status};
@@ -15,6 +15,13 @@ pub(super) fn check(
     certificate: Option<&Certificate>,
     threads: usize,
 ) -> Result<Vec<Option<i128>>, Refusal> {
+    if let (Answer::Cells(cells), Some(Certificate::Cover(cover))) = (answer, certificate)
+        && check_rooks::proves(problem, cells, cover, threads)?
+    {
+        let weight = cells.first().map_or(0, |&cell| problem.board.weight(cell));
+        let value = |goal: &Goal| Some(cells.len() as i128 * if goal.is_weight() { weight } else { 1 });
+        return Ok(problem.goals.iter().map(value).collect());
+    }
     let board = &problem.board;
     let held = Held::new(problem, answer)?;
     for &step in problem.rules.moves.iter().filter(|step| step.forward() == **step) {
@@ -75,7 +82,6 @@ fn goal_by_goal(
     threads: usize,
 ) -> Result<(), Refusal> {
     let mut ledger = Ledger::new(problem, Some(held), threads)?;
-    let weight = |cell: Cell| problem.board.weight(cell);
     for (position, (&goal, part)) in problem.goals.iter().zip(parts).enumerate() {
         let has_no_bonus =
             matches!(part, Certificate::Prices { bonus: 0, .. } | Certificate::Rivals { bonus: 0, .. });
@@ -89,16 +95,21 @@ fn goal_by_goal(
             Goal::Even => (0, 0),
             Goal::MinMax | Goal::MaxMin => {
                 let sign = if goal == Goal::MinMax { 1 } else { -1 };
-                let badness = |cell| Some(sign * weight(cell));
+                let badness = |weight: i128| Some(if sign > 0 { weight } else { -weight });
                 let worst = values[position].map(|value| sign * value);
-                let is_as_bad = |cell| badness(cell) >= worst;
+                let is_as_bad = |weight| badness(weight) >= worst;
                 let is_plain = worst.is_none()
-                    || held.cells.iter().any(|&cell| is_as_bad(cell) && ledger.must_hold(cell));
+                    || held
+                        .cells
+                        .iter()
+                        .any(|&cell| is_as_bad(problem.board.weight(cell)) && ledger.must_hold(cell));
                 proved!(
                     is_plain || ledger.bound_without(part, is_as_bad)? < 0,
                     "the certificate leaves room for an answer without the worst of these cells"
                 );
-                ledger.ban(|cell| badness(cell) > worst);
+                if narrows {
+                    ledger.ban(|weight| badness(weight) > worst);
+                }
                 continue;
             }
         };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use base::parallel_map;
-use grid_model::{Cell, Numbers, Role};
+use grid_model::{Board, Cell, Numbers, Role};
 
 use crate::kinds::checking::{
     add_at, add_times, first_open_without, index_of, known_families, legal, proved, wrong_answer,
@@ -82,6 +82,15 @@ impl<'a> Held<'a> {
     }
 }
 
+/// The numbers of a window go by the index of its first cell, so there the keys must be indices too.
+pub(super) fn runs_of(board: &Board, lines: &Lines) -> Result<Runs, Refusal> {
+    Ok(if lines.window.is_some() {
+        Runs::new(board, &lines.family)
+    } else {
+        Runs::dense(board, &lines.family)
+    }?)
+}
+
 /// What each segment holds, by key. For windows, what the one that begins at each index holds, as far as the segment
 /// goes. `cells` are those that hold anything.
 pub(super) fn loads(
@@ -93,7 +102,7 @@ pub(super) fn loads(
 ) -> Result<Numbers, Refusal> {
     let board = &problem.board;
     let mut loads = Numbers::zeros(runs.key_bound())?;
-    let Some((length, step)) = lines.window.zip(lines.family.step()) else {
+    let Some((length, step)) = lines.window.zip(lines.family.step()).filter(|_| !cells.is_empty()) else {
         for &cell in cells {
             if let Some(key) = runs.at(board.index(cell)) {
                 add_at(&mut loads, key, amount(cell))?;
@@ -143,14 +152,7 @@ pub(super) fn quotas_and_cover(
 
     let Some(cover) = cover else { return Ok(squares) };
     known_families(problem, cover.iter().copied())?;
-    let counts_cells = match problem.goals[..] {
-        [Goal::Most] => true,
-        [Goal::Most, Goal::Lightest] => problem.uniform_weight().is_some(),
-        [Goal::Heaviest] => problem.uniform_weight().is_some_and(|weight| weight > 0),
-        [Goal::Lightest] => problem.uniform_weight().is_some_and(|weight| weight < 0),
-        _ => false,
-    };
-    proved!(counts_cells, "a cover bounds the number of cells, which is not the goal here");
+    proved!(counts_cells(problem), "a cover bounds the number of cells, which is not the goal here");
     if let Some(cell) = first_open_without(board, &covered) {
         return Err(Refusal::Unproved(format!("the certificate does not cover {}", problem.place_of(cell))));
     }
@@ -161,6 +163,17 @@ pub(super) fn quotas_and_cover(
         crate::words::counted(placed, "cell")
     );
     Ok(squares)
+}
+
+/// Whether the goals come to the most cells.
+pub(super) fn counts_cells(problem: &Problem) -> bool {
+    match problem.goals[..] {
+        [Goal::Most] => true,
+        [Goal::Most, Goal::Lightest] => problem.uniform_weight().is_some(),
+        [Goal::Heaviest] => problem.uniform_weight().is_some_and(|weight| weight > 0),
+        [Goal::Lightest] => problem.uniform_weight().is_some_and(|weight| weight < 0),
+        _ => false,
+    }
 }
 
 /// What some families add to the squared loads, and what their segments in a cover hold.
@@ -180,10 +193,9 @@ impl Tally {
         let board = &problem.board;
         let mut tally =
             Tally { squares: 0, room: 0, covered: filled(cover.map_or(0, |_| board.len()), false)? };
-        let mut runs = Runs::default();
         for &family in families {
             let lines = &problem.rules.lines[family as usize];
-            runs.relabel(board, &lines.family)?;
+            let runs = runs_of(board, lines)?;
             let loads =
                 loads(problem, lines, &runs, &held.cells, |cell| held.amounts.get(board.index(cell)))?;
             within_quotas(problem, family, &runs, held, &loads)?;
@@ -209,7 +221,7 @@ fn within_quotas(
 ) -> Result<(), Refusal> {
     let board = &problem.board;
     let lines = &problem.rules.lines[family as usize];
-    let name = |key: usize| problem.name_of(Segment { family, start: board.cell(key) });
+    let name = |key: usize| problem.name_of(Segment { family, start: board.cell(runs.first(key)) });
     let max_of = lines.picker(&lines.max, board);
     let least_max = lines.max.iter().flatten().min().map(|&max| i128::from(max));
     let may_exceed = least_max.is_some_and(|max| loads.greatest() > Some(max));
@@ -218,7 +230,7 @@ fn within_quotas(
         let index = board.index(cell);
         let Some(key) = runs.at(index).map(|key| lines.window.map_or(key, |_| index)) else { continue };
         let load = loads.get(key);
-        let Some(max) = max_of(key).filter(|&max| load > max.into()) else { continue };
+        let Some(max) = max_of(runs.first(key)).filter(|&max| load > max.into()) else { continue };
         let is_line_of_sight =
             lines.window.is_none() && lines.names.is_empty() && lines.family.group_numbers().is_none();
         let rival =
@@ -233,7 +245,7 @@ fn within_quotas(
     if lines.min != [0] {
         let min_of = lines.picker(&lines.min, board);
         for key in runs.keys() {
-            let (load, min) = (loads.get(key), min_of(key));
+            let (load, min) = (loads.get(key), min_of(runs.first(key)));
             legal!(load >= min.into(), "{} holds {load}, but needs {min}", name(key));
         }
     }
@@ -252,20 +264,18 @@ fn mark_covered(
     let lines = &problem.rules.lines[family as usize];
     let max_of = lines.picker(&lines.max, board);
     // The spare last entry is for the cells on no segment.
-    let spare = board.len();
+    let spare = runs.key_bound();
     let mut is_listed = filled(spare + 1, false)?;
     let mut room = 0;
     for &segment in cover.iter().filter(|segment| segment.family == family) {
         let key = runs.key_of(problem, segment)?;
-        let max = max_of(key).filter(|_| lines.window.is_none() && !is_listed[key]);
+        let max = max_of(runs.first(key)).filter(|_| lines.window.is_none() && !is_listed[key]);
         proved!(max.is_some(), "{} has no limit as a whole, or is listed twice", problem.name_of(segment));
         is_listed[key] = true;
         room += i128::from(max.unwrap_or(0));
     }
     let is_listed = &is_listed[..=spare];
-    for (covered, &key) in covered.iter_mut().zip(&runs.keys) {
-        *covered |= is_listed[spare.min(key as usize)];
-    }
+    runs.zip(0, covered, |covered, key| *covered |= is_listed[spare.min(key as usize)]);
     let fixed = problem.cells_with(Role::Fixed).filter_map(|cell| runs.at(board.index(cell)));
     Ok(room - fixed.filter(|&key| is_listed[key]).count() as i128)
 }

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use grid_model::{Cell, Step};
+use grid_model::Step;
 
 use crate::stated::{Quota, Rows};
 use crate::{Error, Problem};
 use base::Watch;
 use base::memory::NONE;
 
-/// `cells` are the items, and `item_at` gives the item at each index, or `NONE`.
+/// `indices` are the items' cells, and `item_at` gives the item at each index, or `NONE`.
 pub(super) fn add(
     rows: &mut Rows,
     problem: &Problem,
-    cells: &[Cell],
+    indices: &[u32],
     item_at: &[u32],
     watch: &Watch,
 ) -> Result<(), Error> {
@@ -21,7 +21,7 @@ pub(super) fn add(
     let mut members = Vec::new();
     let mut steps = 0;
     for clique in cliques(&problem.rules.moves) {
-        for &cell in cells {
+        for cell in indices.iter().map(|&index| board.cell(index as usize)) {
             // Each placing of the clique is added once, from the first of its offsets that has an item.
             for (first, &origin) in clique.iter().enumerate() {
                 steps += 1;

@@ -19,16 +19,16 @@ pub(super) fn state<'a>(
     let board = &problem.board;
     let objectives = Objective::of(&problem.goals);
     // A cell that gains nothing is never needed, though it is part of some optima. Leaving it out may open an odd cycle.
-    let is_worthwhile = |cell: Cell| match (&objectives[..], purpose) {
-        ([objective], Purpose::Solve) if objective.is_linear() => objective.gain(board.weight(cell)) > 0,
-        ([objective], Purpose::List) if objective.is_linear() => objective.gain(board.weight(cell)) >= 0,
+    let is_worthwhile = |index: usize| match (&objectives[..], purpose) {
+        ([objective], Purpose::Solve) if objective.is_linear() => objective.gain(board.weight_at(index)) > 0,
+        ([objective], Purpose::List) if objective.is_linear() => objective.gain(board.weight_at(index)) >= 0,
         _ => true,
     };
     let is_candidate = pieces::candidates(problem)?;
-    let is_free = |cell| is_candidate(cell) & (problem.demand(cell) == 0) & is_worthwhile(cell);
+    let is_free = |index| is_candidate(index) & (problem.demand_at(index) == 0) & is_worthwhile(index);
     let mut graph = MoveGraph::new(problem, is_free, watch)?;
     if let Some(odd_cycle) = graph.odd_cycle.take() {
-        return lines::state(problem, &[], Some(odd_cycle), watch);
+        return lines::state(problem, &[], Some(odd_cycle), purpose, watch);
     }
 
     let required = collected(pieces::required(problem))?;

@@ -5,12 +5,11 @@
 //! answer that gains as much has each of them at its best bound, and so has every other optimum. Those bounds then
 //! hold for the next goal.
 
-use std::collections::HashSet;
-
 use base::parallel_map;
 use grid_model::{Board, Cell, Numbers, Role};
+use hashbrown::{HashMap, HashSet};
 
-use super::check_quotas::{Held, loads};
+use super::check_quotas::{Held, loads, runs_of};
 use crate::kinds::checking::{
     add_at, add_best_case, add_times, is_move, known_families, open_index, proved, too_large,
     wrong_certificate,
@@ -51,7 +50,7 @@ struct Book<'a> {
     loads: Numbers,
     required: Numbers,
     /// The ranges that earlier goals have narrowed.
-    narrowed: std::collections::HashMap<usize, Range>,
+    narrowed: HashMap<usize, Range>,
 }
 
 impl Book<'_> {
@@ -116,10 +115,7 @@ impl<'a> Ledger<'a> {
             false => collected(board.cells().filter(|&cell| problem.demand(cell) > 0))?,
         };
         let open_book = |_, lines: &'a Lines| {
-            let mut runs = Runs::new(board, &lines.family)?;
-            if lines.window.is_none() {
-                runs.make_dense()?;
-            }
+            let runs = runs_of(board, lines)?;
             let amount = |cell| held.map_or(0, |held| held.amounts.get(board.index(cell)));
             Ok::<_, Refusal>(Book {
                 lines,
@@ -146,11 +142,11 @@ impl<'a> Ledger<'a> {
     }
 
     #[inline]
-    fn range(&self, cell: Cell, index: usize) -> Range {
-        match self.is_pinned[index] {
-            true => (self.amount(index), Some(self.amount(index))),
-            false => (self.problem.demand(cell).into(), self.problem.capacity(cell).map(i128::from)),
+    fn range(&self, index: usize) -> Range {
+        if self.is_pinned[index] {
+            return (self.amount(index), Some(self.amount(index)));
         }
+        (self.problem.demand_at(index).into(), self.problem.capacity_at(index).map(i128::from))
     }
 
     fn load_ranges(&self, family: usize) -> impl Fn(usize) -> Range + '_ {
@@ -213,31 +209,30 @@ impl<'a> Ledger<'a> {
         Ok(charges)
     }
 
-    /// Visits each of some cells that can be chosen and has a margin. Unless `all`, it skips those that lose and hold nothing.
-    fn for_each_margin(
+    /// Visits the margins of some cells, a stretch at a time, each with its first index.
+    fn for_each_stretch(
         &self,
         charges: &Charges,
         gain: Gain,
         indices: std::ops::Range<usize>,
-        all: bool,
-        mut visit: impl FnMut(Cell, usize, i128) -> Result<(), Refusal>,
+        mut visit: impl FnMut(usize, &[i128]) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         const CHUNK: usize = 512;
         let board = &self.problem.board;
-        let tile_weights: Vec<i128> = board.tiles().iter().map(|tile| tile.weight).collect();
         // Each pass over a chunk does one simple thing, which is several times as fast as all at each cell.
         let mut buffer = [0i128; CHUNK];
-        for (first, codes) in indices.clone().step_by(CHUNK).zip(board.codes()[indices].chunks(CHUNK)) {
-            let margins = &mut buffer[..codes.len()];
+        for first in indices.clone().step_by(CHUNK) {
+            let margins = &mut buffer[..CHUNK.min(indices.end - first)];
             let mut overflows = false;
-            if let Some(weights) = board.weight_list() {
-                for (index, margin) in (first..).zip(margins.iter_mut()) {
-                    *margin = gain.of(weights.get(index));
-                }
-            } else {
-                for (margin, &code) in margins.iter_mut().zip(codes) {
-                    *margin = gain.of(tile_weights[usize::from(code)]);
-                }
+            match board.weight_list() {
+                _ if gain.sign == 0 => margins.fill(gain.unit),
+                Some(weights) if let Some(weights) = weights.as_slice() => margins
+                    .iter_mut()
+                    .zip(&weights[first..])
+                    .for_each(|(margin, &own)| *margin = gain.of(own.into())),
+                _ => (first..)
+                    .zip(margins.iter_mut())
+                    .for_each(|(index, margin)| *margin = gain.of(board.weight_at(index))),
             }
             let mut charge = |margin: &mut i128, amount: i128| {
                 let (rest, overflow) = margin.overflowing_sub(amount);
@@ -245,10 +240,8 @@ impl<'a> Ledger<'a> {
                 overflows |= overflow;
             };
             for (family, prices) in &charges.priced {
-                let keys = &self.books[*family].runs.keys;
-                for (margin, &key) in margins.iter_mut().zip(&keys[first..]) {
-                    charge(margin, prices[(key as usize).min(prices.len() - 1)]);
-                }
+                let price = |key: u32| prices[(key as usize).min(prices.len() - 1)];
+                self.books[*family].runs.zip(first, margins, |margin, key| charge(margin, price(key)));
             }
             if !charges.others.is_empty() {
                 for (index, margin) in (first..).zip(margins.iter_mut()) {
@@ -258,16 +251,16 @@ impl<'a> Ledger<'a> {
             if overflows {
                 return Err(too_large());
             }
-            for (index, &margin) in (first..).zip(margins.iter()) {
-                if margin > 0 || (margin < 0 && (all || self.amount(index) > 0)) {
-                    let cell = board.cell(index);
-                    if matches!(board.role(cell), Role::Open | Role::Fixed) {
-                        visit(cell, index, margin)?;
-                    }
-                }
-            }
+            visit(first, margins)?;
         }
         Ok(())
+    }
+
+    /// Whether a margin can add to a bound. One that loses counts only on a cell that must hold something, and there
+    /// the answer does.
+    #[inline(always)]
+    fn counts(&self, index: usize, margin: i128) -> bool {
+        margin > 0 || self.held.is_none_or(|held| held.amounts.get(index) > 0)
     }
 
     /// Returns how much more than the answer any other could gain, by this certificate. If `squares`, each even
@@ -285,18 +278,19 @@ impl<'a> Ledger<'a> {
         let gaps = parallel_map(is_pinned.chunks_mut(SHARE).collect(), self.threads, |number, is_pinned| {
             let first = number * SHARE;
             let mut gap = 0;
-            self.for_each_margin(
-                &charges,
-                gain,
-                first..first + is_pinned.len(),
-                narrows,
-                |cell, index, margin| {
-                    is_pinned[index - first] = true;
-                    let amount = self.amount(index);
-                    let (least, most) = self.range(cell, index);
-                    add_best_case(&mut gap, margin, least - amount, most.map(|most| most - amount))
-                },
-            )?;
+            self.for_each_stretch(&charges, gain, first..first + is_pinned.len(), |start, margins| {
+                if narrows {
+                    let pins = is_pinned[start - first..].iter_mut();
+                    pins.zip(margins).for_each(|(is_pinned, &margin)| *is_pinned |= margin != 0);
+                }
+                for (index, &margin) in
+                    (start..).zip(margins).filter(|&(index, &own)| self.counts(index, own))
+                {
+                    let (amount, (least, most)) = (self.amount(index), self.range(index));
+                    add_best_case(&mut gap, margin, least - amount, most.map(|most| most - amount))?;
+                }
+                Ok(())
+            })?;
             Ok::<_, Refusal>(gap)
         });
         let mut gap = 0;
@@ -349,24 +343,37 @@ impl<'a> Ledger<'a> {
         Ok(gap)
     }
 
-    /// Farkas' lemma: with all gains zero, a negative bound shows that nothing is legal without the banned cells.
+    /// Farkas' lemma: with all gains zero, a negative bound shows that nothing is legal without the cells whose
+    /// weights are banned.
     pub(super) fn bound_without(
         &self,
         certificate: &Certificate,
-        banned: impl Fn(Cell) -> bool,
+        banned: impl Fn(i128) -> bool + Sync,
     ) -> Result<i128, Refusal> {
         let charges = self.charges(certificate)?;
+        let board = &self.problem.board;
+        let shares = parallel_map((0..board.len()).step_by(SHARE).collect(), self.threads, |_, first| {
+            let mut bound = 0;
+            self.for_each_stretch(
+                &charges,
+                Gain::default(),
+                first..board.len().min(first + SHARE),
+                |start, margins| {
+                    for (index, &margin) in (start..).zip(margins) {
+                        if !banned(board.weight_at(index)) && self.counts(index, margin) {
+                            let (least, most) = self.range(index);
+                            add_best_case(&mut bound, margin, least, most)?;
+                        }
+                    }
+                    Ok(())
+                },
+            )?;
+            Ok::<_, Refusal>(bound)
+        });
         let mut bound = 0;
-        self.for_each_margin(
-            &charges,
-            Gain::default(),
-            0..self.problem.board.len(),
-            true,
-            |cell, index, margin| {
-                let (least, most) = if banned(cell) { (0, Some(0)) } else { self.range(cell, index) };
-                add_best_case(&mut bound, margin, least, most)
-            },
-        )?;
+        for share in shares {
+            add_times(&mut bound, share?, 1)?;
+        }
         for link in charges.links.into_iter().flat_map(Links::iter) {
             add_times(&mut bound, link.amount, 1)?;
         }
@@ -382,13 +389,13 @@ impl<'a> Ledger<'a> {
 
     /// Whether every optimum so far chooses a cell.
     pub(super) fn must_hold(&self, cell: Cell) -> bool {
-        self.range(cell, self.problem.board.index(cell)).0 > 0
+        self.range(self.problem.board.index(cell)).0 > 0
     }
 
-    /// Leaves the banned cells, which the answer does not hold, out of the next goals.
-    pub(super) fn ban(&mut self, banned: impl Fn(Cell) -> bool) {
-        for (cell, is_pinned) in self.problem.board.cells().zip(&mut self.is_pinned) {
-            *is_pinned |= banned(cell);
+    /// Leaves the cells whose weights are banned, which the answer does not hold, out of the next goals.
+    pub(super) fn ban(&mut self, banned: impl Fn(i128) -> bool) {
+        for (index, is_pinned) in self.is_pinned.iter_mut().enumerate() {
+            *is_pinned |= banned(self.problem.board.weight_at(index));
         }
     }
 }

@@ -1,12 +1,13 @@
 //! `place` written out: a variable for each cell, and a row for each segment or window.
 
-use base::memory::{NONE, collected, filled, push};
-use base::{Lists, Watch};
-use grid_model::{Cell, Numbers, Segments};
+use base::memory::{NONE, collected, filled, push, reserved};
+use base::{Column, Lists, Watch};
+use grid_model::{Cell, Numbers, Role, Segments};
 
+use super::windows::{self, Windows};
 use super::{cliques, pieces};
 use crate::kinds::definition::unexpected_proof;
-use crate::kinds::{Decoder, Statement, layout};
+use crate::kinds::{Decoder, Purpose, Statement, layout};
 use crate::stated::{Objective, Primal, Proof, Quota, Rows};
 use crate::{Answer, Certificate, Error, Goal, Lines, Problem, Segment, words};
 
@@ -15,9 +16,10 @@ pub(super) fn state<'a>(
     problem: &'a Problem,
     families: &[u32],
     why_no_flow: Option<String>,
+    purpose: Purpose,
     watch: &Watch,
 ) -> Result<Statement<'a>, Error> {
-    let (rows, placing) = written_out(problem, families, why_no_flow, watch)?;
+    let (rows, placing) = written_out(problem, families, why_no_flow, purpose, watch)?;
     Ok(Statement::of(rows, placing))
 }
 
@@ -25,16 +27,15 @@ pub(super) fn written_out<'a>(
     problem: &'a Problem,
     families: &[u32],
     why_no_flow: Option<String>,
+    purpose: Purpose,
     watch: &Watch,
 ) -> Result<(Rows, Placing<'a>), Error> {
     let board = &problem.board;
     let is_candidate = pieces::candidates(problem)?;
-    let cells = collected(board.cells().filter(|&cell| is_candidate(cell)))?;
-    let mut rows = Rows::new(Objective::of(&problem.goals));
+    let mut indices = reserved(board.len() - board.count(Role::Wall) - board.count(Role::Gap))?;
+    indices.extend((0..board.len() as u32).filter(|&index| is_candidate(index as usize)));
+    let mut rows = items(problem, &indices, watch)?;
     rows.needs_search = why_no_flow.is_some();
-    for &cell in &cells {
-        watch.tick(rows.add_item(board.weight(cell), problem.demand(cell), problem.capacity(cell))?)?;
-    }
     let weight = if problem.rules.uses_weights() { problem.uniform_weight() } else { Some(1) };
     let is_count = weight.is_some_and(|weight| Objective::gains_by_count(&rows.objectives, weight).is_some());
     let has_window = families.iter().any(|&family| problem.rules.lines[family as usize].window.is_some());
@@ -42,16 +43,42 @@ pub(super) fn written_out<'a>(
         && (problem.goals.len() == 1 || problem.rules.goals == [Goal::Fill])
         && problem.has_plain_amounts()
         && !has_window;
-    let mut placing = Placing { problem, cells, segments: Vec::new(), why_no_flow, coverable: None };
-    placing.add_groups(&mut rows, families, watch)?;
+    let mut placing = Placing { problem, indices, segments: Vec::new(), why_no_flow, coverable: None };
+    placing.add_groups(&mut rows, families, purpose, watch)?;
     placing.coverable = may_cover.then(|| families.to_vec());
     Ok((rows, placing))
 }
 
+/// An item for the cell at each of these indices.
+fn items(problem: &Problem, indices: &[u32], watch: &Watch) -> Result<Rows, Error> {
+    let (board, objectives) = (&problem.board, Objective::of(&problem.goals));
+    let each = || indices.iter().map(|&index| index as usize);
+    if problem.rules.capacity.len() < 2 && pieces::required(problem).next().is_none() {
+        let weights = match indices.len() == board.len() {
+            true => layout::weights(board)?,
+            false => Column::collect(each().map(|index| board.weight_at(index)))?,
+        };
+        return Rows::with_items(
+            objectives,
+            weights,
+            each().next().and_then(|index| problem.capacity_at(index)),
+        );
+    }
+    let mut rows = Rows::new(objectives);
+    for index in each() {
+        watch.tick(rows.add_item(
+            board.weight_at(index),
+            problem.demand_at(index),
+            problem.capacity_at(index),
+        )?)?;
+    }
+    Ok(rows)
+}
+
 pub(super) struct Placing<'a> {
     problem: &'a Problem,
-    /// By variable.
-    pub(super) cells: Vec<Cell>,
+    /// The index of each item's cell.
+    pub(super) indices: Vec<u32>,
     /// By row, but for those of moves, which come last.
     pub(super) segments: Vec<Segment>,
     why_no_flow: Option<String>,
@@ -66,40 +93,69 @@ fn quotas<'a>(problem: &'a Problem, lines: &'a Lines) -> impl Fn(usize) -> Quota
 }
 
 impl Placing<'_> {
-    fn add_groups(&mut self, rows: &mut Rows, families: &[u32], watch: &Watch) -> Result<(), Error> {
+    pub(super) fn cell(&self, item: usize) -> Cell {
+        self.problem.board.cell(self.indices[item] as usize)
+    }
+
+    fn add_groups(
+        &mut self,
+        rows: &mut Rows,
+        families: &[u32],
+        purpose: Purpose,
+        watch: &Watch,
+    ) -> Result<(), Error> {
         let problem = self.problem;
         let board = &problem.board;
-        let mut item_at = filled(board.len(), NONE)?;
-        for (item, &cell) in (0..).zip(&self.cells) {
-            item_at[board.index(cell)] = item;
+        let all = Vec::from_iter(families.iter().map(|&family| &problem.rules.lines[family as usize]));
+        let mut item_at = Vec::new();
+        if !problem.rules.moves.is_empty() || all.iter().any(|lines| lines.window.is_some()) {
+            item_at = filled(board.len(), NONE)?;
+            (0..).zip(&self.indices).for_each(|(item, &index)| item_at[index as usize] = item);
         }
-        for &family in families {
-            let lines = &problem.rules.lines[family as usize];
+        let totals = if purpose == Purpose::Program {
+            Vec::new()
+        } else {
+            windows::totals(problem, &all, &item_at, rows)?
+        };
+        for (&family, lines) in families.iter().zip(all) {
             let segments = Segments::new(board, &lines.family)?;
             watch.after_pass(board.len())?;
             let quota = quotas(problem, lines);
-            let mut add = |start: Cell, items: &[u32]| {
+            let mut name = |start: Cell| {
                 watch.tick(self.segments.len())?;
                 push(&mut self.segments, Segment { family, start })?;
-                rows.add_group(items, quota(board.index(start)))
+                Ok::<Quota, Error>(quota(board.index(start)))
             };
             let starts = segments.starts().iter().map(|&start| board.cell(start as usize));
-            if let Some(length) = lines.window {
+            if lines.window.is_some() {
+                let own = totals.iter().find(|own| Some(own.0) == lines.family.step()).map(|own| &own.1);
+                let mut windows = Windows::default();
                 for start in starts {
-                    for_each_window(problem, lines, start, length as usize, &item_at, &mut add)?;
+                    windows.lay(problem, lines, start, &item_at)?;
+                    let running = own.map(|own| own.stretches(&windows.items)).transpose()?;
+                    for (first, part) in windows.iter() {
+                        match own.zip(running.as_ref()) {
+                            Some((own, stretches)) => own.add_group(rows, &stretches(part), name(first)?)?,
+                            None => rows.add_group(&windows.items[part], name(first)?)?,
+                        }
+                    }
                 }
                 continue;
             }
             let members = Lists::gather(starts.len(), || {
                 (0..)
-                    .zip(&self.cells)
-                    .filter_map(|(item, &cell)| Some((segments.of(board.index(cell))?, item)))
+                    .zip(&self.indices)
+                    .filter_map(|(item, &index)| Some((segments.of(index as usize)?, item)))
             })?;
-            for (segment, start) in starts.enumerate() {
-                add(start, &members[segment])?;
+            for (items, start) in members.iter().zip(starts) {
+                match totals.iter().find_map(|(_, own)| Some((own, own.stretch(items)?))) {
+                    Some((own, stretch)) => own.add_group(rows, &[stretch], name(start)?)?,
+                    None => rows.add_group(items, name(start)?)?,
+                }
             }
         }
-        cliques::add(rows, problem, &self.cells, &item_at, watch)
+        cliques::add(rows, problem, &self.indices, &item_at, watch)?;
+        totals.iter().try_for_each(|(_, own)| own.link(rows))
     }
 
     fn priced(&self, dual: &Numbers) -> impl Iterator<Item = (Segment, i128)> {
@@ -112,13 +168,14 @@ impl Placing<'_> {
         let Some(families) = self.coverable.as_ref().filter(|_| dual.iter().all(|price| price >= 0)) else {
             return Ok(false);
         };
-        let mut is_covered = collected(self.cells.iter().map(|&cell| problem.demand(cell) > 0))?;
+        let mut is_covered =
+            collected(self.indices.iter().map(|&index| problem.demand_at(index as usize) > 0))?;
         let mut first = 0;
         for &family in families {
             let segments = Segments::new(board, &problem.rules.lines[family as usize].family)?;
-            for (is_covered, &cell) in is_covered.iter_mut().zip(&self.cells) {
+            for (is_covered, &index) in is_covered.iter_mut().zip(&self.indices) {
                 *is_covered |=
-                    segments.of(board.index(cell)).is_some_and(|segment| dual.get(first + segment) > 0);
+                    segments.of(index as usize).is_some_and(|segment| dual.get(first + segment) > 0);
             }
             first += segments.starts().len();
         }
@@ -126,37 +183,9 @@ impl Placing<'_> {
     }
 }
 
-/// Visits the first cell and the items of each window on the segment from `start`.
-fn for_each_window(
-    problem: &Problem,
-    lines: &Lines,
-    start: Cell,
-    length: usize,
-    item_at: &[u32],
-    visit: &mut impl FnMut(Cell, &[u32]) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let board = &problem.board;
-    let cells = collected(lines.family.cells(board, start))?;
-    let is_ring =
-        lines.family.step().and_then(|step| board.step(cells[cells.len() - 1], step)) == Some(start);
-    let count = match cells.len().checked_sub(length) {
-        None | Some(0) => 1,
-        Some(_) if is_ring => cells.len(),
-        Some(spare) => spare + 1,
-    };
-    let mut items = Vec::new();
-    for first in 0..count {
-        let own = cells[first..].iter().chain(&cells[..first]).take(length);
-        items.clear();
-        items.extend(own.map(|&cell| item_at[board.index(cell)]).filter(|&item| item != NONE));
-        visit(cells[first], &items)?;
-    }
-    Ok(())
-}
-
 impl Decoder for Placing<'_> {
     fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
-        let amounts = primal.chosen().map(|(item, amount)| (self.cells[item], amount));
+        let amounts = primal.chosen().map(|(item, amount)| (self.cell(item), amount));
         Ok(match pieces::has_amounts(self.problem) {
             true => Answer::Amounts(collected(amounts)?),
             false => Answer::Cells(collected(amounts.map(|(cell, _)| cell))?),
@@ -180,11 +209,11 @@ impl Decoder for Placing<'_> {
                 if self.problem.goals.iter().any(|goal| matches!(goal, Goal::MinMax | Goal::MaxMin)) =>
             {
                 let cause =
-                    format!("nothing limits the amount at {}", self.problem.place_of(self.cells[items[0]]));
+                    format!("nothing limits the amount at {}", self.problem.place_of(self.cell(items[0])));
                 Err(Error::invalid(cause, "give it a `capacity`, or one of its lines a `max`")
                     .at_key("capacity"))
             }
-            Proof::Ray(items) => Ok(Certificate::Chain(vec![self.cells[items[0]]])),
+            Proof::Ray(items) => Ok(Certificate::Chain(vec![self.cell(items[0])])),
             Proof::Barrier(_) | Proof::Search => Err(unexpected_proof()),
         }
     }
@@ -207,10 +236,13 @@ impl Decoder for Placing<'_> {
                 _ => format!("{name} of family {}", segment.family + 1),
             }
         });
+        if names.len() < 2 {
+            return rule;
+        }
         format!("{rule}: {} cross", words::listed(Vec::from_iter(distinct).into_iter()))
     }
 
     fn name(&self, item: usize) -> Option<String> {
-        Some(layout::variable("x", self.cells[item]))
+        (item < self.indices.len()).then(|| layout::variable("x", self.cell(item)))
     }
 }

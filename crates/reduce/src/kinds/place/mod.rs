@@ -7,6 +7,7 @@ mod backtrack;
 pub(super) mod breaches;
 mod check;
 mod check_quotas;
+mod check_rooks;
 mod cliques;
 mod leapers;
 mod ledger;
@@ -119,25 +120,11 @@ impl Definition for Place {
         if let Some(statement) = rooks::state(problem, &families, purpose)? {
             return Ok(statement);
         }
-        if purpose != Purpose::Program
-            && let Some(statement) = windows::state(problem, &families, watch)?
-        {
-            return Ok(statement);
-        }
         let why_no_flow = (!rules.moves.is_empty()).then(|| "it has both lines and moves".into());
-        lines::state(problem, &families, why_no_flow, watch)
+        lines::state(problem, &families, why_no_flow, purpose, watch)
     }
 
     fn check(
-        &self,
-        problem: &Problem,
-        answer: &Answer,
-        certificate: Option<&Certificate>,
-    ) -> Result<Vec<Option<i128>>, Refusal> {
-        check::check(problem, answer, certificate, 1)
-    }
-
-    fn check_side_by_side(
         &self,
         problem: &Problem,
         answer: &Answer,

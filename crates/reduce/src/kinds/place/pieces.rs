@@ -28,14 +28,14 @@ pub(super) fn clash(problem: &Problem) -> Option<[Cell; 2]> {
     })
 }
 
-/// Tells the cells that may be chosen, or must be.
-pub(super) fn candidates(problem: &Problem) -> Result<impl Fn(Cell) -> bool + '_, Error> {
+/// Tells the indices of the cells that may be chosen, or must be.
+pub(super) fn candidates(problem: &Problem) -> Result<impl Fn(usize) -> bool + '_, Error> {
     let board = &problem.board;
     let mut is_attacked = filled(if problem.rules.moves.is_empty() { 0 } else { board.len() }, false)?;
     for cell in required(problem).flat_map(|cell| problem.landings(cell).flatten()) {
         is_attacked[board.index(cell)] = problem.demand(cell) == 0;
     }
-    Ok(move |cell| (problem.capacity(cell) != Some(0)) & (is_attacked.get(board.index(cell)) != Some(&true)))
+    Ok(move |index| (problem.capacity_at(index) != Some(0)) & (is_attacked.get(index) != Some(&true)))
 }
 
 /// Makes a certificate of each goal's dual and a bonus, which is 0 but for `fill`.

@@ -5,6 +5,7 @@ use model::{Model, Row, Variable};
 
 use super::lines::written_out;
 use crate::grid_model::Cell;
+use crate::kinds::Purpose;
 use crate::stated::{Objective, Rows};
 use crate::{Error, Goal, Kind, Problem, Segment};
 
@@ -28,9 +29,10 @@ impl PlaceModel {
             return Err(Error::Inapplicable(format!("`{}` takes no further rules", problem.rules.kind)));
         }
         let families = Vec::from_iter(0..problem.rules.lines.len() as u32);
-        let (rows, placing) = written_out(problem, &families, None, watch)?;
+        let (rows, placing) = written_out(problem, &families, None, Purpose::Program, watch)?;
         let (model, decimals) = (rows.model.clone(), problem.rules.decimals);
-        Ok(PlaceModel { model, cells: placing.cells, segments: placing.segments, rows, decimals })
+        let cells = base::memory::collected((0..placing.indices.len()).map(|item| placing.cell(item)))?;
+        Ok(PlaceModel { model, cells, segments: placing.segments, rows, decimals })
     }
 
     /// The amount on a cell, if it can hold any.

@@ -39,7 +39,10 @@ pub(super) fn state<'a>(
     }
     let (graph, legend) = layout::segment_graph(board, [&left.family, &right.family])?;
     let decoder = Rooks { problem, legend, families: [first, second] };
-    Ok(Some(Statement::of(Matching { graph, weight, objectives }, decoder)))
+    // Stretches of rows are numbered in reading order, unless they wrap.
+    let takes_pairs = [left.family.step(), right.family.step()] == [Some(Step::ROW), Some(Step::COLUMN)]
+        && board.wrap() == Default::default();
+    Ok(Some(Statement::of(Matching { graph, weight, objectives, takes_pairs }, decoder)))
 }
 
 struct Rooks<'a> {
@@ -50,7 +53,13 @@ struct Rooks<'a> {
 
 impl Decoder for Rooks<'_> {
     fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
-        Ok(Answer::Cells(self.legend.cells(&self.problem.board, primal.chosen().map(|(edge, _)| edge))?))
+        let board = &self.problem.board;
+        let start = |node: u32| board.cell(self.legend.segment(node as usize).1);
+        let crossing = |&[left, right]: &[u32; 2]| Cell { row: start(left).row, column: start(right).column };
+        Ok(Answer::Cells(match &primal.pairs {
+            Some(pairs) => collected(pairs.iter().map(crossing))?,
+            None => self.legend.cells(board, primal.chosen().map(|(edge, _)| edge))?,
+        }))
     }
 
     fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {

@@ -1,114 +1,111 @@
-//! Long windows along one family of lines, at a cost that does not grow with their length.
-//!
-//! Each window's load is a variable: the load before it, plus the cell that enters, less the cell that leaves. Then a
-//! cell and a load each stand in two rows, with opposite signs, so the rows conserve a flow.
-//! The price of a window is the potential of its row less that of the next.
+//! The windows of a segment, and the running totals that long ones are stated with.
 
-use base::Watch;
-use base::memory::{NONE, collected, filled, push};
-use grid_model::{Cell, Numbers, Segments, Wrap};
+use std::ops::Range;
 
-use super::pieces;
-use crate::kinds::definition::unexpected_proof;
-use crate::kinds::{Decoder, Statement, layout};
-use crate::stated::{Objective, Primal, Proof, Rows};
-use crate::{Answer, Certificate, Error, Goal, Problem, Segment};
+use base::memory::{NONE, collected, extend, push};
+use grid_model::{Cell, Family, Segments, Step};
+
+use crate::stated::{Rows, Totals};
+use crate::{Error, Lines, Problem};
 
 /// Shorter windows are as small written out, and presolve can then drop those that cannot bind.
 const SHORTEST: u32 = 16;
 
-/// `None` unless such windows are the only rule, no cell is required, and the goals are sums.
-pub(super) fn state<'a>(
-    problem: &'a Problem,
-    families: &[u32],
-    watch: &Watch,
-) -> Result<Option<Statement<'a>>, Error> {
-    let (board, &[family]) = (&problem.board, families) else { return Ok(None) };
-    let lines = &problem.rules.lines[family as usize];
-    let Some(length) = lines.window.filter(|&length| length >= SHORTEST) else { return Ok(None) };
-    let is_plain = problem.rules.moves.is_empty()
-        && board.wrap() == Wrap::default()
-        && lines.max.iter().all(Option::is_some)
-        && pieces::required(problem).next().is_none()
-        && !problem.goals.iter().any(|goal| matches!(goal, Goal::MinMax | Goal::MaxMin));
-    if !is_plain {
-        return Ok(None);
-    }
+/// Beside other rules, windows are written out up to so many terms. The test for a flow and the search see more in them.
+const MOST_TERMS: usize = 1 << 22;
 
-    let segments = Segments::new(board, &lines.family)?;
-    let cells = collected(board.cells().filter(|&cell| problem.capacity(cell) != Some(0)))?;
-    let mut rows = Rows::new(Objective::of(&problem.goals));
-    let mut item_at = filled(board.len(), NONE)?;
-    for &cell in &cells {
-        item_at[board.index(cell)] = rows.add_item(board.weight(cell), 0, problem.capacity(cell))? as u32;
-    }
-    rows.end_items()?;
-    let (mut windows, max) = (Vec::new(), lines.picker(&lines.max, board));
-    for &start in segments.starts() {
-        let line = collected(lines.family.cells(board, board.cell(start as usize)))?;
-        let length = line.len().min(length as usize);
-        let terms = |cells: &[Cell], sign| {
-            let items = cells.iter().map(|&cell| item_at[board.index(cell)]).filter(|&item| item != NONE);
-            Vec::from_iter(items.map(|item| (item as usize, sign)))
+/// The running totals along each direction that has long windows. `item_at` gives the item at each index, or `NONE`.
+pub(super) fn totals(
+    problem: &Problem,
+    families: &[&Lines],
+    item_at: &[u32],
+    rows: &mut Rows,
+) -> Result<Vec<(Step, Totals)>, Error> {
+    let board = &problem.board;
+    let mut found: Vec<(Step, Totals)> = Vec::new();
+    for lines in families {
+        let Some((length, step)) = lines.window.filter(|&length| length >= SHORTEST).zip(lines.family.step())
+        else {
+            continue;
         };
-        for first in 0..=line.len() - length {
-            watch.tick(windows.len())?;
-            let load = rows.add_helper(max(start as usize))?;
-            let mut change = match first {
-                0 => terms(&line[..length], 1),
-                _ => [
-                    terms(&line[first - 1..first], -1),
-                    terms(&line[first + length - 1..][..1], 1),
-                    vec![(load - 1, 1)],
-                ]
-                .concat(),
-            };
-            change.push((load, -1));
-            rows.model.add_whole_row(change.into_iter(), Some(0), Some(0))?;
-            push(&mut windows, (Segment { family, start: line[first] }, first + length < line.len()))?;
+        let is_one_way = problem.rules.moves.is_empty()
+            && board.wrap() == Default::default()
+            && families.iter().all(|other| other.family.step() == Some(step));
+        let terms = || {
+            let segments = Segments::new(board, &lines.family)?;
+            let lengths =
+                segments.starts().iter().map(|&start| lines.family.length(board, board.cell(start as usize)));
+            Ok::<usize, Error>(
+                lengths
+                    .map(|own| own.saturating_sub(length as usize).saturating_mul(length as usize))
+                    .fold(0, usize::saturating_add),
+            )
+        };
+        if found.iter().any(|other| other.0 == step) || !(is_one_way || terms()? > MOST_TERMS) {
+            continue;
         }
+        if found.is_empty() {
+            rows.end_items()?;
+        }
+        let whole = Family::through_walls(step);
+        // Short chains of totals are solved far sooner, but a group may reach over several lines.
+        let is_one_chain = families.iter().any(|other| other.family.step().is_none());
+        let mut order = Vec::new();
+        for &start in Segments::new(board, &whole)?.starts() {
+            let items = whole.cells(board, board.cell(start as usize)).map(|cell| item_at[board.index(cell)]);
+            extend(&mut order, items.filter(|&item| item != NONE).chain((!is_one_chain).then_some(NONE)))?;
+        }
+        found.push((step, Totals::new(rows, order)?));
     }
-    Ok(Some(Statement::of(rows, Sliding { problem, cells, windows })))
+    Ok(found)
 }
 
-struct Sliding<'a> {
-    problem: &'a Problem,
-    /// By variable. The loads come after them.
+/// The windows of one segment.
+#[derive(Default)]
+pub(super) struct Windows {
+    /// In order. A ring goes on until its last window ends.
+    pub(super) items: Vec<u32>,
     cells: Vec<Cell>,
-    /// By row: its window, and whether another follows on the same segment.
-    windows: Vec<(Segment, bool)>,
+    /// How many of the items lie before each cell.
+    before: Vec<u32>,
+    length: usize,
 }
 
-impl Sliding<'_> {
-    fn prices(&self, potentials: &Numbers) -> Result<Numbers, Error> {
-        let mut prices = Numbers::zeros(self.windows.len())?;
-        for (row, &(_, goes_on)) in self.windows.iter().enumerate() {
-            let next = if goes_on { potentials.get(row + 1) } else { 0 };
-            prices.set(row, potentials.get(row).checked_sub(next).ok_or(Error::Overflow)?)?;
+impl Windows {
+    /// Takes up the segment from `start`.
+    pub(super) fn lay(
+        &mut self,
+        problem: &Problem,
+        lines: &Lines,
+        start: Cell,
+        item_at: &[u32],
+    ) -> Result<(), Error> {
+        let board = &problem.board;
+        self.cells = collected(lines.family.cells(board, start))?;
+        let count = self.cells.len();
+        self.length = count.min(lines.window.unwrap_or(1) as usize);
+        let is_ring =
+            lines.family.step().and_then(|step| board.step(self.cells[count - 1], step)) == Some(start);
+        let again = if is_ring && self.length < count { self.length - 1 } else { 0 };
+        self.items.clear();
+        self.before = vec![0];
+        for &cell in self.cells.iter().chain(&self.cells[..again]) {
+            let item = item_at[board.index(cell)];
+            if item != NONE {
+                push(&mut self.items, item)?;
+            }
+            push(&mut self.before, self.items.len() as u32)?;
         }
-        Ok(prices)
-    }
-}
-
-impl Decoder for Sliding<'_> {
-    fn answer(&self, primal: &Primal) -> Result<Answer, Error> {
-        let amounts = primal.chosen().map(|(item, amount)| (self.cells[item], amount));
-        Ok(match pieces::has_amounts(self.problem) {
-            true => Answer::Amounts(collected(amounts)?),
-            false => Answer::Cells(collected(amounts.map(|(cell, _)| cell))?),
-        })
+        Ok(())
     }
 
-    fn certificate(&self, proof: Proof) -> Result<Certificate, Error> {
-        let Proof::Duals(duals) = proof else { return Err(unexpected_proof()) };
-        let duals = duals.iter().map(|potentials| self.prices(potentials)).collect::<Result<_, _>>()?;
-        pieces::certificate(self.problem, Proof::Duals(duals), |prices, bonus| {
-            let prices = collected(prices.nonzero().map(|(row, price)| (self.windows[row].0, price)))?;
-            Ok(Certificate::Prices { bonus, prices })
-        })
-    }
-
-    fn name(&self, item: usize) -> Option<String> {
-        self.cells.get(item).map(|&cell| layout::variable("x", cell))
+    /// Each one's first cell, and its part of the items.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Cell, Range<usize>)> {
+        let parts = self
+            .before
+            .iter()
+            .zip(&self.before[self.length..])
+            .map(|(&from, &to)| from as usize..to as usize);
+        self.cells.iter().copied().zip(parts)
     }
 }

@@ -75,6 +75,7 @@ impl Definition for Select {
         problem: &Problem,
         answer: &Answer,
         certificate: Option<&Certificate>,
+        _threads: usize,
     ) -> Result<Vec<Option<i128>>, Refusal> {
         Ok(vec![Some(check::check(problem, answer, certificate)?)])
     }

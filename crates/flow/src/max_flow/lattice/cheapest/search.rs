@@ -10,12 +10,12 @@ use base::memory::{collected, filled, push, reserved};
 
 use super::residual::{Edge, Openings, Residual};
 use super::result::LatticeCostFlow;
-use crate::bits::{ones, places_where};
 use crate::error::Fault;
 use crate::max_flow::lattice::stated::{Side, Stated};
 use crate::number::{Word, add};
 use crate::options::Meter;
 use crate::radix::RadixHeap;
+use base::bits::{ones, places_where};
 
 /// Heights and distances stay below this many times the sum of the sizes of all costs.
 pub(super) const HEADROOM: i128 = 8;
