@@ -79,11 +79,13 @@ fn take(share: &Mutex<Share>) -> MutexGuard<'_, Share> {
 }
 
 /// Calls `expand` with its thread's `scratch`, some nodes of a level, and the level's number, from 0. It appends the nodes that it finds, which are the next
-/// level. One level ends before the next begins, but its parts come in any order, and side by side.
+/// level. One level ends before the next begins, but its parts come in any order, and side by side. Before each level,
+/// `goes_on` is asked.
 pub fn search_by_levels<S>(
     first: Vec<u32>,
     threads: usize,
     watch: &Watch,
+    mut goes_on: impl FnMut(u32) -> bool,
     scratch: impl Fn() -> S + Sync,
     expand: impl Fn(&mut S, &[u32], u32, &mut Vec<u32>) -> Result<(), Halt> + Sync,
 ) -> Result<(), Halt> {
@@ -106,7 +108,7 @@ pub fn search_by_levels<S>(
         let mut held = Vec::from_iter(others.iter().map(take));
         for level in 0.. {
             let count = own.nodes.len() + held.iter().map(|share| share.nodes.len()).sum::<usize>();
-            if count == 0 {
+            if count == 0 || !goes_on(level) {
                 break;
             }
             meter.spend(count)?;
@@ -153,7 +155,10 @@ mod tests {
                 }
                 Ok(())
             };
-            assert_eq!(search_by_levels(vec![1], threads, &Watch::default(), || (), expand), Ok(()));
+            assert_eq!(
+                search_by_levels(vec![1], threads, &Watch::default(), |_| true, || (), expand),
+                Ok(())
+            );
             assert!(
                 (1u32..)
                     .zip(&depths[1..])
@@ -170,7 +175,7 @@ mod tests {
                 if nodes.contains(&failing) { Err(Halt::OutOfMemory) } else { Ok(()) }
             };
             assert_eq!(
-                search_by_levels((0..1000).collect(), 2, &Watch::default(), || (), expand),
+                search_by_levels((0..1000).collect(), 2, &Watch::default(), |_| true, || (), expand),
                 Err(Halt::OutOfMemory)
             );
         }

@@ -301,6 +301,8 @@ pub(crate) fn accumulate(counts: &mut [u32]) {
 /// An integer that an engine computes in. Each solve takes the narrowest that cannot overflow.
 pub(crate) trait Word:
     Copy
+    + Send
+    + Sync
     + Ord
     + Debug
     + Default

@@ -94,7 +94,7 @@ impl Options {
         Options { algorithm, ..self }
     }
 
-    /// Lets a [`Lattice`](crate::Lattice) or a largest matching use up to this many threads. The default, 0, is one for
+    /// Lets a maximum flow or a largest matching use up to this many threads. The default, 0, is one for
     /// each core if it is large. The result does not depend on it.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {

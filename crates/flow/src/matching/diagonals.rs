@@ -167,6 +167,7 @@ impl Band {
             free,
             meter.threads_for(marks.len()),
             &meter.watch(),
+            |_| true,
             AtomicU8::default,
             |spare, level, distance, next_level| {
                 next_level.try_reserve(DIAGONALS * level.len())?;

@@ -56,6 +56,7 @@ impl Distances {
             free,
             meter.threads_for(marks.len()),
             &meter.watch(),
+            |_| true,
             || (Batch::new(), [0; BUFFER]),
             |(batch, room), rights, distance, found| {
                 rights.iter().for_each(|&right| marks[right as usize].store(distance, Relaxed));

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use base::memory::NONE;
 
-use super::engines::{Layered, Link, Residual, Way};
+use super::engines::{Labels, Layered, Link, Residual, Way};
 use crate::number::Word;
 
 const HAS_ROOM: u32 = 1 << 31;
@@ -125,11 +125,10 @@ impl<W: Word> Residual for Adjacency<W> {
 
 impl<W: Word> Layered for Adjacency<W> {
     #[inline]
-    fn lowest_label(&self, node: u32, labels: &[u32]) -> (u32, u32) {
+    fn lowest_label(&self, node: u32, labels: &Labels) -> (u32, u32) {
         // The label in the high half and the slot in the low, so that one minimum finds both.
         let keys = self.entries_in(self.slots(node)).map(|(entry, slot)| {
-            let label =
-                select_unpredictable(entry.is_open(Way::Out), labels[entry.head() as usize], u32::MAX);
+            let label = select_unpredictable(entry.is_open(Way::Out), labels.get(entry.head()), u32::MAX);
             u64::from(label) << 32 | u64::from(slot)
         });
         let best = keys.fold(u64::MAX, u64::min);
@@ -137,7 +136,7 @@ impl<W: Word> Layered for Adjacency<W> {
     }
 
     #[inline]
-    fn label_senders(&self, nodes: &[u32], label: u32, labels: &mut [u32], found: &mut [u32]) -> usize {
+    fn label_senders(&self, nodes: &[u32], label: u32, labels: &Labels, found: &mut [u32]) -> usize {
         // This loop has no branch that waits for a link, so its cache misses overlap.
         let mut fetched = 0;
         for &node in nodes {
@@ -150,8 +149,8 @@ impl<W: Word> Layered for Adjacency<W> {
         let mut count = 0;
         for &node in nodes {
             for link in self.links(node, Way::In) {
-                if labels[link.head as usize] == NONE {
-                    labels[link.head as usize] = label;
+                if labels.get(link.head) == NONE {
+                    labels.set(link.head, label);
                     found[count] = link.head;
                     count += 1;
                 }

@@ -65,7 +65,7 @@ impl Dinic {
         let mut moved = 0i128;
         let mut node = start;
         self.path.clear();
-        while self.layers.label[start as usize] != NONE && graph.balance(start) > G::Word::ZERO {
+        while self.layers.labels.get(start) != NONE && graph.balance(start) > G::Word::ZERO {
             if graph.balance(node) < G::Word::ZERO {
                 let ends = graph.balance(start).min(-graph.balance(node));
                 let amount = self.path.iter().fold(ends, |least, &link| least.min(graph.room(link)));
@@ -84,7 +84,7 @@ impl Dinic {
             } else if let Some(link) = self.next_link(graph, node) {
                 self.path.push(link);
             } else {
-                self.layers.label[node as usize] = NONE;
+                self.layers.labels.set(node, NONE);
                 self.path.pop();
                 meter.spend(graph.degree(node))?;
             }
@@ -95,9 +95,9 @@ impl Dinic {
 
     #[inline]
     fn next_link<G: Layered>(&mut self, graph: &G, node: u32) -> Option<Link> {
-        let below = self.layers.label[node as usize].checked_sub(1)?;
+        let below = self.layers.labels.get(node).checked_sub(1)?;
         let current = &mut self.current[node as usize];
-        let link = graph.find_link(node, *current, |head| self.layers.label[head as usize] == below)?;
+        let link = graph.find_link(node, *current, |head| self.layers.labels.get(head) == below)?;
         *current = link.slot;
         Some(link)
     }

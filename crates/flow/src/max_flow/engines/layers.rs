@@ -1,6 +1,11 @@
 //! Distances to the nearest deficit, by a breadth-first search against the direction of the flow.
 
-use base::memory::{NONE, filled, push};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use base::bits::places_where;
+use base::memory::{NONE, collected, extend, refill};
+use base::search_by_levels;
 
 use super::residual::Layered;
 use crate::error::Fault;
@@ -10,13 +15,29 @@ use crate::options::Meter;
 /// The nodes whose links are fetched from memory together.
 const BATCH: usize = 64;
 
+/// A label for each node, or `NONE`. The threads of a search share them. Two may both find a node, and then both give it
+/// the same label, so nothing depends on their number.
+pub(crate) struct Labels(Vec<AtomicU32>);
+
+impl Labels {
+    #[inline(always)]
+    pub(crate) fn get(&self, node: u32) -> u32 {
+        self.0[node as usize].load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&self, node: u32, label: u32) {
+        self.0[node as usize].store(label, Relaxed);
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut u32> {
+        self.0.iter_mut().map(AtomicU32::get_mut)
+    }
+}
+
 pub(super) struct Layers {
     /// The distance of each node, or `NONE` if the search did not get there.
-    pub(super) label: Vec<u32>,
-    /// The labelled nodes, nearest first.
-    queue: Vec<u32>,
-    /// Where each layer starts in `queue`, and where the last one ends.
-    starts: Vec<u32>,
+    pub(super) labels: Labels,
     /// The labelled nodes with an excess, in ascending order.
     pub(super) excesses: Vec<u32>,
 }
@@ -30,23 +51,10 @@ pub(super) enum Extent {
 
 impl Layers {
     pub(super) fn new(count: usize) -> Result<Self, Fault> {
-        let (label, queue) = (filled(count, NONE)?, filled(count + 1, 0)?);
-        Ok(Layers { label, queue, starts: Vec::new(), excesses: Vec::new() })
-    }
-
-    /// The number of nodes that the search found at each distance.
-    pub(super) fn sizes(&self) -> impl Iterator<Item = u32> + '_ {
-        self.starts.windows(2).map(|pair| pair[1] - pair[0])
-    }
-
-    /// Takes the label from each node that the search found at this distance or beyond.
-    pub(super) fn drop_from(&mut self, distance: usize) {
-        if let Some([from, .., to]) = self.starts.get(distance..) {
-            for &node in &self.queue[*from as usize..*to as usize] {
-                self.label[node as usize] = NONE;
-            }
-            self.starts.truncate(distance + 1);
-        }
+        Ok(Layers {
+            labels: Labels(collected((0..count).map(|_| AtomicU32::new(NONE)))?),
+            excesses: Vec::new(),
+        })
     }
 
     /// Labels the nodes afresh.
@@ -56,46 +64,47 @@ impl Layers {
         extent: Extent,
         meter: &mut Meter,
     ) -> Result<(), Fault> {
-        let (labels, queue) = (&mut self.label[..], &mut self.queue[..]);
-        let mut end = 0;
-        labels.fill(NONE);
+        let (zero, balances) = (G::Word::ZERO, graph.balances());
+        self.labels
+            .iter_mut()
+            .zip(balances)
+            .for_each(|(label, &own)| *label = if own < zero { 0 } else { NONE });
+        let deficits = collected(places_where(balances, |&own| own < zero).map(|node| node as u32))?;
         self.excesses.clear();
-        for (node, &balance) in (0..).zip(graph.balances()).filter(|&(_, &balance)| balance != G::Word::ZERO)
-        {
-            if balance > G::Word::ZERO {
-                push(&mut self.excesses, node)?;
-            } else {
-                (labels[node as usize], queue[end]) = (0, node);
-                end += 1;
-            }
-        }
-        meter.spend(graph.node_count())?;
-        let mut unlabelled = &self.excesses[..];
-        self.starts.clear();
-        self.starts.push(0);
-        let mut done = 0;
-        while done < end {
-            let (layer_end, next) = (end, self.starts.len() as u32);
-            push(&mut self.starts, layer_end as u32)?;
-            while done < layer_end {
-                let batch = done..layer_end.min(done + BATCH);
-                done = batch.end;
-                let (known, found) = queue.split_at_mut(end);
-                let batch = &known[batch];
-                end += graph.label_senders(batch, next, labels, found);
-                meter.spend(batch.iter().map(|&node| graph.degree(node)).sum())?;
-            }
+        extend(&mut self.excesses, places_where(balances, |&own| own > zero).map(|node| node as u32))?;
+
+        let (labels, mut unlabelled, mut last) = (&self.labels, &self.excesses[..], NONE);
+        let goes_on = |layer: u32| {
             while let [node, rest @ ..] = unlabelled
-                && labels[*node as usize] != NONE
+                && labels.get(*node) != NONE
             {
                 unlabelled = rest;
             }
-            if extent == Extent::Excesses && unlabelled.is_empty() {
-                push(&mut self.starts, end as u32)?;
-                break;
+            let goes_on = extent == Extent::Everything || layer == 0 || !unlabelled.is_empty();
+            last = if goes_on { NONE } else { layer };
+            goes_on
+        };
+        let expand = |room: &mut Vec<u32>, nodes: &[u32], layer: u32, found: &mut Vec<u32>| {
+            for batch in nodes.chunks(BATCH) {
+                let most = batch.iter().map(|&node| graph.degree(node)).sum::<usize>().min(balances.len());
+                if room.len() <= most {
+                    refill(room, 2 * most + 1, 0)?;
+                }
+                let count = graph.label_senders(batch, layer + 1, labels, room);
+                extend(found, room[..count].iter().copied())?;
             }
-        }
-        self.excesses.retain(|&node| labels[node as usize] != NONE);
-        Ok(())
+            Ok(())
+        };
+        search_by_levels(
+            deficits,
+            meter.threads_for(balances.len()),
+            &meter.watch(),
+            goes_on,
+            Vec::new,
+            expand,
+        )?;
+        self.excesses.retain(|&node| labels.get(node) != NONE);
+        let links = |(node, label): (u32, &mut u32)| usize::from(*label < last) * graph.degree(node);
+        Ok(meter.spend(balances.len() + (0..).zip(self.labels.iter_mut()).map(links).sum::<usize>())?)
     }
 }

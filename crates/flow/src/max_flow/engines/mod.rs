@@ -9,6 +9,7 @@ mod search_trees;
 mod waves;
 
 pub(super) use auto::{paying_trees, suits_trees};
+pub(super) use layers::Labels;
 pub(super) use push_relabel::run as push_relabel;
 pub(super) use residual::{Layered, Link, Residual, Way, reach_of_excess};
 pub(super) use search_trees::{Forests, Trees};

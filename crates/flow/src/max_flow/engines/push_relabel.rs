@@ -3,7 +3,7 @@
 //! Excess moves along short paths rather than single arcs (Goldberg's partial augment-relabel, 2008),
 //! which avoids most of the pushing to and fro.
 
-use base::memory::{NONE, filled, push, reserved};
+use base::memory::{NONE, filled, push};
 
 use super::layers::{Extent, Layers};
 use super::residual::{Layered, Link};
@@ -21,6 +21,12 @@ const LONG_PATH: usize = 16;
 
 /// A node with no more links than this looks at all of them, which is cheaper than fetching its current link.
 const FEW_LINKS: usize = 8;
+
+/// A gap is closed if more than one node in this many lies above it.
+const WORTH_A_PASS: usize = 4096;
+
+/// Reading this many labels in a row counts as one step of work.
+const LABELS_TO_A_STEP: usize = 16;
 
 /// `initial` holds the balances before any flow moved. No node ends with more excess than it had then.
 pub(crate) fn run<G: Layered>(graph: &mut G, initial: Vec<G::Word>, meter: &mut Meter) -> Result<(), Fault> {
@@ -50,14 +56,6 @@ pub(crate) fn run<G: Layered>(graph: &mut G, initial: Vec<G::Word>, meter: &mut 
     Ok(())
 }
 
-/// The nodes that share a label.
-#[derive(Clone, Copy)]
-struct Level {
-    count: u32,
-    /// The last entry in `arrivals` for this label.
-    arrival: u32,
-}
-
 enum Step {
     /// A link with room that leads one label down.
     Down(Link),
@@ -74,11 +72,8 @@ struct PushRelabel {
     path: Vec<Link>,
     /// Every live node with an excess, but for the one being discharged.
     active: Waves,
-    /// Ends at the highest label in use.
-    levels: Vec<Level>,
-    /// Each node that took a label since the last global relabel, with the entry before it for that label.
-    /// Stale entries stay: appending is cheaper than keeping linked lists exact, and only gaps read them.
-    arrivals: Vec<(u32, u32)>,
+    /// How many nodes have each label, up to the highest in use.
+    levels: Vec<u32>,
 }
 
 impl PushRelabel {
@@ -90,8 +85,7 @@ impl PushRelabel {
             path: filled(if has_few_links { LONG_PATH } else { SHORT_PATH }, Link::default())?,
             current: filled(if has_few_links { 0 } else { count }, 0)?,
             active: Waves::new(count)?,
-            levels: reserved(count + 1)?,
-            arrivals: reserved(count)?,
+            levels: Vec::new(),
         })
     }
 
@@ -121,30 +115,24 @@ impl PushRelabel {
             *current = graph.slots(node).start;
         }
         self.levels.clear();
-        self.levels.extend(self.layers.sizes().map(|count| Level { count, arrival: NONE }));
-        self.arrivals.clear();
+        for label in
+            self.layers.labels.iter_mut().map(|label| *label as usize).filter(|&label| label != DEAD as usize)
+        {
+            while self.levels.len() <= label {
+                push(&mut self.levels, 0)?;
+            }
+            self.levels[label] += 1;
+        }
         self.active.clear();
         for &node in self.layers.excesses.iter().rev() {
-            self.active.push(node, self.layers.label[node as usize]);
+            self.active.push(node, self.layers.labels.get(node));
         }
         Ok(())
     }
 
     #[inline]
-    fn enter(&mut self, node: u32, label: u32) -> Result<(), Fault> {
-        if label as usize == self.levels.len() {
-            self.levels.push(Level { count: 0, arrival: NONE });
-        }
-        self.layers.label[node as usize] = label;
-        let level = &mut self.levels[label as usize];
-        level.count += 1;
-        let before = std::mem::replace(&mut level.arrival, self.arrivals.len() as u32);
-        Ok(push(&mut self.arrivals, (node, before))?)
-    }
-
-    #[inline]
     fn activate(&mut self, node: u32) {
-        self.active.push(node, self.layers.label[node as usize]);
+        self.active.push(node, self.layers.labels.get(node));
     }
 
     /// Moves the excess of `start` on, until it is gone, or `start` is dead or left behind by the wave.
@@ -168,8 +156,8 @@ impl PushRelabel {
                 }
                 Step::Stuck { lowest } => {
                     meter.spend(2 * graph.degree(node) + SHORT_PATH)?;
-                    self.relabel(node, lowest)?;
-                    let label = self.layers.label[start as usize];
+                    self.relabel(node, lowest, meter)?;
+                    let label = self.layers.labels.get(start);
                     if label == DEAD {
                         return Ok(());
                     } else if !self.active.serves(label) {
@@ -185,13 +173,13 @@ impl PushRelabel {
 
     #[inline]
     fn step<G: Layered>(&mut self, graph: &G, node: u32) -> Step {
-        let labels = &self.layers.label[..];
-        let own = labels[node as usize];
+        let labels = &self.layers.labels;
+        let own = labels.get(node);
         let has_current = graph.degree(node) > FEW_LINKS;
         if has_current
             && let Some(below) = own.checked_sub(1)
             && let Some(link) =
-                graph.find_link(node, self.current[node as usize], |head| labels[head as usize] == below)
+                graph.find_link(node, self.current[node as usize], |head| labels.get(head) == below)
         {
             self.current[node as usize] = link.slot;
             return Step::Down(link);
@@ -229,30 +217,39 @@ impl PushRelabel {
     }
 
     #[inline]
-    fn relabel(&mut self, node: u32, lowest: u32) -> Result<(), Fault> {
-        let old = self.layers.label[node as usize] as usize;
-        self.levels[old].count -= 1;
-        if self.levels[old].count == 0 {
-            self.close_gap(old);
+    fn relabel(&mut self, node: u32, lowest: u32, meter: &Meter) -> Result<(), Fault> {
+        let old = self.layers.labels.get(node) as usize;
+        self.levels[old] -= 1;
+        if self.levels[old] == 0 || lowest == DEAD {
+            self.layers.labels.set(node, DEAD);
+            if self.levels[old] == 0 {
+                self.close_gap(old, meter);
+            }
             return Ok(());
         }
-        if lowest == DEAD {
-            self.layers.label[node as usize] = DEAD;
-            return Ok(());
+        if lowest as usize + 1 == self.levels.len() {
+            push(&mut self.levels, 0)?;
         }
-        self.enter(node, lowest + 1)
+        self.layers.labels.set(node, lowest + 1);
+        self.levels[lowest as usize + 1] += 1;
+        Ok(())
     }
 
-    /// No node is left with the label `gap`, so none at or above it can reach a deficit.
-    fn close_gap(&mut self, gap: usize) {
-        self.layers.drop_from(gap);
-        self.active.drop_from(gap);
-        for level in self.levels.drain(gap..) {
-            let mut arrival = level.arrival;
-            while let Some(&(node, before)) = self.arrivals.get(arrival as usize) {
-                self.layers.label[node as usize] = DEAD;
-                arrival = before;
-            }
+    /// No node is left with the label `gap`, so none above it can reach a deficit. Finding those takes a pass over the
+    /// labels, so a few are left to the next global relabelling.
+    fn close_gap(&mut self, gap: usize, meter: &Meter) {
+        let (count, above) = (self.active.node_count(), self.levels[gap..].iter().sum::<u32>() as usize);
+        meter.count((self.levels.len() - gap) / LABELS_TO_A_STEP);
+        if above > count / WORTH_A_PASS {
+            meter.count(count / LABELS_TO_A_STEP);
+            self.layers
+                .labels
+                .iter_mut()
+                .for_each(|label| *label = if *label > gap as u32 { DEAD } else { *label });
+        } else if above > 0 {
+            return;
         }
+        self.active.drop_from(gap);
+        self.levels.truncate(gap);
     }
 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use base::memory::{collected, push};
 
+use super::layers::Labels;
 use crate::error::Fault;
 use crate::number::Word;
 use crate::options::Meter;
@@ -96,13 +97,13 @@ pub(crate) trait Residual {
 }
 
 /// What the engines that label nodes by distance need besides.
-pub(crate) trait Layered: Residual {
+pub(crate) trait Layered: Residual + Sync {
     /// The lowest label that a link with room leads to, and that link's slot. `u32::MAX` if there is none.
-    fn lowest_label(&self, node: u32, labels: &[u32]) -> (u32, u32);
+    fn lowest_label(&self, node: u32, labels: &Labels) -> (u32, u32);
 
     /// Gives `label` to the unlabelled nodes that can send to `nodes`, and lists them at the start of `found`,
     /// which has a place to spare. Returns their number. No node has a higher label yet.
-    fn label_senders(&self, nodes: &[u32], label: u32, labels: &mut [u32], found: &mut [u32]) -> usize;
+    fn label_senders(&self, nodes: &[u32], label: u32, labels: &Labels, found: &mut [u32]) -> usize;
 }
 
 /// The nodes that some excess can reach: the smallest source side of a minimum cut, once the flow is maximum.

@@ -37,6 +37,10 @@ impl Waves {
         Ok(Waves { first, next, this_wave: EMPTY, next_wave: EMPTY, ceiling: 0 })
     }
 
+    pub(super) fn node_count(&self) -> usize {
+        self.next.len()
+    }
+
     pub(super) fn clear(&mut self) {
         self.first.clear();
         (self.this_wave, self.next_wave, self.ceiling) = (EMPTY, EMPTY, u32::MAX);

@@ -5,11 +5,11 @@ use std::ops::Range;
 use base::memory::NONE;
 
 use super::blocks::{BLOCK, Blocks, Table};
-use crate::max_flow::engines::{Layered, Link, Residual, Way};
+use crate::max_flow::engines::{Labels, Layered, Link, Residual, Way};
 use crate::number::Word;
 
 /// Where links lead. Only links that have room, or whose twins have, are ever followed.
-pub(super) trait Wiring: Clone + Send {
+pub(super) trait Wiring: Clone + Send + Sync {
     /// Whether there are at most eight slots.
     const IS_SMALL: bool;
 
@@ -208,21 +208,21 @@ impl<W: Word, T: Wiring> Residual for Mesh<'_, W, T> {
 
 impl<W: Word, T: Wiring> Layered for Mesh<'_, W, T> {
     #[inline]
-    fn lowest_label(&self, node: u32, labels: &[u32]) -> (u32, u32) {
+    fn lowest_label(&self, node: u32, labels: &Labels) -> (u32, u32) {
         // The label in the high half and the slot in the low, so that one minimum finds both.
-        let key = |link: Link| u64::from(labels[link.head as usize]) << 32 | u64::from(link.slot);
+        let key = |link: Link| u64::from(labels.get(link.head)) << 32 | u64::from(link.slot);
         let best = self.links(node, Way::Out).map(key).fold(u64::MAX, u64::min);
         ((best >> 32) as u32, best as u32)
     }
 
     /// No branch depends on a label, since it could not be predicted.
     #[inline(never)]
-    fn label_senders(&self, nodes: &[u32], label: u32, labels: &mut [u32], found: &mut [u32]) -> usize {
+    fn label_senders(&self, nodes: &[u32], label: u32, labels: &Labels, found: &mut [u32]) -> usize {
         let mut count = 0;
         for &node in nodes {
             for link in self.links(node, Way::In) {
-                let old = labels[link.head as usize];
-                labels[link.head as usize] = old.min(label);
+                let old = labels.get(link.head);
+                labels.set(link.head, old.min(label));
                 found[count] = link.head;
                 count += usize::from(old == NONE);
             }

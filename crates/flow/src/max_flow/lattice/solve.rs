@@ -77,7 +77,7 @@ struct Solver<'a> {
 
 impl Solver<'_> {
     /// `None` if the word is too narrow.
-    fn attempt<W: Word + Send>(&self, meter: &mut Meter) -> Result<Option<Solution>, Fault> {
+    fn attempt<W: Word>(&self, meter: &mut Meter) -> Result<Option<Solution>, Fault> {
         // A balance is at most what a node's own edges can bring, and a pair of links holds two capacities.
         let edges_at_node = self.stated.offsets.len() as i128 + 2;
         let roomy_ceiling = W::MAX.wide() / edges_at_node;
@@ -95,7 +95,7 @@ impl Solver<'_> {
         Ok(holds.then_some(found))
     }
 
-    fn solve_below<W: Word + Send>(&self, ceiling: W, meter: &mut Meter) -> Result<Solution, Fault> {
+    fn solve_below<W: Word>(&self, ceiling: W, meter: &mut Meter) -> Result<Solution, Fault> {
         let Stated { grid, offsets, node_capacities, .. } = self.stated;
         let blocks = Blocks::new(grid, offsets, node_capacities.is_some(), meter)?;
         let transfer = Transfer { stated: self.stated, blocks: &blocks, ceiling };
@@ -121,7 +121,7 @@ impl Solver<'_> {
         }
     }
 
-    fn run<W: Word + Send>(
+    fn run<W: Word>(
         &self,
         mesh: &mut Mesh<W, impl Wiring>,
         blocks: &Blocks,

@@ -27,7 +27,7 @@ struct Grown {
 }
 
 /// Runs search trees while they pay. If the flow is then maximum, returns the nodes that excess can reach.
-pub(super) fn search<W: Word + Send, T: Wiring>(
+pub(super) fn search<W: Word, T: Wiring>(
     mesh: &mut Mesh<W, T>,
     blocks: &Blocks,
     options: Options,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use base::memory::{filled, reserved};
+use base::parallel_map;
 
 use super::blocks::Blocks;
 use super::mesh::{self, Store};
@@ -149,32 +150,34 @@ impl<W: Word> Transfer<'_, W> {
     /// What is left of a balance was not sent along its terminal edge.
     pub(super) fn flows(&self, store: &Store<W>, meter: &mut Meter) -> Result<Planes, Fault> {
         let Stated { grid, capacities, .. } = self.stated;
-        let plane = || Plane::with_capacity(grid.node_count);
-        let steps = capacities.steps.iter().map(|_| plane()).collect::<Result<_, _>>()?;
-        let mut flows = Planes { from_source: plane()?, steps, to_sink: plane()? };
-        let (balances, degree) = (&store.balances[..], self.blocks.degree());
-        let mut amounts = Vec::new();
-        self.for_each_run(meter, |run, entrances, exits| {
-            capacities.from_source.read(run.clone(), self.ceiling, &mut amounts);
-            for (&place, amount) in entrances.iter().zip(&mut amounts) {
-                *amount -= balances[place as usize].max(W::ZERO);
+        let (balances, degree, watch) = (&store.balances[..], self.blocks.degree(), meter.watch());
+        let used = |number: usize, capacity: &Plane| {
+            let (mut flow, mut amounts) = (Plane::with_capacity(grid.node_count)?, Vec::new());
+            if capacity.greatest_finite == 0 && !capacity.has_infinite {
+                flow.pad(grid.node_count);
+                return Ok(flow);
             }
-            flows.from_source.extend(&amounts)?;
-            capacities.to_sink.read(run.clone(), self.ceiling, &mut amounts);
-            for (&place, amount) in exits.iter().zip(&mut amounts) {
-                *amount += balances[place as usize].min(W::ZERO);
-            }
-            flows.to_sink.extend(&amounts)?;
-            for (slot, (capacity, flow)) in capacities.steps.iter().zip(&mut flows.steps).enumerate() {
-                capacity.read(run.clone(), self.ceiling, &mut amounts);
-                let rooms = &store.rooms[slot..];
-                for (&place, amount) in exits.iter().zip(&mut amounts) {
-                    *amount = (*amount - rooms[place as usize * degree]).max(W::ZERO);
+            self.for_each_run(&mut Meter::new(watch.into()), |run, entrances, exits| {
+                capacity.read(run, self.ceiling, &mut amounts);
+                let places = if number == 0 { entrances } else { exits };
+                let each = places.iter().map(|&place| place as usize).zip(&mut amounts);
+                match number {
+                    0 => each.for_each(|(place, amount)| *amount -= balances[place].max(W::ZERO)),
+                    1 => each.for_each(|(place, amount)| *amount += balances[place].min(W::ZERO)),
+                    _ => each.for_each(|(place, amount)| {
+                        *amount = (*amount - store.rooms[place * degree + number - 2]).max(W::ZERO)
+                    }),
                 }
-                flow.extend(&amounts)?;
-            }
-            Ok(())
-        })?;
-        Ok(flows)
+                flow.extend(&amounts)
+            })?;
+            Ok(flow)
+        };
+        let planes =
+            [&capacities.from_source, &capacities.to_sink].into_iter().chain(&capacities.steps).collect();
+        let mut planes = parallel_map(planes, meter.threads_for(grid.node_count), used)
+            .into_iter()
+            .collect::<Result<Vec<_>, Fault>>()?;
+        let (from_source, to_sink) = (planes.remove(0), planes.remove(0));
+        Ok(Planes { from_source, steps: planes, to_sink })
     }
 }
