@@ -246,7 +246,7 @@ impl<'m> Solver<'m> {
             }
         }
         if let Some(ray) = ray {
-            return self.unbounded(&ray, run);
+            return self.unbounded(&ray, tightener.steps, run);
         }
         for &(earlier, least) in &self.floors {
             if earlier.total(&values)? < least {
@@ -273,11 +273,21 @@ impl<'m> Solver<'m> {
         })
     }
 
-    /// A ray counts only if something is legal. Its check starts from the region as it was before this goal.
-    fn unbounded(&mut self, moves: &[(usize, i128)], run: &mut Run) -> Result<Outcome, Stop> {
+    /// A ray counts only if something is legal. Its check starts from the region as it was before this goal. So does
+    /// that of a refutation, which must begin with the `tightenings` that this goal has made.
+    fn unbounded(
+        &mut self,
+        moves: &[(usize, i128)],
+        tightenings: Vec<u32>,
+        run: &mut Run,
+    ) -> Result<Outcome, Stop> {
         if self.best.is_none() {
             match self.seek(&NO_GOAL, false, &mut run.aside())? {
                 Outcome::Optimal(_) => {}
+                Outcome::Infeasible(Proof::Farkas(mut dual)) => {
+                    dual.tightenings.splice(..0, tightenings);
+                    return Ok(Outcome::Infeasible(Proof::Farkas(dual)));
+                }
                 other => return Ok(other),
             }
         }

@@ -101,3 +101,18 @@ fn what_does_not_fit_is_an_error() {
     model.maximize((1 << 100) * x).unwrap();
     assert_eq!(model.solve().unwrap_err(), Error::Overflow);
 }
+
+#[test]
+fn a_goal_without_limit_does_not_spoil_a_refutation_that_needs_presolve() -> Result<(), Error> {
+    let mut model = Model::new();
+    let [x, y, z] = [model.real(-8..=8), model.real(-3..=13), model.real(-5..=9)];
+    let [fixed, gainful, a, b, c] = [(); 5].map(|()| model.real(0..));
+    model.constrain(a + x + y - b, 4..)?;
+    model.constrain(x + y - c, 8..=8)?;
+    model.constrain(x + gainful, 8..)?;
+    model.constrain(fixed, 9..=9)?;
+    model.constrain(y + fixed - z, -2..=-2)?;
+    model.maximize(4 * gainful)?;
+    assert_eq!(model.solve()?.status, Status::Infeasible);
+    Ok(())
+}

@@ -14,6 +14,9 @@ const SHORTEST: u32 = 16;
 /// Beside other rules, windows are written out up to so many terms. The test for a flow and the search see more in them.
 const MOST_TERMS: usize = 1 << 22;
 
+/// Beside moves the limit is higher, since the search leans on the cliques that it finds in both.
+const MOST_TERMS_WITH_MOVES: usize = 1 << 25;
+
 /// The running totals along each direction that has long windows. `item_at` gives the item at each index, or `NONE`.
 pub(super) fn totals(
     problem: &Problem,
@@ -22,6 +25,7 @@ pub(super) fn totals(
     rows: &mut Rows,
 ) -> Result<Vec<(Step, Totals)>, Error> {
     let board = &problem.board;
+    let most_terms = if problem.rules.moves.is_empty() { MOST_TERMS } else { MOST_TERMS_WITH_MOVES };
     let mut found: Vec<(Step, Totals)> = Vec::new();
     for lines in families {
         let Some((length, step)) = lines.window.filter(|&length| length >= SHORTEST).zip(lines.family.step())
@@ -41,7 +45,7 @@ pub(super) fn totals(
                     .fold(0, usize::saturating_add),
             )
         };
-        if found.iter().any(|other| other.0 == step) || !(is_one_way || terms()? > MOST_TERMS) {
+        if found.iter().any(|other| other.0 == step) || !(is_one_way || terms()? > most_terms) {
             continue;
         }
         if found.is_empty() {
