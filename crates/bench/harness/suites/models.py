@@ -79,7 +79,9 @@ def growth_cells(case: str, row: Row) -> list[str]:
 
 def render(rows: dict[str, Row]) -> str:
     growth = "Instance | Nonzeros: | Reading and expanding, s: | Growth from a tenth: | Peak bytes a nonzero:"
-    return paragraphs(standings.render(rows), table(growth, [growth_cells(case, row) for case, row in rows.items()]))
+    return paragraphs(
+        standings.render(rows), table(growth, [growth_cells(case, row) for case, row in rows.items()])
+    )
 
 
 SUITE = Suite(
