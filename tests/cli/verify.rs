@@ -31,6 +31,27 @@ fn every_examples_result_is_verified_and_refused_once_spoiled() {
 }
 
 #[test]
+fn potentials_are_read_by_their_cells() {
+    let sandbox = Sandbox::new();
+    let problem = "kind = 'paths'\ngoal = 'heaviest'\nmoves = [[0, 1], [1, 0]]\nboard = ['S.#', '..T']\n\
+                   weights = [[0, 2, 0], [5, 1, 0]]";
+    let result = sandbox.write("walk.toml", problem).run("solve walk.toml --format json").json();
+    assert_eq!((&result["value"], &result["certificate"]["type"]), (&json!(6), &json!("potentials")));
+    let verify_after = |edit: fn(&mut Value)| {
+        let mut edited = result.clone();
+        edit(&mut edited["certificate"]);
+        sandbox.feed("verify walk.toml -", edited.to_string())
+    };
+    verify_after(|proof| {
+        ["cells", "levels"].iter().for_each(|list| proof[list].as_array_mut().unwrap().reverse())
+    })
+    .exits(0);
+    verify_after(|proof| proof["levels"][0] = json!([0, 0, 9])).fails(1, &["room for a better answer"]);
+    verify_after(|proof| proof["cells"][0] = json!([2, 0]))
+        .fails(1, &["row 3, column 1 is not on the board"]);
+}
+
+#[test]
 fn our_own_drawings_are_verified() {
     let sandbox = Sandbox::with_examples();
     for name in [

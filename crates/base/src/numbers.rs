@@ -221,6 +221,14 @@ impl Iterator for Iter<'_> {
 
 impl ExactSizeIterator for Iter<'_> {}
 
+impl PartialEq for Numbers {
+    fn eq(&self, other: &Numbers) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Numbers {}
+
 impl Default for Numbers {
     fn default() -> Self {
         Numbers(Width::Bits8(Vec::new()))

@@ -355,4 +355,4 @@ macro_rules! words {
         }
     )*};
 }
-words!(i16 => Small, i32 => Small, i64 => Medium, i128 => Large);
+words!(i8 => Small, i16 => Small, i32 => Small, i64 => Medium, i128 => Large);

@@ -194,17 +194,21 @@ fn the_planar_dual_alone_finds_a_greatest_flow() {
     assert!(solved > 2000);
 }
 
-/// The capacities are small, so the first try is in 16 bits, but all the flow must pass one infinite node.
+/// The capacities are small, so the first try is in 8 or 16 bits, but all the flow must pass one infinite node.
 #[test]
 fn an_infinite_edge_carries_more_than_a_narrow_word_holds() {
-    let mut lattice = Lattice::new(&[30, 30]).unwrap();
-    lattice.set_source_capacities(|node| if node == 0 { Limit::Infinite } else { Limit::Finite(0) }).unwrap();
-    lattice.set_sink_capacities(|_| 100).unwrap();
-    lattice.set_node_capacities(|_| Limit::<u8>::Infinite).unwrap();
-    for offset in SIDES {
-        lattice.add_offset(&offset, |_, _| Limit::<u8>::Infinite).unwrap();
+    for demand in [1, 100] {
+        let mut lattice = Lattice::new(&[30, 30]).unwrap();
+        lattice
+            .set_source_capacities(|node| if node == 0 { Limit::Infinite } else { Limit::Finite(0) })
+            .unwrap();
+        lattice.set_sink_capacities(|_| demand).unwrap();
+        lattice.set_node_capacities(|_| Limit::<u8>::Infinite).unwrap();
+        for offset in SIDES {
+            lattice.add_offset(&offset, |_, _| Limit::<u8>::Infinite).unwrap();
+        }
+        assert_eq!(lattice.max_flow().unwrap().value(), 900 * demand);
     }
-    assert_eq!(lattice.max_flow().unwrap().value(), 90_000);
 }
 
 fn row(capacity: u128) -> Lattice {

@@ -1,6 +1,6 @@
 //! Answers and their proofs, in the board's own terms.
 
-use grid_model::Cell;
+use grid_model::{Cell, Numbers};
 
 use crate::Links;
 
@@ -141,11 +141,11 @@ pub enum Certificate {
     /// `pairs` on odd cycles: without these cells, each connected part of odd size leaves a cell single
     /// (Tutte–Berge).
     Barrier(Vec<Cell>),
-    /// `paths`: for each cell, a potential where walks arrive, where they are in, and where they leave. All are 0
-    /// for the cells that are not listed, and off the board. A step whose gain and rise in potential sum to more than
-    /// 0 must be used in full, and to less, as little as it can be. If `paths` is infeasible, nothing gains, and
-    /// even such use sums to less than 0.
-    Potentials(Vec<(Cell, [i128; 3])>),
+    /// `paths`: three potentials for each index of the board, where walks arrive, where they are in, and where they
+    /// leave. Off the board the potential is 0. A step whose gain and rise in potential sum to more than 0 must be used
+    /// in full, and to less, as little as it can be. If `paths` is infeasible, nothing gains, and even such use sums to
+    /// less than 0.
+    Potentials(Numbers),
     /// `select` with a negative boundary.
     Shares {
         /// As in [`Flow`](Self::Flow).

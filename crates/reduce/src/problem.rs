@@ -108,7 +108,7 @@ impl Problem {
     }
 
     /// The moves from a cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn moves_at(&self, cell: Cell) -> &[Step] {
         &self.tile_moves[usize::from(self.board.codes()[self.board.index(cell)])]
     }

@@ -1,6 +1,6 @@
 //! Certificates on boards, to JSON and back.
 
-use gridflow_reduce::grid_model::Cell;
+use gridflow_reduce::grid_model::{Board, Cell, Numbers, Role};
 use gridflow_reduce::{self as reduce, Certificate as Proof, Gate, Link, Links, Number, Problem};
 
 use super::places::{cell, cells, described, place, places, segment};
@@ -16,13 +16,14 @@ pub(super) fn write(problem: &Problem, proof: &Proof) -> Result<Certificate> {
 
 pub(super) fn read(problem: &Problem, json: &Certificate) -> Result<Proof> {
     if json.r#type != "goals" {
-        return read_one(json, problem.value_decimals());
+        return read_one(problem, json, problem.value_decimals());
     }
     let (proofs, goals) = (required(&json.goals, "goals")?, problem.goals());
     if proofs.len() != goals.len() {
         return Err(refused(format!("there are {} certificates for {} goals", proofs.len(), goals.len())));
     }
-    let proofs = proofs.iter().zip(goals).map(|(json, &goal)| read_one(json, problem.decimals_of(goal)));
+    let proofs =
+        proofs.iter().zip(goals).map(|(json, &goal)| read_one(problem, json, problem.decimals_of(goal)));
     proofs.collect::<Result<_>>().map(Proof::Goals)
 }
 
@@ -79,8 +80,9 @@ fn write_one(problem: &Problem, proof: &Proof, decimals: u32) -> Result<Certific
             tolls: Some(tolls.iter().map(toll).collect::<Result<_>>()?),
             ..of_type("tolls")
         },
-        Proof::Potentials(list) => {
-            let (cells, levels) = list.iter().map(|&(at, levels)| (place(at), levels.map(exact))).unzip();
+        Proof::Potentials(potentials) => {
+            let listed = listed_potentials(problem.board(), potentials);
+            let (cells, levels) = listed.map(|(at, levels)| (place(at), levels.map(exact))).unzip();
             Certificate { cells: Some(cells), levels: Some(levels), ..of_type("potentials") }
         }
         Proof::Bends(bends) => Certificate {
@@ -93,7 +95,7 @@ fn write_one(problem: &Problem, proof: &Proof, decimals: u32) -> Result<Certific
     })
 }
 
-fn read_one(json: &Certificate, decimals: u32) -> Result<Proof> {
+fn read_one(problem: &Problem, json: &Certificate, decimals: u32) -> Result<Proof> {
     let units = |amount: &Exact| {
         amount.0.in_units(decimals).ok_or_else(|| {
             refused(format!("the certificate's amount {} is finer than the weights, or too large", amount.0))
@@ -136,7 +138,9 @@ fn read_one(json: &Certificate, decimals: u32) -> Result<Proof> {
         "rivals" => Proof::Rivals { bonus: bonus()?, links: links(&json.links, "links")? },
         "packing" => Proof::Packing(beside(listed()?, &json.amounts, "amounts", units)?),
         "cell-prices" => Proof::CellPrices(beside(listed()?, &json.amounts, "amounts", units)?),
-        "potentials" => Proof::Potentials(beside(listed()?, &json.levels, "levels", levels)?),
+        "potentials" => {
+            Proof::Potentials(by_index(problem, beside(listed()?, &json.levels, "levels", levels)?)?)
+        }
         "blockers" => Proof::Blockers(listed()?),
         "barrier" => Proof::Barrier(listed()?),
         "flow" => Proof::Flow(links(&json.links, "links")?),
@@ -152,6 +156,30 @@ fn read_one(json: &Certificate, decimals: u32) -> Result<Proof> {
         "chain" => Proof::Chain(listed()?),
         other => return Err(refused(format!("no certificate on a board has the type `{}`", excerpt(other)))),
     })
+}
+
+/// The cells that a walk can use and whose potentials are not all 0, with those.
+pub(crate) fn listed_potentials<'a>(
+    board: &'a Board,
+    potentials: &'a Numbers,
+) -> impl Iterator<Item = (Cell, [i128; 3])> + 'a {
+    let all = board.cells().zip(0..potentials.len() / 3);
+    all.map(|(at, index)| (at, [0, 1, 2].map(|part| potentials.get(3 * index + part))))
+        .filter(|&(at, levels)| levels != [0; 3] && board.role(at) != Role::Wall)
+}
+
+/// The reverse of [`listed_potentials`].
+fn by_index(problem: &Problem, listed: Vec<(Cell, [i128; 3])>) -> Result<Numbers> {
+    let board = problem.board();
+    let mut potentials = Numbers::zeros(3 * board.len()).map_err(reduce::Error::from)?;
+    for (at, levels) in listed {
+        let index =
+            board.find(at).ok_or_else(|| refused(format!("{} is not on the board", problem.place_of(at))))?;
+        for (part, level) in levels.into_iter().enumerate() {
+            potentials.set(3 * index + part, level).map_err(reduce::Error::from)?;
+        }
+    }
+    Ok(potentials)
 }
 
 /// Each cell with its entry in a list that runs beside `cells`.

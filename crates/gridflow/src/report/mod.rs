@@ -22,6 +22,7 @@ use gridflow_reduce::{Answer, Certificate, Explanation, Monitor, Number, Options
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
+pub(crate) use self::certificate::listed_potentials;
 pub use self::record::Status;
 use self::record::{End, Record, Stats};
 use crate::config::Expect;

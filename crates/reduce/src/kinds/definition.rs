@@ -134,10 +134,10 @@ pub(super) fn unexpected_proof() -> Error {
 /// Makes a certificate of each goal's dual. One goal's stands alone.
 pub(super) fn for_each_goal(
     proof: Proof,
-    certificate: impl Fn(&Numbers) -> Result<Certificate, Error>,
+    certificate: impl Fn(Numbers) -> Result<Certificate, Error>,
 ) -> Result<Certificate, Error> {
     let Proof::Duals(duals) = proof else { return Err(unexpected_proof()) };
-    let mut certificates = duals.iter().map(certificate).collect::<Result<Vec<_>, _>>()?;
+    let mut certificates = duals.into_iter().map(certificate).collect::<Result<Vec<_>, _>>()?;
     Ok(if certificates.len() == 1 { certificates.remove(0) } else { Certificate::Goals(certificates) })
 }
 

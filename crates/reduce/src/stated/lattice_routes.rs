@@ -66,19 +66,17 @@ impl Routes {
     fn traffic(
         &self,
         flow: impl Fn(LatticeEdge) -> i128,
-        steps: impl Iterator<Item = EdgeFlow<i128, usize, usize>>,
+        mut steps: impl Iterator<Item = EdgeFlow<i128, usize, usize>>,
     ) -> Result<Traffic, Error> {
         let starts =
             self.starts.nonzero().map(|(node, _)| (node as u32, flow(LatticeEdge::FromSource(node))));
-        let mut ends = Numbers::zeros(self.len())?;
+        let mut traffic = Traffic::new(self.len())?;
+        traffic.starts = collected(starts.filter(|&(_, amount)| amount > 0))?;
         for (node, _) in self.ends.nonzero() {
-            ends.set(node, flow(LatticeEdge::ToSink(node)))?;
+            traffic.ends.set(node, flow(LatticeEdge::ToSink(node)))?;
         }
-        Ok(Traffic {
-            starts: collected(starts.filter(|&(_, amount)| amount > 0))?,
-            steps: collected(steps.map(|step| ([step.from as u32, step.to as u32], step.amount)))?,
-            ends,
-        })
+        steps.try_for_each(|step| traffic.add_step([step.from as u32, step.to as u32], step.amount))?;
+        Ok(traffic)
     }
 
     /// The potentials where walks arrive, enter and leave.

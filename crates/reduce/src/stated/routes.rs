@@ -143,16 +143,13 @@ impl Routes {
     }
 
     fn walks(&self, flows: &Numbers) -> Result<Primal, Error> {
-        let mut traffic =
-            Traffic { starts: Vec::new(), steps: Vec::new(), ends: Numbers::zeros(self.len())? };
+        let mut traffic = Traffic::new(self.len())?;
         let parts = self.parts();
         for (arc, flow) in self.arcs().zip(flows.iter()).filter(|&(_, flow)| flow != 0) {
             match arc.ends {
                 [NONE, to] => push(&mut traffic.starts, (to / parts, flow))?,
                 [from, NONE] => traffic.ends.set((from / parts) as usize, flow)?,
-                [from, to] if from % parts == 1 => {
-                    push(&mut traffic.steps, ([from / parts, to / parts], flow))?
-                }
+                [from, to] if from % parts == 1 => traffic.add_step([from / parts, to / parts], flow)?,
                 _ => {}
             }
         }

@@ -1,7 +1,7 @@
 //! No change to an answer or its certificate gets a wrong value past the check.
 
 use fastrand::Rng;
-use gridflow_reduce::grid_model::{Board, Cell, Family, Step};
+use gridflow_reduce::grid_model::{Board, Cell, Family, Numbers, Step};
 use gridflow_reduce::{
     Answer, Certificate, Gate, Kind, Lines, Link, Links, Options, Problem, Rectangle, Rules, Segment,
     check_answer, check_impossible, score, solve,
@@ -100,10 +100,11 @@ fn spoil_certificate(rng: &mut Rng, certificate: &mut Certificate) {
         Certificate::Goals(parts) => spoil(rng, parts, spoil_certificate),
         Certificate::CellPrices(prices) => spoil(rng, prices, |rng, price| nudge_amount(rng, &mut price.1)),
         Certificate::Barrier(cells) => spoil(rng, cells, nudge),
-        Certificate::Potentials(cells) => spoil(rng, cells, |rng, own| {
-            let part = rng.usize(..3);
-            nudge_amount(rng, &mut own.1[part]);
-        }),
+        Certificate::Potentials(potentials) => {
+            let mut listed = Vec::from_iter(potentials.iter());
+            spoil(rng, &mut listed, nudge_amount);
+            *potentials = Numbers::try_from_iter(listed).unwrap();
+        }
         Certificate::Shares { passed, shared } => {
             let links = if rng.bool() { passed } else { shared };
             spoil_links(rng, links);

@@ -229,7 +229,7 @@ impl Lattice {
 
     /// Finds a greatest flow from the source to the sink, and a cut of the same capacity.
     ///
-    /// Time O(V²E) at worst and near-linear on most lattices. It computes in the narrowest of 16, 32, 64 and 128
+    /// Time O(V²E) at worst and near-linear on most lattices. It computes in the narrowest of 8, 16, 32, 64 and 128
     /// bits that will do: one such word for each node and direction, and about 30 bytes a node more. Node
     /// capacities double that. Where [`Algorithm::PlanarDual`](crate::Algorithm::PlanarDual) applies, one search for
     /// shortest paths finds the flow.

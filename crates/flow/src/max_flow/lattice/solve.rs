@@ -53,9 +53,13 @@ pub(super) fn solve(stated: &Stated, options: Options, meter: &mut Meter) -> Res
         greatest_finite,
         flows_are_local: stated.node_capacities.is_some() || !steps.iter().any(|plane| plane.has_infinite),
     };
-    for attempt in
-        [Solver::attempt::<i16>, Solver::attempt::<i32>, Solver::attempt::<i64>, Solver::attempt::<i128>]
-    {
+    for attempt in [
+        Solver::attempt::<i8>,
+        Solver::attempt::<i16>,
+        Solver::attempt::<i32>,
+        Solver::attempt::<i64>,
+        Solver::attempt::<i128>,
+    ] {
         if let Some(solution) = attempt(&solver, meter)? {
             return Ok(Outcome::Solved(solution));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gridflow_reduce::grid_model::{Cell, Role, Step};
+use gridflow_reduce::grid_model::{Cell, Numbers, Role, Step};
 use gridflow_reduce::{Certificate, Gate, Goal, Links, Number, Segment};
 
 use super::canvas::{Canvas, Corner, Middle, Swatch, Trace, Track, centre, side, towards};
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::formats::labels::Axis;
 use crate::render::loads::{line_count, line_of, whole_lines};
 use crate::render::places::{SIDES, moves_at};
+use crate::report::listed_potentials;
 
 const PROOF: Colour = VERMILION;
 
@@ -249,8 +250,8 @@ impl Canvas<'_> {
         }
     }
 
-    fn potentials(&mut self, proof: &Proof, levels: &[(Cell, [i128; 3])]) {
-        for &(at, [arriving, _, leaving]) in levels {
+    fn potentials(&mut self, proof: &Proof, levels: &Numbers) {
+        for (at, [arriving, _, leaving]) in listed_potentials(self.board, levels) {
             if arriving != leaving {
                 self.price(at, format!("{}›{}", proof.number(arriving), proof.number(leaving)));
             } else if arriving != 0 {

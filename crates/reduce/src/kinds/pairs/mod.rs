@@ -143,7 +143,7 @@ impl Decoder for Pairing<'_> {
             Proof::Duals(duals) if self.is_plain => {
                 Ok(Certificate::Blockers(collected(duals[0].nonzero().map(|(node, _)| cell(node)))?))
             }
-            proof @ Proof::Duals(_) => for_each_goal(proof, |dual| self.prices(dual)),
+            proof @ Proof::Duals(_) => for_each_goal(proof, |dual| self.prices(&dual)),
             Proof::Barrier(nodes) => Ok(Certificate::Barrier(collected(nodes.into_iter().map(cell))?)),
             Proof::Farkas(dual) => self.prices(&dual),
             Proof::Ray(_) | Proof::Search => Err(unexpected_proof()),

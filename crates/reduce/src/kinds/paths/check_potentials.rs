@@ -7,9 +7,7 @@ use grid_model::{Cell, Numbers, Role};
 
 use super::limits;
 use super::traffic::{Traffic, moves_made};
-use crate::kinds::checking::{
-    across, add_at, add_best_case, add_times, index_of, proved, too_large, wrong_certificate,
-};
+use crate::kinds::checking::{across, add_best_case, add_times, proved, too_large, wrong_certificate};
 use crate::words::listed;
 use crate::{Certificate, Goal, Problem, Refusal};
 
@@ -30,18 +28,12 @@ enum Act {
 }
 
 /// Three for each index: where walks arrive, are inside, and leave.
-struct Potentials(Numbers);
+struct Potentials<'a>(&'a Numbers);
 
-impl Potentials {
-    fn new(problem: &Problem, certificate: &Certificate) -> Result<Potentials, Refusal> {
-        let Certificate::Potentials(listed) = certificate else { return Err(wrong_certificate()) };
-        let mut potentials = Numbers::zeros(3 * problem.board.len())?;
-        for (cell, own) in listed {
-            let first = 3 * index_of(problem, *cell)?;
-            for (part, &potential) in own.iter().enumerate() {
-                add_at(&mut potentials, first + part, potential)?;
-            }
-        }
+impl<'a> Potentials<'a> {
+    fn new(problem: &Problem, certificate: &'a Certificate) -> Result<Self, Refusal> {
+        let Certificate::Potentials(potentials) = certificate else { return Err(wrong_certificate()) };
+        proved!(potentials.len() == 3 * problem.board.len(), "the potentials are for another board");
         Ok(Potentials(potentials))
     }
 
@@ -78,7 +70,7 @@ fn for_each_act(
 ) -> Result<(), Refusal> {
     let board = &problem.board;
     let mut neighbours = Vec::new();
-    for at @ (cell, _) in indices.map(|index| (board.cell(index), index)) {
+    for at @ (cell, index) in indices.map(|index| (board.cell(index), index)) {
         if board.role(cell) == Role::Wall {
             continue;
         }
@@ -89,7 +81,7 @@ fn for_each_act(
         if problem.rules.once {
             visit(at, Act::EnterAgain, 0, None)?;
         }
-        visit(at, Act::Pass, problem.demand(cell).into(), limits::visits(problem, cell).map(i128::from))?;
+        visit(at, Act::Pass, problem.demand_at(index).into(), limits::visits(problem, cell).map(i128::from))?;
         if let most @ (None | Some(1..)) = limits::ends(problem, cell) {
             visit(at, Act::End, 0, most)?;
         }
@@ -110,8 +102,8 @@ pub(super) fn check(
     parts: &[Certificate],
     threads: usize,
 ) -> Result<(), Refusal> {
-    let potentials = parallel_map(parts.iter().collect(), threads, |_, part| Potentials::new(problem, part));
-    let potentials = potentials.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let potentials =
+        parts.iter().map(|part| Potentials::new(problem, part)).collect::<Result<Vec<_>, _>>()?;
     let moves = moves_made(walks);
     let count = problem.board.len();
     let check_share = |_, first: usize| {

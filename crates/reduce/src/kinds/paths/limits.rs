@@ -5,13 +5,13 @@ use grid_model::{Cell, Role, Tile, Wrap};
 use crate::Problem;
 
 /// How many walks may use a cell.
-#[inline]
+#[inline(always)]
 pub(super) fn visits(problem: &Problem, cell: Cell) -> Option<u64> {
     visits_on(problem.board.tile(cell), problem.entry(&problem.rules.capacity, cell))
 }
 
 /// `stated` is the `capacity` that the rules give the cell, if any.
-#[inline]
+#[inline(always)]
 pub(super) fn visits_on(tile: &Tile, stated: Option<Option<u64>>) -> Option<u64> {
     match tile.role {
         Role::Wall => Some(0),
@@ -21,12 +21,12 @@ pub(super) fn visits_on(tile: &Tile, stated: Option<Option<u64>>) -> Option<u64>
 }
 
 /// How many walks may start at a cell.
-#[inline]
+#[inline(always)]
 pub(super) fn starts(problem: &Problem, cell: Cell) -> Option<u64> {
     starts_on(problem, problem.board.tile(cell))
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn starts_on(problem: &Problem, tile: &Tile) -> Option<u64> {
     match tile.role {
         Role::Source => tile.walks,
@@ -36,7 +36,7 @@ pub(super) fn starts_on(problem: &Problem, tile: &Tile) -> Option<u64> {
 }
 
 /// How many walks may end at a cell: on it as a sink, or by a move off the board.
-#[inline]
+#[inline(always)]
 pub(super) fn ends(problem: &Problem, cell: Cell) -> Option<i128> {
     let (board, rules) = (&problem.board, &problem.rules);
     let mut total = i128::from(ends_on(problem, board.tile(cell))?);
@@ -49,7 +49,7 @@ pub(super) fn ends(problem: &Problem, cell: Cell) -> Option<i128> {
 }
 
 /// How many walks may end on a tile, without a move off the board.
-#[inline]
+#[inline(always)]
 pub(super) fn ends_on(problem: &Problem, tile: &Tile) -> Option<u64> {
     match tile.role {
         Role::Sink => tile.walks,
@@ -59,7 +59,7 @@ pub(super) fn ends_on(problem: &Problem, tile: &Tile) -> Option<u64> {
 }
 
 /// Whether a cell is a sink, or has a move to one off the board, whatever the limits.
-#[inline]
+#[inline(always)]
 pub(super) fn may_end(problem: &Problem, cell: Cell) -> bool {
     match problem.board.role(cell) {
         Role::Sink => true,
@@ -69,10 +69,15 @@ pub(super) fn may_end(problem: &Problem, cell: Cell) -> bool {
 }
 
 /// Replaces `cells` by the different cells that a walk can go on to, in reading order.
-#[inline]
+#[inline(always)]
 pub(super) fn neighbours(problem: &Problem, cell: Cell, cells: &mut Vec<Cell>) {
     cells.clear();
-    cells.extend(problem.landings(cell).flatten().filter(|&next| problem.board.role(next) != Role::Wall));
+    for &step in problem.moves_at(cell) {
+        match problem.board.step(cell, step) {
+            Some(next) if next != cell && problem.board.role(next) != Role::Wall => cells.push(next),
+            _ => {}
+        }
+    }
     // The moves are distinct and in order, but two can wrap round to one cell.
     if problem.board.wrap() != Wrap::default() {
         cells.sort_unstable();

@@ -14,7 +14,7 @@ use super::definition::{fill_bonus, for_each_goal, unexpected_proof};
 use super::{Decoder, Definition, Purpose, Statement, layout};
 use crate::stated::{Objective, Primal, Proof, Routes, UNLIMITED, from_limit};
 use crate::{Answer, Certificate, Error, Gate, Goal, Problem, Refusal, Rules, Status, validate, words};
-use base::memory::{collected, push, reserved};
+use base::memory::{collected, push};
 use base::{Column, Watch};
 
 pub(super) struct Paths;
@@ -185,13 +185,6 @@ impl Walks<'_> {
         self.problem.board.cells().filter(|&cell| self.problem.board.role(cell) != Role::Wall)
     }
 
-    fn potentials(&self, dual: &Numbers) -> Result<Certificate, Error> {
-        let all = self.walkable().map(|cell| (cell, self.at(dual, cell)));
-        let mut listed = reserved(self.problem.board.len().min(dual.nonzero().len()))?;
-        listed.extend(all.filter(|&(_, [arrival, inside, exit])| arrival | inside | exit != 0));
-        Ok(Certificate::Potentials(listed))
-    }
-
     /// A toll is a positive reduced gain.
     fn tolls(&self, duals: &[Numbers]) -> Result<Certificate, Error> {
         let problem = self.problem;
@@ -241,8 +234,8 @@ impl Decoder for Walks<'_> {
             && (problem.goals == [Goal::Most] || rules.goals == [Goal::Fill]);
         match proof {
             Proof::Duals(duals) if has_tolls => self.tolls(&duals),
-            proof @ Proof::Duals(_) => for_each_goal(proof, |dual| self.potentials(dual)),
-            Proof::Farkas(dual) => self.potentials(&dual),
+            proof @ Proof::Duals(_) => for_each_goal(proof, |dual| Ok(Certificate::Potentials(dual))),
+            Proof::Farkas(dual) => Ok(Certificate::Potentials(dual)),
             Proof::Ray(walk) => Ok(Certificate::Chain(collected(
                 walk.into_iter().map(|index| self.problem.board.cell(index)),
             )?)),

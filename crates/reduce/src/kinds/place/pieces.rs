@@ -59,6 +59,6 @@ pub(super) fn certificate(
             }
             of(&dual, bonus)
         }
-        _ => for_each_goal(proof, |dual| of(dual, 0)),
+        _ => for_each_goal(proof, |dual| of(&dual, 0)),
     }
 }
