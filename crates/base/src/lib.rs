@@ -3,6 +3,7 @@
 pub mod bits;
 mod column;
 mod frontier;
+mod gauge;
 mod lists;
 pub mod memory;
 mod monitor;
@@ -13,6 +14,7 @@ mod watch;
 
 pub use column::Column;
 pub use frontier::search_by_levels;
+pub use gauge::Gauge;
 pub use lists::Lists;
 pub use monitor::{Flag, Monitor, Progress, Stage};
 pub use number::{MAX_DECIMALS, Number, NumberError};

@@ -9,7 +9,7 @@ pub(crate) mod problem;
 mod result;
 mod scaling;
 pub(crate) mod simplex;
-pub(crate) mod thresholds;
+mod thresholds;
 
 pub use greatest::MinCostMaxFlow;
 pub use incremental::IncrementalCostFlow;

@@ -5,6 +5,7 @@
 //! potential at a threshold. Give all nodes one potential between two thresholds and find a max-flow: the nodes that
 //! excess can still reach belong lower, and the others higher. Each side is bisected in turn, all in the same max-flow.
 
+use base::Gauge;
 use base::memory::{collected, filled, push};
 
 use super::problem::{Problem, Verdict};
@@ -13,56 +14,6 @@ use crate::error::Fault;
 use crate::max_flow::parted::Parted;
 use crate::number::Word;
 use crate::options::Meter;
-
-/// Union-find that also keeps differences of potentials, under which the arcs so far have no reduced cost.
-pub(crate) struct Gauge {
-    parents: Vec<u32>,
-    /// Each node's potential less its parent's.
-    rises: Vec<i128>,
-}
-
-impl Gauge {
-    /// `None` unless potentials take the cost off all these arcs. It stops at the first cycle that has a cost.
-    /// `dearest` bounds the size of the costs.
-    pub(crate) fn of(
-        node_count: usize,
-        dearest: i128,
-        arcs: impl Iterator<Item = (u32, u32, i128)>,
-        meter: &Meter,
-    ) -> Result<Option<Gauge>, Fault> {
-        if dearest.saturating_mul(node_count as i128) > i128::MAX / 8 {
-            return Ok(None);
-        }
-        let mut gauge = Gauge { parents: collected(0..node_count as u32)?, rises: filled(node_count, 0)? };
-        for (tail, head, cost) in arcs {
-            meter.spend(1)?;
-            let [(from, at_tail), (to, at_head)] = [gauge.find(tail), gauge.find(head)];
-            let reduced = cost + at_tail - at_head;
-            if from == to && reduced != 0 {
-                return Ok(None);
-            }
-            let (root, child, rise) = if from < to { (from, to, reduced) } else { (to, from, -reduced) };
-            gauge.parents[child as usize] = root;
-            gauge.rises[child as usize] = rise;
-        }
-        Ok(Some(gauge))
-    }
-
-    /// A node's root, and its potential if the root's is 0.
-    #[inline]
-    fn find(&mut self, mut node: u32) -> (u32, i128) {
-        let mut potential = 0;
-        while let parent = self.parents[node as usize]
-            && parent != node
-        {
-            self.rises[node as usize] += self.rises[parent as usize];
-            self.parents[node as usize] = self.parents[parent as usize];
-            potential += self.rises[node as usize];
-            node = self.parents[node as usize];
-        }
-        (node, potential)
-    }
-}
 
 /// An arc at the hub. Its node gains `room` in supply as its potential passes the threshold.
 struct Spoke<W> {
@@ -86,11 +37,14 @@ struct Bracket {
 /// negative cycle without limit.
 pub(super) fn solve(problem: &Problem, hub: u32, meter: &mut Meter) -> Result<Option<Verdict>, Fault> {
     let arcs = problem.arcs;
+    if problem.dearest.saturating_mul(arcs.node_count as i128) > i128::MAX / 8 {
+        return Ok(None);
+    }
     let inner = arcs.ends().enumerate().filter(|&(arc, (tail, head))| {
         (tail == hub) == (head == hub) && tail != head && problem.room(arc) > 0
     });
     let inner = inner.map(|(arc, (tail, head))| (tail, head, problem.cost(arc)));
-    let Some(gauge) = Gauge::of(arcs.node_count, problem.dearest, inner, meter)? else { return Ok(None) };
+    let Some(gauge) = Gauge::of(arcs.node_count, inner, meter)? else { return Ok(None) };
     let Ok(ample) = problem.most_flow().map(|most| most.saturating_add(1)) else { return Ok(None) };
     let spokes = arcs.ends().enumerate().filter(|&(_, (tail, head))| tail == hub || head == hub);
     let greatest = spokes.map(|(arc, _)| problem.room(arc).min(ample)).fold(ample, i128::saturating_add);

@@ -3,8 +3,8 @@
 //! That is so if some hub has no cycle of any cost beside it, and the cycles through it gain all the same or nothing.
 //! The hub then splits into a source and a sink.
 
-use base::Numbers;
 use base::memory::{collected, filled, push};
+use base::{Gauge, Meter, Numbers};
 use flow::{Flow, Network};
 
 use super::closure::{SINK, SOURCE};
@@ -17,32 +17,22 @@ use crate::{Error, Form};
 /// Potentials under which no edge costs anything, if the hub takes one of two at each of its edges.
 struct Levels {
     hub: usize,
-    /// A forest over the other nodes, with each one's potential relative to its parent.
-    parents: Vec<u32>,
-    rises: Vec<i128>,
+    /// Of the edges between the other nodes.
+    gauge: Gauge,
     /// For each root, the least and the greatest potential that the edges of its tree ask of the hub.
     spans: Vec<Option<[i128; 2]>>,
 }
 
 impl Levels {
-    fn of(problem: &Transshipment, hub: usize) -> Result<Option<Levels>, Error> {
+    fn of(problem: &Transshipment, hub: usize, run: &Run) -> Result<Option<Levels>, Error> {
         let count = problem.supplies.len();
-        let (parents, rises) = (collected(0..count as u32)?, filled(count, 0)?);
-        let mut levels = Levels { hub, parents, rises, spans: Vec::new() };
         let touches_hub = |edge: &usize| problem.ends_of(*edge).contains(&hub);
-        for edge in (0..problem.ends.len()).filter(|edge| !touches_hub(edge)) {
+        let inner = (0..problem.ends.len()).filter(|edge| !touches_hub(edge)).map(|edge| {
             let [tail, head] = problem.ends_of(edge);
-            let ((tail_root, at_tail), (head_root, at_head)) = (levels.root(tail)?, levels.root(head)?);
-            let gap = plus(at_tail - at_head, problem.costs.get(edge))?;
-            if tail_root < head_root {
-                (levels.parents[head_root], levels.rises[head_root]) = (tail_root as u32, gap);
-            } else if head_root < tail_root {
-                (levels.parents[tail_root], levels.rises[tail_root]) = (head_root as u32, -gap);
-            } else if gap != 0 {
-                return Ok(None);
-            }
-        }
-        levels.spans = filled(count, None)?;
+            (tail as u32, head as u32, problem.costs.get(edge))
+        });
+        let Some(gauge) = Gauge::of(count, inner, &Meter::new(&run.watch))? else { return Ok(None) };
+        let mut levels = Levels { hub, gauge, spans: filled(count, None)? };
         for edge in (0..problem.ends.len()).filter(touches_hub) {
             let (root, level) = levels.asked(problem, edge)?;
             levels.spans[root] = match levels.spans[root] {
@@ -55,25 +45,12 @@ impl Levels {
         Ok(Some(levels))
     }
 
-    #[inline]
-    fn root(&mut self, mut node: usize) -> Result<(usize, i128), Error> {
-        let mut potential = 0;
-        while self.parents[node] as usize != node {
-            let parent = self.parents[node] as usize;
-            self.rises[node] = plus(self.rises[node], self.rises[parent])?;
-            self.parents[node] = self.parents[parent];
-            potential = plus(potential, self.rises[node])?;
-            node = self.parents[node] as usize;
-        }
-        Ok((node, potential))
-    }
-
     /// The root at the far end of an edge of the hub, and the hub's potential at which the edge costs nothing.
     fn asked(&mut self, problem: &Transshipment, edge: usize) -> Result<(usize, i128), Error> {
         let [tail, head] = problem.ends_of(edge);
         let (other, sign) = if tail == self.hub { (head, -1) } else { (tail, 1) };
-        let (root, potential) = self.root(other)?;
-        Ok((root, plus(potential, sign * problem.costs.get(edge))?))
+        let (root, potential) = self.gauge.find(other as u32);
+        Ok((root as usize, plus(potential, sign * problem.costs.get(edge))?))
     }
 }
 
@@ -152,10 +129,10 @@ impl Transshipment {
         }
     }
 
-    fn levels(&self) -> Result<Option<Levels>, Error> {
+    fn levels(&self, run: &Run) -> Result<Option<Levels>, Error> {
         let costly = self.costs.nonzero().next().map_or([0; 2], |(edge, _)| self.ends_of(edge));
         let mut hubs = [0].into_iter().chain(costly.into_iter().filter(|&node| node != 0));
-        hubs.find_map(|hub| Levels::of(self, hub).transpose()).transpose()
+        hubs.find_map(|hub| Levels::of(self, hub, run).transpose()).transpose()
     }
 
     /// The residual network, in which the source and the sink come first and replace the hub. An edge's owner is twice
@@ -184,7 +161,7 @@ impl Transshipment {
 
     /// The network and what each unit of its flow gains, if there are no supplies and all units gain the same.
     pub(super) fn as_one_max_flow(&self, run: &Run) -> Result<Option<(Network, i128)>, Error> {
-        let Some(mut levels) = self.levels()? else { return Ok(None) };
+        let Some(mut levels) = self.levels(run)? else { return Ok(None) };
         let mut gains = levels.spans.iter().flatten().map(|[low, high]| high - low).filter(|&gain| gain > 0);
         let gain = gains.next().unwrap_or(1);
         if gains.any(|other| other != gain) || self.supplies.iter().any(|&supply| supply != 0) {
@@ -199,7 +176,7 @@ impl Transshipment {
         last: Option<&Numbers>,
         run: &mut Run,
     ) -> Result<Option<Shipped>, Error> {
-        let Some(mut levels) = self.levels()? else { return Ok(None) };
+        let Some(mut levels) = self.levels(run)? else { return Ok(None) };
         let mut flows = match self.feasible_flows_from(last, run)? {
             Ok(flows) => flows,
             Err(stuck) => return Ok(Some(Shipped::Stuck(stuck))),
@@ -224,9 +201,11 @@ impl Transshipment {
         }
         let mut potentials = Numbers::zeros(count)?;
         for (node, &is_with_source) in is_with_source.iter().enumerate() {
-            let (root, potential) = levels.root(node)?;
-            potentials
-                .set(node, potential - levels.spans[root].unwrap_or_default()[usize::from(is_with_source)])?;
+            let (root, potential) = levels.gauge.find(node as u32);
+            potentials.set(
+                node,
+                potential - levels.spans[root as usize].unwrap_or_default()[usize::from(is_with_source)],
+            )?;
         }
         Ok(Some(Shipped::Optimal { flows, potentials }))
     }

@@ -9,7 +9,6 @@ use crate::matching::adjacency::Adjacency;
 use crate::min_cost::engines;
 use crate::min_cost::problem::{Problem, Verdict};
 use crate::min_cost::simplex::Basis;
-use crate::min_cost::thresholds::Gauge;
 use crate::number::Word;
 use crate::options::Meter;
 use crate::shape::Arcs;
@@ -49,7 +48,7 @@ pub(super) fn heaviest(
     let budget = match options.algorithm {
         Algorithm::Auto if largest >= i128::MAX >> 7 => return by_network(graph, gains, Some(&[]), meter),
         Algorithm::Auto if is_table => return by_table(graph, gains, options, meter),
-        Algorithm::Auto if Gauge::of(nodes, largest, arcs(), meter)?.is_some() => {
+        Algorithm::Auto if base::Gauge::of(nodes, arcs(), meter)?.is_some() => {
             return by_network(graph, gains, None, meter);
         }
         Algorithm::Auto if is_dense => MUNKRES_PASSES * edges as u64,
