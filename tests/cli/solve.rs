@@ -200,6 +200,28 @@ fn any_number_of_threads_gives_the_same_bytes() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_graph_file_keeps_to_the_limit_on_threads() {
+    const NODES: usize = 140_000;
+    let arcs = String::from_iter((1..NODES).map(|node| format!("a {node} {} 1\n", node + 1)));
+    let sandbox = Sandbox::new();
+    sandbox.write("chain.max", format!("p max {NODES} {}\nn 1 s\nn {NODES} t\n{arcs}", NODES - 1));
+    let most_seen = |limit: usize| {
+        let mut command = sandbox.command(&format!("solve chain.max --format value --threads {limit}"));
+        let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+        let mut most = 0;
+        while child.try_wait().unwrap().is_none() {
+            most =
+                most.max(std::fs::read_dir(format!("/proc/{}/task", child.id())).map_or(0, Iterator::count));
+        }
+        most
+    };
+    // A look can miss a short-lived thread, but never sees one too many.
+    let alone = (0..3).map(|_| most_seen(1)).max();
+    assert!((0..50).any(|_| Some(most_seen(4)) > alone));
+}
+
+#[test]
 fn regions_that_share_a_name_are_told_apart_where_they_cross() {
     let families = r#"[{ regions = ["AA."] }, { regions = [".AA"] }, { regions = ["A.A"] }]"#;
     let text = Sandbox::new()

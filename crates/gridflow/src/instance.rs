@@ -210,7 +210,9 @@ impl Instance {
             }
             (Subject::Program(program), Method::Flow(_)) => Outcome::Program(Solved::new(program, options)?),
             (Subject::Graph(graph), Method::Flow(algorithm)) => {
-                Outcome::Graph(locked(graph).solve(self.name(), flow_options(algorithm, options))?)
+                let options =
+                    flow::Options::from(options.watch()).threads(options.threads).algorithm(algorithm);
+                Outcome::Graph(locked(graph).solve(self.name(), options)?)
             }
             (Subject::Graph(_) | Subject::Program(_), _) => {
                 return Err(Error::new("`backtrack` does not apply to a graph file or a model")
@@ -221,17 +223,6 @@ impl Instance {
         report.what_if = what_if;
         Ok(report)
     }
-}
-
-fn flow_options(algorithm: flow::Algorithm, options: &Options) -> flow::Options {
-    let mut chosen = flow::Options::default().algorithm(algorithm);
-    if let Some(deadline) = options.deadline {
-        chosen = chosen.deadline(deadline);
-    }
-    if let Some(monitor) = options.monitor {
-        chosen = chosen.interrupt(monitor.flag());
-    }
-    chosen
 }
 
 fn no_board() -> Error {

@@ -142,13 +142,7 @@ impl<'a> Run<'a> {
             arcs: self.stats.edges,
             ..self.reduction
         };
-        let mut options = flow::Options::default().threads(self.options.threads);
-        if let Some(deadline) = self.watch.deadline {
-            options = options.deadline(deadline);
-        }
-        if let Some(monitor) = self.options.monitor {
-            options = options.interrupt(monitor.flag());
-        }
+        let options = flow::Options::from(self.watch).threads(self.options.threads);
         let named = self.algorithm();
         let mut solved = self.timed(Stage::Solving, || solve(options.algorithm(named)));
         if let Err(flow::Error::Inapplicable(_)) = solved {
