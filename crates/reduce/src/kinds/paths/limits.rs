@@ -72,12 +72,7 @@ pub(super) fn may_end(problem: &Problem, cell: Cell) -> bool {
 #[inline(always)]
 pub(super) fn neighbours(problem: &Problem, cell: Cell, cells: &mut Vec<Cell>) {
     cells.clear();
-    for &step in problem.moves_at(cell) {
-        match problem.board.step(cell, step) {
-            Some(next) if next != cell && problem.board.role(next) != Role::Wall => cells.push(next),
-            _ => {}
-        }
-    }
+    cells.extend(problem.landings(cell).flatten().filter(|&next| problem.board.role(next) != Role::Wall));
     // The moves are distinct and in order, but two can wrap round to one cell.
     if problem.board.wrap() != Wrap::default() {
         cells.sort_unstable();
